@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+READY := .venv/.ready
+UV := $(BIN)/python -m uv --system-certs
+
+.PHONY: demo public test test-full lint lab bench notebooks lock setup
+
+demo: $(READY)
+	@$(BIN)/lookwalk run
+
+public: $(READY)
+	@$(BIN)/lookwalk run public
+
+test: $(READY)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m "not full"
+
+test-full: $(READY)
+	$(BIN)/pytest -m full
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lab: $(READY)
+	$(BIN)/jupyter lab --ip 127.0.0.1 notebooks
+
+bench: $(READY)
+	$(BIN)/python benchmarks/head.py
+	$(BIN)/python benchmarks/compendium.py
+
+# Before a commit: clear outputs, and record the parameters cells as the committed defaults.
+notebooks: $(READY)
+	$(BIN)/python scripts/tidy_notebooks.py
+	$(BIN)/ruff format notebooks
+
+lock: $(READY)
+	$(UV) pip compile pyproject.toml --group dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet -o requirements.lock
+
+setup: $(READY)
+
+$(READY): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("lookwalk needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	test -d $(BIN) || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet "uv>=0.13"
+	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements.lock -e .
+	@touch $@

@@ -1,0 +1,5 @@
+# Real public data, downloaded once into LOOKWALK_DATA.
+format_version: 1
+head_dataset: classyglass
+# These people walked and ran loops, so their heading of travel is taken out.
+travel_actions: [walking, running]

@@ -1,0 +1,8 @@
+# Tiny and synthetic, for tests. Its numbers mean nothing.
+format_version: 1
+synthetic_participants: 4
+synthetic_sessions: 2
+synthetic_duration_s: 60
+synthetic_actions: [standing, walking]
+simulation_s: 40
+repeats: 3

@@ -1,0 +1,74 @@
+"""Public data sets: pinned addresses and hashes, downloaded once."""
+
+import csv
+import os
+import sys
+from pathlib import Path
+
+import platformdirs
+
+from lookwalk.bundled import bundled
+from lookwalk.errors import LookwalkError, require_choice
+
+__all__ = ["credit", "fetch"]
+
+CREDITS = {"classyglass": "ClassyGlass Dataset, MU-Smart, CC BY 4.0"}
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("LOOKWALK_DATA")
+    return Path(chosen or platformdirs.user_cache_dir("lookwalk")).expanduser().absolute()
+
+
+def credit(name: str) -> str:
+    """Who made a public data set, and on what terms it is shared."""
+    require_choice("The data set", name, CREDITS)
+    return CREDITS[name]
+
+
+def fetch(name: str) -> Path:
+    """The folder of a public data set, after downloading any file that is missing or damaged."""
+    terms = credit(name)
+    files = read_registry(bundled("data", "registry.csv"))
+    download([file for file in files if file["file"].startswith(f"{name}/")], terms)
+    return data_folder() / name
+
+
+def read_registry(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def download(files: list[dict[str, str]], terms: str) -> None:
+    import pooch
+    from tqdm import tqdm
+
+    def is_intact(file: dict[str, str]) -> bool:
+        path = folder / file["file"]
+        return path.is_file() and pooch.file_hash(str(path)) == file["sha256"]
+
+    folder = data_folder()
+    wanted = [file for file in files if not is_intact(file)]
+    if not wanted:
+        return
+    print(f"Downloading {terms}, into {folder}", file=sys.stderr)
+    pooch.get_logger().setLevel("WARNING")
+    store = pooch.create(
+        path=folder,
+        base_url="",
+        registry={file["file"]: file["sha256"] for file in wanted},
+        urls={file["file"]: file["url"] for file in wanted},
+        retry_if_failed=1,
+    )
+    total = sum(int(file["bytes"]) for file in wanted)
+    with tqdm(total=total, unit="B", unit_scale=True, mininterval=1, file=sys.stderr) as bar:
+        for file in wanted:
+            try:
+                store.fetch(file["file"])
+            except (OSError, ValueError) as error:
+                raise LookwalkError(
+                    f"Could not download {file['file']} from {file['url']}: {error}\n"
+                    "Finished files are kept, so the same command resumes. With no network, "
+                    "set LOOKWALK_DATA to a folder that holds the data set."
+                ) from None
+            bar.update(int(file["bytes"]))

@@ -1,0 +1,44 @@
+"""What all stored formats share: a version, and writes that cannot be left half done."""
+
+import json
+import uuid
+from pathlib import Path
+from typing import Any
+
+from lookwalk.errors import InputError
+
+FORMAT_VERSIONS = {"manifest": 1, "netcdf": 1, "profiles": 1, "study": 1}
+
+
+def check_format(kind: str, version: object, source: Path) -> None:
+    newest = FORMAT_VERSIONS[kind]
+    if not str(version).isdecimal() or int(str(version)) < 1:
+        raise InputError(f"{source}: format_version is {version!r}; a {kind} file has {newest}.")
+    if int(str(version)) > newest:
+        raise InputError(
+            f"{source}: format_version {version} was written by a newer lookwalk. "
+            f"This one reads {kind} files up to version {newest}: upgrade it."
+        )
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Readers see the old file or the new one, even if the writer is killed."""
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
+    try:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: object) -> None:
+    write_atomically(path, json.dumps(content, indent=1, allow_nan=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be opened ({error.strerror}).") from None
+    except ValueError as error:
+        raise InputError(f"{path}: not valid JSON ({error}).") from None

@@ -1,0 +1,56 @@
+"""Hashes of everything that a result depends on."""
+
+import hashlib
+import json
+import platform
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from lookwalk import __version__
+from lookwalk.bundled import PACKAGE, bundled
+
+MISSING = "missing"
+
+
+def digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def hash_path(path: Path) -> str:
+    """The SHA-256 of a file's bytes, or of the names in a folder."""
+    try:
+        if path.is_dir():
+            return digest(sorted(each.name for each in path.iterdir() if each.name[0] != "."))
+        if not path.is_file():
+            return MISSING
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return MISSING
+
+
+def hash_files(folder: Path) -> dict[str, str]:
+    """The hash of each file below a folder, by relative name."""
+    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return {
+        name.as_posix(): hash_path(folder / name)
+        for name in names
+        if not any(part.startswith(".") or part in ("__pycache__", "_bundled") for part in name.parts)
+    }
+
+
+def environment() -> dict[str, Any]:
+    """The versions of the code and of every installed package."""
+    packages: dict[str, str] = {}
+    for each in metadata.distributions():
+        about = each.metadata
+        packages.setdefault(str(about["Name"]).lower().replace("_", "-"), about["Version"])
+    return {
+        "code": {
+            "version": __version__,
+            "library_sha256": digest([hash_files(PACKAGE), hash_files(bundled("data"))]),
+        },
+        "python": platform.python_version(),
+        "packages": dict(sorted(packages.items())),
+    }

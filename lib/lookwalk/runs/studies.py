@@ -1,0 +1,82 @@
+"""Study files: a named set of parameter values."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lookwalk.bundled import bundled
+from lookwalk.errors import InputError, valid_choices
+from lookwalk.formats import FORMAT_VERSIONS, check_format
+from lookwalk.tables.encoding import detect_encoding
+
+MAX_STUDY_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Given:
+    """A value as someone wrote it: where, and the folder that a relative path starts from."""
+
+    value: Any
+    place: str
+    base: Path
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    source: str  # a built-in study's name, or a file's absolute path
+    values: dict[str, Given]
+
+
+def load_study(study: str, base: Path, children: tuple[Path, ...] = ()) -> Study:
+    built_in = {path.stem: path for path in sorted(bundled("data", "studies").glob("*.yaml"))}
+    path = built_in.get(study) or (base / Path(study).expanduser()).resolve()
+    if not path.is_file():
+        hint = f" For a folder of recordings, use -p recordings {study}." if path.is_dir() else ""
+        raise InputError(
+            f"The study {study!r} is neither a YAML file nor a built-in study. "
+            f"{valid_choices(study, built_in)}{hint}"
+        )
+    if path in children:
+        raise InputError(f"{path}: it extends itself.")
+    content = read_yaml(path)
+    check_format("study", content.pop("format_version", FORMAT_VERSIONS["study"]), path)
+    parent = content.pop("extends", "")
+    values = dict(load_study(str(parent), path.parent, (*children, path)).values) if parent else {}
+    values |= {name: Given(value, str(path), path.parent) for name, value in content.items()}
+    name = re.sub(r"[^\w.-]+", "_", path.stem).strip(".") or "study"
+    return Study(name, study if study in built_in else str(path), values)
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """A YAML mapping with every scalar left as text, since YAML's guesses turn 007 into 7."""
+    import yaml
+
+    class TextLoader(yaml.BaseLoader):
+        def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+            names = [key.value for key, _ in node.value]
+            for position, (key, _) in enumerate(node.value):
+                if key.value in names[:position]:
+                    raise InputError(f"{path}, line {key.start_mark.line + 1}: {key.value} is set twice.")
+            return super().construct_mapping(node, deep)
+
+        def construct_scalar(self, node: Any) -> Any:
+            return "" if not node.style and node.value in ("null", "~") else node.value
+
+    if path.stat().st_size > MAX_STUDY_BYTES:
+        raise InputError(f"{path}: over 1 MiB is too large for a study file.")
+    data = path.read_bytes()
+    try:
+        text = data.decode(detect_encoding(data, path), errors="replace") if data else ""
+        content = yaml.load(text, TextLoader) or {}
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 1}" if mark else ""
+        raise InputError(
+            f"{path}{line}: not valid YAML ({getattr(error, 'problem', error)}). Indent with spaces, "
+            "and put single quotes around a value that has braces, colons or backslashes."
+        ) from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: a study file holds lines of name: value.")
+    return content

@@ -1,0 +1,121 @@
+"""The process that runs one notebook under papermill. Started by `jobs`, never imported."""
+
+import logging
+import os
+import shutil
+import sys
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+
+from lookwalk.formats import read_json, write_json
+from lookwalk.runs.audit import first_failure, mark_failure, show_widgets_as_notes
+from lookwalk.runs.jobs import JOB_VARIABLE, OUTCOME
+from lookwalk.runs.pages import TEMPLATES
+
+START_ATTEMPTS = 3
+
+
+class OwnKernel(AsyncKernelManager):
+    """A kernel of this very Python, whatever the user has registered as python3."""
+
+    @property
+    def kernel_spec(self) -> KernelSpec:
+        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        options = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
+        return KernelSpec(argv=command + options, language="python", display_name="lookwalk")
+
+
+def main() -> None:
+    job = read_json(Path(os.environ[JOB_VARIABLE]))
+    source = Path(job["notebook"])
+    output = Path(job["folder"]) / source.name
+    logging.disable(logging.CRITICAL)
+    with tempfile.TemporaryDirectory(prefix="lw") as scratch:
+        kernels: list[OwnKernel] = []
+        threading.Thread(target=_end_with_parent, args=(kernels, scratch), daemon=True).start()
+        for attempt in range(START_ATTEMPTS):
+            kernels.append(_kernel(Path(scratch), attempt))
+            notebook, crash = _execute(source, Path(scratch), job["injected"], kernels[-1])
+            # A kernel that never started lost a race for a port, which is worth another try.
+            if not crash or any(cell.get("execution_count") for cell in notebook.cells):
+                break
+    failure = first_failure(notebook, crash)
+    if failure:
+        mark_failure(notebook, failure)
+    notebook.metadata.papermill.update(input_path=str(source), output_path=str(output))
+    nbformat.write(notebook, output)
+    _export_html(notebook, output.with_suffix(".html"))
+    outcome = failure.as_record() if failure else {"status": "executed"}
+    write_json(output.with_name(OUTCOME), outcome)
+
+
+def _kernel(scratch: Path, attempt: int) -> OwnKernel:
+    """Sockets in a private folder cannot collide with another kernel's, as TCP ports can."""
+    connection = str(scratch / f"kernel{attempt}.json")
+    if os.name == "posix" and len(bytes(scratch)) < 90:
+        return OwnKernel(connection_file=connection, transport="ipc", ip=str(scratch / str(attempt)))
+    return OwnKernel(connection_file=connection, ip="127.0.0.1")
+
+
+def _execute(
+    source: Path, scratch: Path, parameters: dict[str, Any], kernel: OwnKernel
+) -> tuple[Any, str]:
+    """The executed notebook, and what went wrong outside its cells, if anything."""
+    # Papermill treats braces in a path as a template, so it is given names of our choosing.
+    copy, output = scratch / "in.ipynb", scratch / "out.ipynb"
+    shutil.copyfile(source, copy)
+    crash = ""
+    try:
+        papermill.execute_notebook(
+            str(copy),
+            str(output),
+            parameters,
+            kernel_name="python3",
+            language="python",
+            km=kernel,
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            stderr_file=sys.stderr,
+            start_timeout=120,
+        )
+    except papermill.PapermillExecutionError:
+        pass
+    except Exception as error:
+        crash = f"{type(error).__name__}: {error}"
+    finally:
+        _kill(kernel)
+    return nbformat.read(output if output.exists() else copy, as_version=4), crash
+
+
+def _kill(kernel: OwnKernel) -> None:
+    if process := getattr(kernel.provisioner, "process", None):
+        process.kill()
+        process.wait()
+
+
+def _end_with_parent(kernels: list[OwnKernel], scratch: str) -> None:
+    os.read(sys.stdin.fileno(), 1)
+    for kernel in kernels:
+        _kill(kernel)
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(1)
+
+
+def _export_html(notebook: Any, path: Path) -> None:
+    from nbconvert import HTMLExporter
+
+    show_widgets_as_notes(notebook)
+    exporter = HTMLExporter(template_file=str(TEMPLATES / "notebook.html.j2"))
+    page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": path.stem}})
+    path.write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

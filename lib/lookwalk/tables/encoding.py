@@ -1,0 +1,56 @@
+"""Tell how a text file is encoded, or that it is not text."""
+
+import codecs
+import re
+from pathlib import Path
+
+from lookwalk.errors import InputError
+
+BYTE_ORDER_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+]
+BINARY_SIGNATURES = {
+    b"PK\x03\x04": "a zip archive: unpack it first",
+    b"\x1f\x8b": "a gzip archive: unpack it first",
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook: save it as CSV or XLSX",
+}
+
+
+def detect_encoding(start: bytes, path: Path) -> str:
+    """The encoding of a file that begins with these bytes."""
+    for mark, encoding in BYTE_ORDER_MARKS:
+        if start.startswith(mark):
+            return encoding
+    for signature, kind in BINARY_SIGNATURES.items():
+        if start.startswith(signature):
+            raise InputError(f"{path}: this is {kind}.")
+    opening = start[:2048]
+    even, odd = opening[::2].count(0), opening[1::2].count(0)
+    if max(even, odd) > len(opening) / 4 and min(even, odd) < len(opening) / 50:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    # A logger that loses power pads its file with zeros, which leaves it text.
+    if not opening.strip(b"\0") or re.search(rb"[\x00-\x08\x0e-\x19]", opening.rstrip(b"\0")):
+        raise InputError(f"{path}: this is a binary file, not a table. Export it as CSV or text.")
+    if _decodes(start, "utf-8"):
+        return "utf-8"
+    return "gb18030" if _looks_chinese(start) else "cp1252"
+
+
+def _decodes(start: bytes, encoding: str) -> bool:
+    try:
+        # Incremental, because the sample may end inside a character.
+        codecs.getincrementaldecoder(encoding)().decode(start)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _looks_chinese(start: bytes) -> bool:
+    """Western accents stand alone between ASCII letters; GBK's high bytes come in pairs."""
+    runs = re.findall(rb"[\x80-\xff]+", start)
+    paired = sum(len(run) for run in runs if len(run) > 1)
+    return paired > 0.7 * sum(map(len, runs)) and _decodes(start, "gb18030")
