@@ -6,3 +6,4 @@ synthetic_duration_s: 60
 synthetic_actions: [standing, walking]
 simulation_s: 40
 repeats: 3
+sensitivity_variations: ["yaw_cutoff_hz:1.5", "rule_period_s:8"]

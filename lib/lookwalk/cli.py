@@ -16,7 +16,11 @@ from lookwalk.runs.parameters import Parameter, convert
 
 Pairs = tuple[tuple[str, str], ...]
 parameter_option = click.option(
-    "-p", "parameters", nargs=2, multiple=True, metavar="NAME VALUE",
+    "-p",
+    "parameters",
+    nargs=2,
+    multiple=True,
+    metavar="NAME VALUE",
     help="Set a parameter. Give a list as a,b.",
 )
 
@@ -24,10 +28,17 @@ parameter_option = click.option(
 def run_options(command: Callable[..., None]) -> Callable[..., None]:
     decorators = [
         click.argument("study", default="demo"),
-        click.option("--only", default="", metavar="STEPS", help="As in 01-04,09. Their upstream steps run too."),
+        click.option(
+            "--only",
+            default="",
+            metavar="STEPS",
+            help="As in 01-04,09. Their upstream steps run too.",
+        ),
         parameter_option,
         click.option("--out", metavar="DIR", help="Where run folders go.  [default: outputs]"),
-        click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Notebooks to run at once."),
+        click.option(
+            "--jobs", type=click.IntRange(min=1), metavar="N", help="Notebooks to run at once."
+        ),
         click.option("--force", is_flag=True, help="Reuse nothing from earlier runs."),
     ]
     for decorator in reversed(decorators):
@@ -91,7 +102,9 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     plain = warnings.formatwarning
     warnings.formatwarning = lambda message, category, *rest, **named: (
-        f"Warning: {message}\n" if category is InputWarning else plain(message, category, *rest, **named)
+        f"Warning: {message}\n"
+        if category is InputWarning
+        else plain(message, category, *rest, **named)
     )
     try:
         lookwalk(prog_name="lookwalk")

@@ -55,7 +55,9 @@ class BehaviourTable:
 
 
 def tabulate(behaviours: Sequence[Behaviour]) -> BehaviourTable:
-    rows = [_of_rules(each) if isinstance(each, Rules) else _of_profile(each) for each in behaviours]
+    rows = [
+        _of_rules(each) if isinstance(each, Rules) else _of_profile(each) for each in behaviours
+    ]
     motion = np.array([row[0] for row in rows], dtype=float)
     shares = np.cumsum([row[1] for row in rows], axis=2)
     dwells = [dwell for row in rows for dwell in row[2]]
@@ -67,7 +69,10 @@ def tabulate(behaviours: Sequence[Behaviour]) -> BehaviourTable:
         state_cumulative=shares / shares[..., -1:],
         dwell_s=np.concatenate([seconds for seconds, _ in dwells]),
         dwell_cumulative=np.concatenate(
-            [number + np.cumsum(weights) / weights.sum() for number, (_, weights) in enumerate(dwells)]
+            [
+                number + np.cumsum(weights) / weights.sum()
+                for number, (_, weights) in enumerate(dwells)
+            ]
         ),
     )
 

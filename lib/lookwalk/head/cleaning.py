@@ -76,9 +76,15 @@ def _travelling(actions: np.ndarray, wanted: Sequence[str]) -> np.ndarray:
 
 def _references(cohort: xr.Dataset) -> np.ndarray:
     offsets = np.arange(REFERENCE_SAMPLES)
-    opening = cohort["raw_yaw"].values.take(recording_starts(cohort)[:, None] + offsets, mode="clip")
+    opening = cohort["raw_yaw"].values.take(
+        recording_starts(cohort)[:, None] + offsets, mode="clip"
+    )
     inside = offsets < cohort["length"].values[:, None]
-    return np.median(opening, 1) if inside.all() else np.nanmedian(np.where(inside, opening, np.nan), 1)
+    return (
+        np.median(opening, 1)
+        if inside.all()
+        else np.nanmedian(np.where(inside, opening, np.nan), 1)
+    )
 
 
 def _blocks(starts: np.ndarray, lengths: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:

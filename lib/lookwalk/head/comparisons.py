@@ -28,7 +28,8 @@ def compare_agents(
         rows = [
             {"scoring": scoring, "metric": metric, "agent": agent, "comparator": other}
             | paired_test(
-                METRICS[metric] * (wide[metric, agent] - wide[metric, other]).groupby("participant").mean()
+                METRICS[metric]
+                * (wide[metric, agent] - wide[metric, other]).groupby("participant").mean()
             )
             for metric in metrics
             for other in comparators

@@ -58,7 +58,9 @@ def hold_out_each(
         traits = Traits(actions, yaw, speed, switches["mean_interval"].values, shares)
         sides = traits.where(~others), traits.where(others)
         scored = tuple(sorted(shared))
-        folds.append(Fold(participant, scored, thresholds, profiles, *sides, segmentation, yaw_bin_deg))
+        folds.append(
+            Fold(participant, scored, thresholds, profiles, *sides, segmentation, yaw_bin_deg)
+        )
     if len(folds) < MIN_PARTICIPANTS:
         raise InputError(
             f"Leaving one person out needs at least three participants who share an action with "

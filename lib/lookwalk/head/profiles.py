@@ -73,7 +73,9 @@ def fit_profiles(
     means = people.groupby("action").mean()
     spread = people["switching_interval_s"].groupby("action").std()
     actions = {
-        action: _profile(row, spread[action], intervals[(switches["action"].values == action)[owner]])
+        action: _profile(
+            row, spread[action], intervals[(switches["action"].values == action)[owner]]
+        )
         for action, row in means.iterrows()
     }
     common = _profile(means.mean(), people["switching_interval_s"].std(), intervals)

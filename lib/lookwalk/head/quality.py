@@ -12,7 +12,17 @@ from lookwalk.head.timing import timing_quality
 COUNTS = ["samples", "invalid_rows", "duplicates", "gaps", "artifacts"]
 COLUMNS = [
     *("file", *NAMES, "used", "reason", "samples", "duration_s", "rate_hz", "invalid_rows"),
-    *("duplicates", "gaps", "gap_s", "artifacts", "drift_deg", "device", "source", "clock", "notes"),
+    *(
+        "duplicates",
+        "gaps",
+        "gap_s",
+        "artifacts",
+        "drift_deg",
+        "device",
+        "source",
+        "clock",
+        "notes",
+    ),
 ]
 
 

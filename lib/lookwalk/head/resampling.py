@@ -83,5 +83,8 @@ def _interpolate(grid: np.ndarray, time: np.ndarray, values: np.ndarray) -> np.n
         rate_hz = (len(time) - 1) / duration
         sections = signal.butter(4, ANTI_ALIAS_HZ, fs=rate_hz, output="sos")
         padding = min(len(time) - 1, round(rate_hz))
-        time, values = even, signal.sosfiltfilt(sections, np.interp(even, time, values), padlen=padding)
+        time, values = (
+            even,
+            signal.sosfiltfilt(sections, np.interp(even, time, values), padlen=padding),
+        )
     return np.interp(grid, time, values)

@@ -29,7 +29,9 @@ class Simulation:
         require_range("repeats", self.repeats, 1, 10_000)
 
 
-def simulate(behaviours: Mapping[str, Behaviour], simulation: Simulation | None = None) -> xr.Dataset:
+def simulate(
+    behaviours: Mapping[str, Behaviour], simulation: Simulation | None = None
+) -> xr.Dataset:
     """Each action on its own: `yaw` and `state` by action, repeat and time, and `mean_dwell`."""
     return simulate_each({"": behaviours}, simulation or Simulation())[""]
 
@@ -131,5 +133,8 @@ def _as_dataset(
             "state": ((*dims, "time"), state, STATE_CODES),
             "mean_dwell": (dims, dwell.reshape(yaw.shape[:-1]), SECONDS),
         },
-        coords={"time": ("time", np.arange(yaw.shape[-1]) / RATE_HZ, SECONDS)},
+        coords={
+            "repeat": np.arange(yaw.shape[-2]),
+            "time": ("time", np.arange(yaw.shape[-1]) / RATE_HZ, SECONDS),
+        },
     )

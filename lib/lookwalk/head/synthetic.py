@@ -42,11 +42,17 @@ def synthesize_recordings(
     for number in range(1, participants + 1):
         person = f"S{number:02}"
         for action in dict.fromkeys(actions or table.index):
-            traits = _draw_traits(table.loc[action], named_generator(seed, "person", person, action))
+            traits = _draw_traits(
+                table.loc[action], named_generator(seed, "person", person, action)
+            )
             for session in range(1, sessions + 1):
                 random = named_generator(seed, "session", person, action, session)
-                seconds = duration_s * (0.5 if action == "running" else random.uniform(5 / 6, 7 / 6))
-                recording = make_recording(person, action, str(session), *_export(traits, seconds, random))
+                seconds = duration_s * (
+                    0.5 if action == "running" else random.uniform(5 / 6, 7 / 6)
+                )
+                recording = make_recording(
+                    person, action, str(session), *_export(traits, seconds, random)
+                )
                 recordings.append(recording.assign_attrs(origin="synthetic"))
     return recordings
 
@@ -89,7 +95,9 @@ def _waypoints(
 def _wander(count: int, deviation: float, memory: float, random: np.random.Generator) -> np.ndarray:
     from scipy.signal import lfilter
 
-    return lfilter([deviation * np.sqrt(1 - memory**2)], [1, -memory], random.standard_normal(count))
+    return lfilter(
+        [deviation * np.sqrt(1 - memory**2)], [1, -memory], random.standard_normal(count)
+    )
 
 
 def _export(

@@ -63,7 +63,9 @@ def measure_windows(cohort: xr.Dataset, segmentation: Segmentation | None = None
     number = np.arange(len(stretch)) - (np.cumsum(counts) - counts)[stretch]
     start = firsts[stretch] + number * size // 2
     span_start = np.where(number == 0, start, (np.roll(start, 1) + start + size - 1) // 2 + 1)
-    span_end = np.where(number == counts[stretch] - 1, (firsts + lengths)[stretch], np.roll(span_start, -1))
+    span_end = np.where(
+        number == counts[stretch] - 1, (firsts + lengths)[stretch], np.roll(span_start, -1)
+    )
 
     variance, mean_speed, peak_speed = _statistics(yaw, absolute_speed(yaw, firsts), start, size)
     extrema, is_peak = _extrema(yaw, firsts, segmentation.min_extremum_deg)
@@ -133,13 +135,17 @@ def _span_statistics(
     return [each.reduceat(yaw, edges)[spans] for each in (np.minimum, np.maximum, np.add)]
 
 
-def _extrema(yaw: np.ndarray, firsts: np.ndarray, least_deg: float) -> tuple[np.ndarray, np.ndarray]:
+def _extrema(
+    yaw: np.ndarray, firsts: np.ndarray, least_deg: float
+) -> tuple[np.ndarray, np.ndarray]:
     direction = directions(yaw, firsts)
     samples = np.flatnonzero(direction[1:] * direction[:-1] < 0) + 1
     if least_deg > 0:
         groups = np.split(samples, np.searchsorted(samples, firsts[1:]))
         ends = np.append(firsts[1:], len(yaw)) - 1
-        points = (np.r_[first, group, end] for first, group, end in zip(firsts, groups, ends, strict=True))
+        points = (
+            np.r_[first, group, end] for first, group, end in zip(firsts, groups, ends, strict=True)
+        )
         samples = np.concatenate([each[_swings(yaw[each].tolist(), least_deg)] for each in points])
     return samples, direction[samples - 1] > 0
 

@@ -36,7 +36,9 @@ def hash_files(folder: Path) -> dict[str, str]:
     return {
         name.as_posix(): hash_path(folder / name)
         for name in names
-        if not any(part.startswith(".") or part in ("__pycache__", "_bundled") for part in name.parts)
+        if not any(
+            part.startswith(".") or part in ("__pycache__", "_bundled") for part in name.parts
+        )
     }
 
 

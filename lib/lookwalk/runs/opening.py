@@ -53,12 +53,18 @@ def _alone(name: str, namespace: dict[str, Any]) -> Step:
     notebooks[name] = notebook
     _require_declared(injected, notebook, notebooks)
     here = Path.cwd()
-    study, out = (convert(notebook.declared[key], namespace[key], name, here) for key in ("study", "out"))
+    study, out = (
+        convert(notebook.declared[key], namespace[key], name, here) for key in ("study", "out")
+    )
     overrides = {
         key: Given(namespace[key], name, here)
         for key, parameter in notebook.declared.items()
         if key not in ("study", "out")
-        and (key in injected or notebook.is_edited(key, namespace[key]) or namespace[key] != parameter.value)
+        and (
+            key in injected
+            or notebook.is_edited(key, namespace[key])
+            or namespace[key] != parameter.value
+        )
     }
     outputs = Path(out) if out else project_folder() / "outputs"
     plan = make_plan(notebooks, [name], load_study(study, here), overrides, outputs)
@@ -109,7 +115,7 @@ def _collect_warnings(step: Step) -> None:
 
     def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
         if issubclass(category, InputWarning):
-            step._add({"kind": "warning", "name": str(message)})
+            step.warn(str(message))
         else:
             others(message, category, *rest, **named)
 

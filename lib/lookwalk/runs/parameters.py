@@ -77,7 +77,9 @@ def convert(parameter: Parameter, value: Any, place: str, base: Path) -> Any:
         wanted = f"a list, as in a,b, each {SCALARS[kind]}" if is_list else SCALARS[kind]
         was_number = kind in ("str", "Path") and isinstance(value, int | float)
         hint = " Quote it, or give it to papermill with -r, which keeps 007 as it is." * was_number
-        raise InputError(f"{place}: {parameter.name} must be {wanted}, not {value!r}.{hint}") from None
+        raise InputError(
+            f"{place}: {parameter.name} must be {wanted}, not {value!r}.{hint}"
+        ) from None
 
 
 def _items(value: Any) -> list[Any]:

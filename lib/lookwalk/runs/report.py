@@ -22,4 +22,9 @@ def section(run: Path, folder: str) -> dict[str, Any]:
         if item["kind"] == "figure":
             picture = (run / folder / f"{item['name']}.png").read_bytes()
             item["picture"] = base64.b64encode(picture).decode()
-    return {"folder": folder, "origin": contents["origin"], "credit": contents["credit"], "entries": contents["items"]}
+    return {
+        "folder": folder,
+        "origin": contents["origin"],
+        "credit": contents["credit"],
+        "entries": contents["items"],
+    }

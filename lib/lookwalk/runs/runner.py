@@ -95,7 +95,9 @@ def _run_steps(
             if record["status"] not in DONE:
                 if record.get("bad_input"):
                     raise InputError(record["error"])
-                raise LookwalkError(f"{step} failed. {record['error']}\nIts notebook is in {run / step}")
+                raise LookwalkError(
+                    f"{step} failed. {record['error']}\nIts notebook is in {run / step}"
+                )
             for item in read_contents(run / step)["items"]:
                 if item["kind"] == "warning":
                     progress(f"Warning: {item['name']}")

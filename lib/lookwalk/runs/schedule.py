@@ -74,7 +74,9 @@ def work_through(
                 continue
             started, about = time.monotonic(), _about(task, manifest, upstream)
             if reused := reuse(earlier.get(about["key"], []), run / folder):
-                yield ended(folder, reused | about | {"seconds": round(time.monotonic() - started, 2)})
+                yield ended(
+                    folder, reused | about | {"seconds": round(time.monotonic() - started, 2)}
+                )
             else:
                 running[submit(_job(task, run, folder))] = folder, about
         # With a timeout, because on Windows an endless wait does not notice Ctrl-C.
@@ -114,5 +116,7 @@ def _job(task: Task, run: Path, folder: str) -> Record:
         "upstream": [str(run / name) for name in task.upstream],
         "injected": {"study": plan.study.source, "out": str(plan.out), **own},
         "parameters": plan.parameters_of([*plan.upstream(task.step), task.step]),
-        "paths": [value for name, value in own.items() if value and notebook.declared[name].type == "Path"],
+        "paths": [
+            value for name, value in own.items() if value and notebook.declared[name].type == "Path"
+        ],
     }

@@ -51,10 +51,13 @@ class Step:
         write_json(self.folder / CONTENTS, self._contents)
         _show(f"<p><b>{origin.capitalize()} data.</b> {html.escape(credit)}</p>")
 
-    def settings(self, kind: type[Settings]) -> Settings:
+    def settings(self, kind: type[Settings], **changes: Any) -> Settings:
         """A settings dataclass, filled by name from this step's and upstream steps' parameters."""
+        for name in changes:
+            require_choice("The parameter", name, self._parameters)
+        values = self._parameters | changes
         names = [field.name for field in dataclasses.fields(kind)]  # type: ignore[arg-type]
-        return kind(**{name: self._parameters[name] for name in names if name in self._parameters})
+        return kind(**{name: values[name] for name in names if name in values})
 
     def parameter(self, name: str) -> Any:
         """The value of a parameter of this step or of an upstream one."""
@@ -65,18 +68,23 @@ class Step:
         """State a result in a sentence. Headlines open the report."""
         self._add({"kind": "finding", "name": text, "headline": headline})
 
+    def warn(self, text: str) -> None:
+        """Tell the user of a doubt about the input: here, on the command line and in the report."""
+        self._add({"kind": "warning", "name": text})
+
     def save_table(self, name: str, table: "pd.DataFrame", caption: str) -> None:
         results.require_plain_name(name)
         about = results.write_table(table, self.folder / f"{name}.csv")
         self._add({"kind": "table", "name": name, "caption": caption, **about})
 
-    def save_figure(self, name: str, figure: "Figure", caption: str) -> None:
+    def save_figure(self, name: str, figure: "Figure", caption: str, *, origin: str = "") -> None:
+        """Give `origin` only if the figure's data is of another kind than the step's."""
         from IPython.display import Image, display
 
         results.require_plain_name(name)
-        if self.origin:
+        if origin := origin or self.origin:
             # On the figure itself, so that it stays labelled when pasted elsewhere.
-            figure.supxlabel(f"{self.origin} data", x=0.995, ha="right", size=8, color="0.45")
+            figure.supxlabel(f"{origin} data", x=0.995, ha="right", size=8, color="0.45")
         results.write_figure(figure, self.folder / name)
         display(Image((self.folder / f"{name}.png").read_bytes(), format="png", alt=caption))
         self._add({"kind": "figure", "name": name, "caption": caption})
@@ -110,7 +118,9 @@ class Step:
     def _add(self, item: dict[str, Any]) -> None:
         """Running a cell again replaces what it gave before."""
         items = self._contents["items"]
-        items[:] = [old for old in items if (old["kind"], old["name"]) != (item["kind"], item["name"])]
+        items[:] = [
+            old for old in items if (old["kind"], old["name"]) != (item["kind"], item["name"])
+        ]
         items.append(item)
         write_json(self.folder / CONTENTS, self._contents)
         _show(render("item.html", item=item))

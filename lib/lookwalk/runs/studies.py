@@ -58,7 +58,9 @@ def read_yaml(path: Path) -> dict[str, Any]:
             names = [key.value for key, _ in node.value]
             for position, (key, _) in enumerate(node.value):
                 if key.value in names[:position]:
-                    raise InputError(f"{path}, line {key.start_mark.line + 1}: {key.value} is set twice.")
+                    raise InputError(
+                        f"{path}, line {key.start_mark.line + 1}: {key.value} is set twice."
+                    )
             return super().construct_mapping(node, deep)
 
         def construct_scalar(self, node: Any) -> Any:

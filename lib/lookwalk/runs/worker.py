@@ -60,7 +60,9 @@ def _kernel(scratch: Path, attempt: int) -> OwnKernel:
     """Sockets in a private folder cannot collide with another kernel's, as TCP ports can."""
     connection = str(scratch / f"kernel{attempt}.json")
     if os.name == "posix" and len(bytes(scratch)) < 90:
-        return OwnKernel(connection_file=connection, transport="ipc", ip=str(scratch / str(attempt)))
+        return OwnKernel(
+            connection_file=connection, transport="ipc", ip=str(scratch / str(attempt))
+        )
     return OwnKernel(connection_file=connection, ip="127.0.0.1")
 
 

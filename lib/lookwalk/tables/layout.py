@@ -86,7 +86,9 @@ def _openings(path: Path) -> list[tuple[Layout, list[list[str]]]]:
     lines = [line[:20_000] for line in re.split("\r\n|\r|\n", text)[:OPENING_LINES]]
     # Spaces separate only where nothing else does: they also stand inside names and titles.
     last = max(lines[-10:], key=len)
-    marks = [mark for mark in SEPARATORS if mark != " " or not re.search(r"[\t;|]|, |\d,.*\.", last)]
+    marks = [
+        mark for mark in SEPARATORS if mark != " " or not re.search(r"[\t;|]|, |\d,.*\.", last)
+    ]
     return [
         (Layout(path, encoding=encoding, separator=mark), [_split(line, mark) for line in lines])
         for mark in marks

@@ -30,7 +30,9 @@ UNITS_OF = {
     "gyro": {"deg/s", "rad/s"},
     "acc": {"g", "m/s2"},
 }
-GYRO = "g|w|as|omega|.*?(?:gyroscope|gyro|gyr|angularvelocity|angularrate|angvel|rotationrate|角速度)"
+GYRO = (
+    "g|w|as|omega|.*?(?:gyroscope|gyro|gyr|angularvelocity|angularrate|angvel|rotationrate|角速度)"
+)
 ACC = "a|.*?(?:accelerometer|acceleration|accel|acc|加速度)"
 QUATERNION = "q|orientation|rotation|rot|.*?(?:quaternions|quaternion|quat|四元数)q?"
 NOT_AN_ANGLE = "rate|vel|speed|acc|gps|std|var|err|sigma|cov|delta|diff"
@@ -56,12 +58,27 @@ def _angle_patterns(role: str, axis: str, chinese: str) -> list[tuple[str, str, 
 PATTERNS = [
     ("time", "chiptime|片上时间", 2, "time"),
     ("time", "(?:unix)?(?:time|timestamp|epoch)|datetime|ts?|utc|unix|时间戳?|时刻", 0, "time"),
-    ("time", "zeit|zeitstempel|uhrzeit|temps|tiempo|tempo|tijd|tid|czas|時間|時刻|время", 0, "time"),
+    (
+        "time",
+        "zeit|zeitstempel|uhrzeit|temps|tiempo|tempo|tijd|tid|czas|時間|時刻|время",
+        0,
+        "time",
+    ),
     ("time", "(?!.*(?:zone|start|delta|diff|step)).*(?:time|elapsed|epoch).*?", 1, "time"),
     ("time", "(?=sec|s$|ms|milli|micro|nano)", 1, "time"),
     ("date", "date|datum|fecha|日期", 0, ""),
-    ("counter", "(?:packet|sample|frame)(?:counter|count|number|index|no)?|counter|seq|序号", 0, ""),
-    ("device", "(?:device|sensor|imu)(?:name|id|tag)?|设备名称|设备|(?:mac)?address|mac|地址", 0, ""),
+    (
+        "counter",
+        "(?:packet|sample|frame)(?:counter|count|number|index|no)?|counter|seq|序号",
+        0,
+        "",
+    ),
+    (
+        "device",
+        "(?:device|sensor|imu)(?:name|id|tag)?|设备名称|设备|(?:mac)?address|mac|地址",
+        0,
+        "",
+    ),
     *_angle_patterns("yaw", "z", "偏航角|航向角"),
     *_angle_patterns("pitch", "y", "俯仰角"),
     *_angle_patterns("roll", "x", "横滚角|滚转角"),
@@ -106,7 +123,9 @@ def find_columns(
         if not all(role in found for role in group):
             for role in group:
                 found.pop(role, None)
-    return {role: sorted(columns, key=lambda column: column.rank) for role, columns in found.items()}
+    return {
+        role: sorted(columns, key=lambda column: column.rank) for role, columns in found.items()
+    }
 
 
 def header_score(names: Sequence[str], named: dict[str, str], file_name: str) -> int:

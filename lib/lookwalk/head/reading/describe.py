@@ -48,7 +48,9 @@ def _fused_yaw(stream: Stream, hints: Hints, notes: list[str]) -> np.ndarray:
         halves |= dict.fromkeys(other.signals, other)
         notes.append(f"paired with {other.path.name}")
     export = Export(Entry(stream.path, stream.path.name, hints))
-    gyroscope, accelerometer = aligned(Session(export, halves["gyroscope"], halves["accelerometer"]))
+    gyroscope, accelerometer = aligned(
+        Session(export, halves["gyroscope"], halves["accelerometer"])
+    )
     bias = gyroscope_bias([gyroscope])
     notes.append("the gyroscope's bias is from this recording alone; a run uses all of a person's")
     time, rate = gyroscope
@@ -60,7 +62,9 @@ def _other_half(stream: Stream, hints: Hints) -> Stream:
         return session_name(Entry(path, path.name, hints))
 
     (wanted,) = {"gyroscope", "accelerometer"} - set(stream.signals)
-    siblings = sorted(stream.path.parent.iterdir(), key=lambda path: "total" not in path.name.lower())
+    siblings = sorted(
+        stream.path.parent.iterdir(), key=lambda path: "total" not in path.name.lower()
+    )
     for path in siblings:
         if path.name != stream.path.name and session(path) == session(stream.path):
             try:

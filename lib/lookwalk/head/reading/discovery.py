@@ -61,8 +61,12 @@ def _folder_entries(folder: Path, pattern: str, hints: Hints) -> list[Entry]:
         relative = PurePosixPath(unicodedata.normalize("NFC", path.relative_to(folder).as_posix()))
         names: dict[str, str] = {}
         if matcher:
-            found = matcher.fullmatch(str(relative)) or matcher.fullmatch(str(relative.with_suffix("")))
-            names = {name: text.strip() for name, text in found.groupdict().items()} if found else {}
+            found = matcher.fullmatch(str(relative)) or matcher.fullmatch(
+                str(relative.with_suffix(""))
+            )
+            names = (
+                {name: text.strip() for name, text in found.groupdict().items()} if found else {}
+            )
         elif len(relative.parts) >= 3:
             names = dict(zip(NAMES, relative.parts[:2], strict=False))
         entries.append(Entry(path, str(relative), hints, **names))  # type: ignore[arg-type]
@@ -84,7 +88,9 @@ def _walk(folder: Path) -> list[Path]:
     files = []
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         here = Path(parent)
-        is_loop = any(here.samefile(above) for above in here.parents if above.is_relative_to(folder))
+        is_loop = any(
+            here.samefile(above) for above in here.parents if above.is_relative_to(folder)
+        )
         # A run of ours that was written among the recordings is not one of them.
         is_run = "manifest.json" in names and re.fullmatch(r"\d{8}T\d{6}Z-\w+", here.name)
         folders[:] = [name for name in folders if not SYSTEM_FILES.fullmatch(name)]

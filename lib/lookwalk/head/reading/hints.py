@@ -41,7 +41,9 @@ class Hints:
         for entry in self.imu_columns:
             role, _, name = (part.strip() for part in entry.partition(":"))
             if not name:
-                raise InputError(f"imu_columns takes role:column, as in yaw:Heading, not {entry!r}.")
+                raise InputError(
+                    f"imu_columns takes role:column, as in yaw:Heading, not {entry!r}."
+                )
             require_choice("A role in imu_columns", role, ROLES)
             columns[role] = name
         return columns

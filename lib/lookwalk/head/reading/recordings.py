@@ -100,7 +100,9 @@ def _recordings_of_person(exports: list[Export]) -> list[xr.Dataset]:
                 raw[session.stream.device].append((session, *aligned(session)))
             except InputError as error:
                 for export in placed:
-                    if export is session.export or (export.stream and export.stream is session.helper):
+                    if export is session.export or (
+                        export.stream and export.stream is session.helper
+                    ):
                         export.problem = str(error)
     for of_device in raw.values():
         bias = gyroscope_bias(gyroscope for _, gyroscope, _ in of_device)
@@ -143,4 +145,6 @@ def _warn_of_copies(recordings: list[xr.Dataset]) -> None:
     for recording in recordings:
         files[hashlib.sha256(recording["yaw"].values.tobytes()).digest()].append(recording.file)
     if copies := [" = ".join(names[:3]) for names in files.values() if len(names) > 1]:
-        warn(f"These files hold the same yaw, yet count as separate recordings: {listing(copies, 3)}.")
+        warn(
+            f"These files hold the same yaw, yet count as separate recordings: {listing(copies, 3)}."
+        )

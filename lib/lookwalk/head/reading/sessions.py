@@ -132,7 +132,9 @@ def _sessions_of(group: list[Export]) -> list[Session]:
         elif not any(export is half for half in paired):
             export.unused = f"not needed beside {sessions[0].export.entry.file}"
     for export in group:
-        is_other_sensor = re.search(f"(?<![a-z])({OTHER_SENSORS})(?![a-z])", export.entry.path.name.lower())
+        is_other_sensor = re.search(
+            f"(?<![a-z])({OTHER_SENSORS})(?![a-z])", export.entry.path.name.lower()
+        )
         if sessions and export.problem and is_other_sensor and not export.entry.is_listed:
             export.problem, export.unused = "", "another sensor, which the method does not use"
     return sessions

@@ -85,7 +85,9 @@ def _read_needed(layout: Layout, found: dict[str, list[Column]]) -> Table:
         return {each.index for role in found if role not in skipped for each in found[role]}
 
     if "yaw" in found:
-        table = read_table(layout, positions(ROLE_GROUPS["gyroscope"] + ROLE_GROUPS["accelerometer"]))
+        table = read_table(
+            layout, positions(ROLE_GROUPS["gyroscope"] + ROLE_GROUPS["accelerometer"])
+        )
         if np.isfinite(table.numbers(found["yaw"][0].index)).any():
             return table
     return read_table(layout, positions())
@@ -112,7 +114,9 @@ def _choose_devices(path: Path, devices: list[str], wanted: str, one: bool) -> l
         matches = [name for name in devices if squash(wanted) == squash(name)]
         matches = matches or [name for name in devices if squash(wanted) in squash(name)]
         if not matches:
-            raise InputError(f"{path}: there is no device {wanted!r}. {valid_choices(wanted, devices)}")
+            raise InputError(
+                f"{path}: there is no device {wanted!r}. {valid_choices(wanted, devices)}"
+            )
         devices = matches
     if one and len(devices) > 1:
         raise InputError(
@@ -122,7 +126,9 @@ def _choose_devices(path: Path, devices: list[str], wanted: str, one: bool) -> l
     return devices
 
 
-def _require_one_timeline(table: Table, rows: np.ndarray, time: np.ndarray, values: np.ndarray) -> None:
+def _require_one_timeline(
+    table: Table, rows: np.ndarray, time: np.ndarray, values: np.ndarray
+) -> None:
     """Refuse a clock that starts again: sorting would shuffle two recordings together."""
     known = np.flatnonzero(np.isfinite(time) & np.isfinite(values))
     runs = np.split(known, np.flatnonzero(np.diff(time[known]) < -1) + 1)

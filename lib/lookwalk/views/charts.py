@@ -1,0 +1,55 @@
+"""Charts that any study can use."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from lookwalk.views.style import COLOURS, label
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def draw_intervals(
+    ax: "Axes",
+    table: pd.DataFrame,
+    *,
+    x: str,
+    y: str,
+    hue: str,
+    low: str = "ci_low",
+    high: str = "ci_high",
+) -> None:
+    """A point and its interval for each row, with a line of the chart for each `y`."""
+    lines = {name: position for position, name in enumerate(table[y].unique())}
+    groups = table.groupby(hue, sort=False)
+    for number, (name, rows) in enumerate(groups):
+        height = rows[y].map(lines).to_numpy(float) + 0.22 * (number - (len(groups) - 1) / 2)
+        colour, marker = COLOURS.get(name, f"C{number}"), "D" if name == "published" else "o"
+        ax.hlines(height, rows[low].to_numpy(float), rows[high].to_numpy(float), color=colour)
+        ax.plot(rows[x].to_numpy(float), height, marker, color=colour, markersize=4, label=name)
+    ax.set_yticks(list(lines.values()), [label(str(name)) for name in lines])
+    ax.set_ylim(len(lines) - 0.5, -0.5)
+    ax.grid(axis="x", color="0.92")
+
+
+def draw_flow(ax: "Axes", stages: Mapping[str, str]) -> None:
+    """Boxes from left to right, each with a heading and a few lines of text."""
+    from matplotlib.patches import FancyBboxPatch
+
+    for position, (heading, text) in enumerate(stages.items()):
+        corner = (position - 0.39, 0.06)
+        ax.add_patch(FancyBboxPatch(corner, 0.78, 0.88, "round,pad=0.03", fc="#F1F7FB", ec="0.5"))
+        ax.text(position, 0.8, heading, ha="center", va="center", weight="bold")
+        ax.text(position, 0.4, text, ha="center", va="center", size=8)
+    for position in np.arange(len(stages) - 1):
+        ax.annotate(
+            "",
+            (position + 0.59, 0.5),
+            (position + 0.41, 0.5),
+            arrowprops={"arrowstyle": "->", "color": "0.2"},
+        )
+    ax.set(xlim=(-0.5, len(stages) - 0.5), ylim=(0, 1))
+    ax.set_axis_off()
