@@ -27,7 +27,7 @@ lab: $(READY)
 	$(BIN)/jupyter lab --ip 127.0.0.1 notebooks
 
 bench: $(READY)
-	$(BIN)/python benchmarks/head.py
+	$(BIN)/python benchmarks/head_pipeline.py
 	$(BIN)/python benchmarks/compendium.py
 
 # Before a commit: clear outputs, and record the parameters cells as the committed defaults.

@@ -84,7 +84,7 @@ def as_cohort(runs: xr.Dataset) -> xr.Dataset:
     names = {
         "participant": np.tile([str(repeat) for repeat in range(repeats)], actions),
         "action": np.repeat(runs["action"].values, repeats),
-        "session": ["1"] * (actions * repeats),
+        "session": np.full(actions * repeats, "1"),
     }
     time = np.tile(runs["time"].values, actions * repeats)
     cohort = make_cohort(names, np.full(actions * repeats, steps), time, {"raw_yaw": yaw.ravel()})

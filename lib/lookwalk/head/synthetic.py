@@ -87,6 +87,7 @@ def _waypoints(
             # People come back to what is in front of them: the further out, the likelier.
             side = -1 if random.random() < 0.5 + centre / 80 else 1
             turn = side * traits["reorientation_magnitude_deg"] * random.lognormal(0, 0.25)
+            turn = float(np.clip(centre + turn, -60, 60)) - centre
             centre, takes = centre + turn, 0.3 + abs(turn) / 120
             points += [(now + takes, yaw + turn), (now + takes + lasts, yaw + turn)]
     return np.array(points)

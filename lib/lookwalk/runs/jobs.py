@@ -15,6 +15,11 @@ from lookwalk.runs.reads import signature
 JOB_VARIABLE = "LOOKWALK_JOB"
 JOB, READS, OUTCOME = ".job.json", ".reads.json", ".outcome.json"
 CHANGED = "changed while the step ran"
+# nbformat's validator builds a URL grammar on import, for over a second, unless it is absent.
+START_WORKER = (
+    "import sys; sys.modules['rfc3987_syntax'] = None; "
+    "from lookwalk.runs.worker import main; main()"
+)
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA")
 
 
@@ -25,7 +30,7 @@ def run_job(job: dict[str, Any], stop: threading.Event | None = None) -> dict[st
     write_json(folder / JOB, job)
     code = _run_worker(folder / JOB, Path(job["notebook"]).parent, stop or threading.Event())
     lost = {"status": "failed", "error": f"its process ended early, with status {code}"}
-    record = read_json(folder / OUTCOME) if (folder / OUTCOME).exists() else lost
+    record: dict[str, Any] = read_json(folder / OUTCOME) if (folder / OUTCOME).exists() else lost
     reads = read_json(folder / READS) if (folder / READS).exists() else {}
     for name in (JOB, READS, OUTCOME):
         (folder / name).unlink(missing_ok=True)
@@ -40,7 +45,7 @@ def _run_worker(job_file: Path, directory: Path, stop: threading.Event) -> int:
     environment[JOB_VARIABLE] = str(job_file)
     # The worker ends when its standard input closes, so it cannot outlive us even if we are killed.
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", "lookwalk.runs.worker"],
+        [sys.executable, "-P", "-c", START_WORKER],
         cwd=directory,
         env=environment,
         stdin=subprocess.PIPE,

@@ -1,6 +1,7 @@
 """The first thing a notebook does, whether under the runner, bare papermill or JupyterLab."""
 
 import ast
+import gc
 import os
 import re
 import sys
@@ -36,6 +37,8 @@ def _under_runner(namespace: dict[str, Any]) -> Step:
     job = read_json(Path(os.environ[JOB_VARIABLE]))
     folder, upstream = Path(job["folder"]), [Path(each) for each in job["upstream"]]
     namespace.update(job["injected"])
+    # statsmodels collects garbage in every Holm correction; this spares it the imported modules.
+    gc.freeze()
     reads = Reads([folder, *upstream])
     # Compiled readers open files without Python's knowledge.
     for path in job["paths"]:

@@ -72,6 +72,6 @@ def _cell_values(
                 continue
             if edits.setdefault(name, given).value != given.value:
                 raise InputError(
-                    f"{name} is edited to different values in {edits[name].place} and {given.place}."
+                    f"{name} is edited differently in {edits[name].place} and {given.place}."
                 )
     return values, edits

@@ -30,7 +30,13 @@ class Reads:
     def __init__(self, results: Iterable[Path]) -> None:
         software = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
         software += [*site.getsitepackages(), site.getusersitepackages(), *SYSTEM_FOLDERS]
-        covered = [*software, Path(sys.prefix, "share"), PACKAGE, bundled("data"), *results]
+        covered: list[str | Path] = [
+            *software,
+            Path(sys.prefix, "share"),
+            PACKAGE,
+            bundled("data"),
+            *results,
+        ]
         self._ignored = tuple(f"{Path(folder)}{os.sep}" for folder in covered)
         self._seen: dict[str, list[int] | None] = {}
         self._written: set[str] = set()
@@ -60,5 +66,5 @@ class Reads:
         name = os.fsdecode(arguments[0])
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_CREAT):
             self._written.add(str(Path(name).absolute()))
-        elif event != "os.listdir" or not sys._getframe(1).f_code.co_filename.startswith("<frozen"):
+        elif name not in (".", *sys.path):  # which the import system lists for its own ends
             self.note(name)

@@ -45,7 +45,7 @@ class Step:
         return self._contents["origin"]
 
     def label(self, origin: str, *, credit: str = "") -> None:
-        """Say where the inputs came from: measured, synthetic or published. Later steps inherit it."""
+        """Say if the inputs are measured, synthetic or published. Later steps inherit it."""
         require_choice("origin", origin, ORIGINS)
         self._contents |= {"origin": origin, "credit": credit}
         write_json(self.folder / CONTENTS, self._contents)
@@ -84,7 +84,7 @@ class Step:
         results.require_plain_name(name)
         if origin := origin or self.origin:
             # On the figure itself, so that it stays labelled when pasted elsewhere.
-            figure.supxlabel(f"{origin} data", x=0.995, ha="right", size=8, color="0.45")
+            figure.supxlabel(f"from {origin} data", x=0.995, ha="right", size=8, color="0.45")
         results.write_figure(figure, self.folder / name)
         display(Image((self.folder / f"{name}.png").read_bytes(), format="png", alt=caption))
         self._add({"kind": "figure", "name": name, "caption": caption})

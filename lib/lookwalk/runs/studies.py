@@ -76,8 +76,8 @@ def read_yaml(path: Path) -> dict[str, Any]:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
         raise InputError(
-            f"{path}{line}: not valid YAML ({getattr(error, 'problem', error)}). Indent with spaces, "
-            "and put single quotes around a value that has braces, colons or backslashes."
+            f"{path}{line}: not valid YAML ({getattr(error, 'problem', error)}). "
+            "Indent with spaces, and put single quotes around braces, colons or backslashes."
         ) from None
     if not isinstance(content, dict):
         raise InputError(f"{path}: a study file holds lines of name: value.")

@@ -1,4 +1,4 @@
-"""The process that runs one notebook under papermill. Started by `jobs`, never imported."""
+"""The process that runs one notebook under papermill. Started by `jobs`."""
 
 import logging
 import os
@@ -117,7 +117,3 @@ def _export_html(notebook: Any, path: Path) -> None:
     exporter = HTMLExporter(template_file=str(TEMPLATES / "notebook.html.j2"))
     page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": path.stem}})
     path.write_text(page, encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()

@@ -33,7 +33,8 @@ def detect_encoding(start: bytes, path: Path) -> str:
     if max(even, odd) > len(opening) / 4 and min(even, odd) < len(opening) / 50:
         return "utf-16-be" if even > odd else "utf-16-le"
     # A logger that loses power pads its file with zeros, which leaves it text.
-    if not opening.strip(b"\0") or re.search(rb"[\x00-\x08\x0e-\x19]", opening.rstrip(b"\0")):
+    written = opening.rstrip(b"\0")
+    if len(re.findall(rb"[\x00-\x08\x0e-\x19]", written)) >= 0.02 * len(written):
         raise InputError(f"{path}: this is a binary file, not a table. Export it as CSV or text.")
     if _decodes(start, "utf-8"):
         return "utf-8"

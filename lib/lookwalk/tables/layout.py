@@ -49,8 +49,10 @@ def find_layout(path: Path, score: HeaderScore, wanted: str) -> Layout:
                 best = replace(layout, names=names, preamble=above, header_lines=line + height)
                 best_score = points
     if best is None:
-        rows = max((row for _, rows in openings for row in rows[:20]), key=len, default=[])
-        found = f"It has {', '.join(rows)[:200]!r}" if any(rows) else "It holds only blank lines"
+        widest = max((row for _, rows in openings for row in rows[:20]), key=len)
+        found = (
+            f"It has {', '.join(widest)[:200]!r}" if any(widest) else "It holds only blank lines"
+        )
         raise InputError(f"{path}: no header row names {wanted}. {found}.")
     return _with_decimal_commas(best)
 

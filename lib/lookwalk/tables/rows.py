@@ -16,6 +16,7 @@ CHUNK_ROWS = 500
 # A few garbled rows are what a radio link leaves; more than this is a table read wrongly.
 DAMAGE_SHARE = 0.05
 DAMAGE_ROWS = 2
+FOOTERS = {"total", "totals", "grand total", "sum", "summe", "mean", "average", "合计"}
 TEXT = np.dtypes.StringDType()
 
 
@@ -44,9 +45,10 @@ class Table:
 
 
 def read_table(layout: Layout, columns: Collection[int], *, strict: bool = False) -> Table:
-    """Read the columns with these positions. Blank rows and repeated headers are passed over.
+    """Read the columns with these positions. Blank rows, totals and repeated headers are skipped.
 
-    With `strict`, for typed lists, no row is dropped: short ones end in blanks, long ones are errors.
+    With `strict`, for typed lists, no row is dropped: a short one ends in blanks, and a long one
+    is an error.
     """
     source = iter_rows(layout)
     parts: dict[int, list[np.ndarray]] = {column: [] for column in columns}
@@ -58,7 +60,7 @@ def read_table(layout: Layout, columns: Collection[int], *, strict: bool = False
         width = width or _usual_width(chunk, len(layout.names))
         kept, numbers = [], []
         for line, row in enumerate(chunk, next_line):
-            is_plain = len(row) == width and row[0] and row[0] != layout.names[0]
+            is_plain = len(row) == width and row[0][:1].isdigit()
             if not is_plain and _is_filler(row, layout):
                 continue
             if is_plain or _fits(row, width, len(layout.names)):
@@ -98,8 +100,9 @@ def _is_filler(row: list[str], layout: Layout) -> bool:
     cells = [cell.strip(" \t\0\x1a\ufeff`") for cell in row]
     if not any(cells):
         return True
-    is_comment = cells[0].startswith(("# ", "//"))
-    return is_comment or (len(cells) > 1 and tuple(cells[:2]) == layout.names[:2])
+    is_comment = cells[0].startswith(("# ", "//")) or row[0].startswith("```")
+    is_footer = cells[0].casefold().rstrip(":") in FOOTERS
+    return is_comment or is_footer or (len(cells) > 1 and tuple(cells[:2]) == layout.names[:2])
 
 
 def _is_too_damaged(bad: int, total: int) -> bool:

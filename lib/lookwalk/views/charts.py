@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from lookwalk.views.style import COLOURS, label
@@ -44,7 +43,7 @@ def draw_flow(ax: "Axes", stages: Mapping[str, str]) -> None:
         ax.add_patch(FancyBboxPatch(corner, 0.78, 0.88, "round,pad=0.03", fc="#F1F7FB", ec="0.5"))
         ax.text(position, 0.8, heading, ha="center", va="center", weight="bold")
         ax.text(position, 0.4, text, ha="center", va="center", size=8)
-    for position in np.arange(len(stages) - 1):
+    for position in range(len(stages) - 1):
         ax.annotate(
             "",
             (position + 0.59, 0.5),

@@ -19,7 +19,8 @@ def draw_yaw(ax: "Axes", yaw: xr.DataArray, **style: Any) -> None:
     time = yaw["time"].values
     after_gaps = np.flatnonzero(np.diff(time) > 1.5 / RATE_HZ) + 1
     broken = (np.insert(values, after_gaps, np.nan) for values in (time, yaw.values))
-    ax.plot(*broken, **{"color": COLOURS["people"]} | style)
+    style.setdefault("color", COLOURS["people"])
+    ax.plot(*broken, **style)
     ax.set(xlabel="time (s)", ylabel="yaw (°, left +)")
     ax.margins(x=0)
 

@@ -59,7 +59,7 @@ def _folder_entries(folder: Path, pattern: str, hints: Hints) -> list[Entry]:
     entries = []
     for path in _walk(folder):
         relative = PurePosixPath(unicodedata.normalize("NFC", path.relative_to(folder).as_posix()))
-        names: dict[str, str] = {}
+        names: dict[str, Any] = {}
         if matcher:
             found = matcher.fullmatch(str(relative)) or matcher.fullmatch(
                 str(relative.with_suffix(""))
@@ -69,7 +69,7 @@ def _folder_entries(folder: Path, pattern: str, hints: Hints) -> list[Entry]:
             )
         elif len(relative.parts) >= 3:
             names = dict(zip(NAMES, relative.parts[:2], strict=False))
-        entries.append(Entry(path, str(relative), hints, **names))  # type: ignore[arg-type]
+        entries.append(Entry(path, str(relative), hints, **names))
     if not any(entry.participant for entry in entries):
         rule = f"matches the pattern {pattern!r}" if pattern else "is in <participant>/<action>/"
         example = f"It holds, for example, {entries[0].file}" if entries else "It is empty"
@@ -178,7 +178,10 @@ def _one_spelling(entries: list[Entry], name: str) -> list[Entry]:
     """Walking and walking are one action; kept apart, P1 and p1 would be tested on each other."""
     counts = Counter(getattr(entry, name) for entry in entries)
     usual: dict[str, str] = {}
+    renamed: dict[str, dict[str, Any]] = {}
     for spelling, _ in counts.most_common():
-        if usual.setdefault(spelling.casefold(), spelling) != spelling:
-            warn(f"The {name} {spelling!r} is taken to be {usual[spelling.casefold()]!r}.")
-    return [replace(entry, **{name: usual[getattr(entry, name).casefold()]}) for entry in entries]
+        folded = unicodedata.normalize("NFKC", spelling).casefold().strip()
+        renamed[spelling] = {name: usual.setdefault(folded, spelling)}
+        if usual[folded] != spelling:
+            warn(f"The {name} {spelling!r} is taken to be {usual[folded]!r}.")
+    return [replace(entry, **renamed[getattr(entry, name)]) for entry in entries]

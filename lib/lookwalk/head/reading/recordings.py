@@ -145,6 +145,4 @@ def _warn_of_copies(recordings: list[xr.Dataset]) -> None:
     for recording in recordings:
         files[hashlib.sha256(recording["yaw"].values.tobytes()).digest()].append(recording.file)
     if copies := [" = ".join(names[:3]) for names in files.values() if len(names) > 1]:
-        warn(
-            f"These files hold the same yaw, yet count as separate recordings: {listing(copies, 3)}."
-        )
+        warn(f"These files hold the same yaw, yet count separately: {listing(copies, 3)}.")

@@ -47,18 +47,21 @@ def parse_stamps(cells: np.ndarray, dates: np.ndarray | None = None) -> np.ndarr
 def _split(cells: np.ndarray) -> pd.DataFrame:
     text = pd.Series(cells.tolist(), dtype=object).str.normalize("NFKC").str.extract(STAMP)
     hour, minute, second = (text[name].astype(float) for name in ("hour", "minute", "second"))
-    around = (text["date"] + " " + text["rest"]).astype("category")
+    date, rest, fraction = (
+        text[name].fillna("").astype(str) for name in ("date", "rest", "fraction")
+    )
+    around = (date + " " + rest).astype("category")
     half_day = around.map(_half_day).astype(float)
     hour = hour.where(half_day.isna(), hour % 12 + half_day)
-    zone = text["rest"].astype("category").map(_zone_s).astype(float)
+    zone = rest.astype("category").map(_zone_s).astype(float)
     is_time = (minute < 60) & (second <= 60) & ~(hour > 24)
     return pd.DataFrame(
         {
-            "date": text["date"].str.replace(r"[T_,\s]+$|[上下]午", "", regex=True).astype(object),
+            "date": date.str.replace(r"[T_,\s]+$|[上下]午", "", regex=True).astype(object),
             "hour": hour,
             "seconds": (minute * 60 + second - zone).where(is_time),
             "fraction": text["fraction"].astype(float).fillna(0),
-            "digits": text["fraction"].fillna("").map(len),
+            "digits": fraction.str.len(),
         }
     )
 

@@ -59,10 +59,11 @@ def export_layout(path: Path, hints: Hints) -> tuple[Layout, dict[str, list[Colu
 
 
 def read_streams(path: Path, hints: Hints, *, one: bool = False) -> list[Stream]:
-    """Every device in the file, or the one that `hints` chooses. With `one`, several is an error."""
+    """Every device in the file, or those that `hints` names. With `one`, several is an error."""
     layout, found = export_layout(path, hints)
     table = _read_needed(layout, found)
     devices = _device_rows(table, found)
+    lost_rows = table.broken_rows + len(table.lines) - sum(map(len, devices.values()))
     streams = []
     for device in _choose_devices(path, list(devices), hints.device, one):
         rows = devices[device]
@@ -74,7 +75,7 @@ def read_streams(path: Path, hints: Hints, *, one: bool = False) -> list[Stream]
             _require_one_device(path, signals["angles"][:, 0])
         if hints.device and device and squash(hints.device) not in squash(device):
             notes.append(f"its only device is {device}, not {hints.device}")
-        streams.append(Stream(path, device, time, signals, source, clock, notes, table.broken_rows))
+        streams.append(Stream(path, device, time, signals, source, clock, notes, lost_rows))
     return streams
 
 
