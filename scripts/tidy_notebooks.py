@@ -1,9 +1,10 @@
-"""Ready the notebooks for a commit: no outputs, and their parameters recorded as the defaults."""
+"""Ready the notebooks for a commit: clear outputs, record defaults, and list the parameters."""
 
 import nbformat
 
 from lookwalk.bundled import bundled
-from lookwalk.runs.parameters import parse_cell
+from lookwalk.runs.notebooks import load_notebooks
+from lookwalk.runs.parameters import SHARED, parse_cell
 
 for path in sorted(bundled("notebooks").glob("*.ipynb")):
     notebook = nbformat.read(path, as_version=4)
@@ -21,3 +22,16 @@ for path in sorted(bundled("notebooks").glob("*.ipynb")):
             defaults = {name: parameter.value for name, parameter in declared.items()}
             notebook.metadata["lookwalk"]["defaults"] = defaults
     nbformat.write(notebook, path)
+
+page = bundled("docs", "parameters.md")
+lines = [page.read_text(encoding="utf-8").partition("\n## ")[0]]
+for step in load_notebooks(bundled("notebooks")).values():
+    if own := [each for each in step.declared.values() if each.name not in SHARED]:
+        lines += [f"## {step.title}\n", "| Name | Type | Default | Meaning |", "|---|---|---|---|"]
+        for each in own:
+            default = (
+                ", ".join(map(str, each.value)) if isinstance(each.value, list) else each.value
+            )
+            lines.append(f"| `{each.name}` | {each.type} | {default} | {each.help} |")
+        lines.append("")
+page.write_text("\n".join(lines), encoding="utf-8", newline="\n")

@@ -3,6 +3,8 @@
 import csv
 import os
 import sys
+import tempfile
+import zipfile
 from pathlib import Path
 
 import platformdirs
@@ -53,22 +55,30 @@ def download(files: list[dict[str, str]], terms: str) -> None:
         return
     print(f"Downloading {terms}, into {folder}", file=sys.stderr)
     pooch.get_logger().setLevel("WARNING")
-    store = pooch.create(
-        path=folder,
-        base_url="",
-        registry={file["file"]: file["sha256"] for file in wanted},
-        urls={file["file"]: file["url"] for file in wanted},
-        retry_if_failed=1,
-    )
     total = sum(int(file["bytes"]) for file in wanted)
     with tqdm(total=total, unit="B", unit_scale=True, mininterval=1, file=sys.stderr) as bar:
         for file in wanted:
             try:
-                store.fetch(file["file"])
-            except (OSError, ValueError) as error:
+                _retrieve(file, folder / file["file"])
+            except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
                 raise LookwalkError(
                     f"Could not download {file['file']} from {file['url']}: {error}\n"
                     "Finished files are kept, so the same command resumes. With no network, "
                     "set LOOKWALK_DATA to a folder that holds the data set."
                 ) from None
             bar.update(int(file["bytes"]))
+
+
+def _retrieve(file: dict[str, str], target: Path) -> None:
+    """An address of the form `archive.zip#member` is one file inside an archive."""
+    import pooch
+
+    url, _, member = file["url"].partition("#")
+
+    def unzipping(url: str, output: str, store: object) -> None:
+        with tempfile.TemporaryFile() as archive:
+            pooch.HTTPDownloader()(url, archive, store)
+            Path(output).write_bytes(zipfile.ZipFile(archive).read(member))
+
+    downloader = unzipping if member else None
+    pooch.retrieve(url, file["sha256"], target.name, target.parent, downloader=downloader)

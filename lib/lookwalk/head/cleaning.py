@@ -8,6 +8,7 @@ import xarray as xr
 
 from lookwalk.errors import require_choice, require_range
 from lookwalk.head.cohort import (
+    BLOCK_SAMPLES,
     COUNT,
     DEGREES,
     RATE_HZ,
@@ -17,7 +18,6 @@ from lookwalk.head.cohort import (
 )
 
 REFERENCE_SAMPLES = 10
-BLOCK_SAMPLES = 2**17
 
 
 @dataclass(frozen=True, kw_only=True)

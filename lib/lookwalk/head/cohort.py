@@ -1,6 +1,6 @@
 """The two shapes of head data: one recording on a time axis, and a cohort as a ragged array."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import xarray as xr
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from lookwalk.errors import InputError, require_choice
 
 RATE_HZ = 10.0
+BLOCK_SAMPLES = 2**18
 NAMES = ("participant", "action", "session")
 DEGREES = {"units": "degree"}
 SECONDS = {"units": "s"}
@@ -70,9 +71,26 @@ def recording_starts(cohort: xr.Dataset) -> np.ndarray:
 
 def stretches(cohort: xr.Dataset) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The first sample, length and recording of each stretch that has no gap."""
-    time, firsts = cohort["time"].values, recording_starts(cohort)
-    starts = np.union1d(firsts, np.flatnonzero(np.diff(time) > 1.5 / RATE_HZ) + 1)
+    time, firsts, lengths = cohort["time"].values, recording_starts(cohort), cohort["length"].values
+    has_gaps = (time[firsts + lengths - 1] - time[firsts]) * RATE_HZ > lengths - 0.5
+    after_gaps = [
+        first + 1 + np.flatnonzero(np.diff(time[first : first + length]) > 1.5 / RATE_HZ)
+        for first, length in zip(firsts[has_gaps], lengths[has_gaps], strict=True)
+    ]
+    starts = np.sort(np.concatenate([firsts, *after_gaps]))
     return starts, np.diff(starts, append=len(time)), np.searchsorted(firsts, starts, "right") - 1
+
+
+def in_blocks(cohort: xr.Dataset) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
+    """Whole stretches, a cacheful at a time, so that time stays in proportion to the cohort.
+
+    Each block is its first sample, its yaw, and its stretches' starts within it and recordings.
+    """
+    starts, lengths, owners = stretches(cohort)
+    groups = np.flatnonzero(np.diff(starts // BLOCK_SAMPLES)) + 1
+    for members in np.split(np.arange(len(starts)), groups):
+        first, end = starts[members[0]], starts[members[-1]] + lengths[members[-1]]
+        yield first, cohort["yaw"].values[first:end], starts[members] - first, owners[members]
 
 
 def mean_by(groups: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:

@@ -9,7 +9,7 @@ import xarray as xr
 
 from lookwalk.errors import InputError
 from lookwalk.head.cohort import NAMES, RATE_HZ, make_cohort
-from lookwalk.head.timing import since_start, split_at_gaps, usable_rows
+from lookwalk.head.timing import MAX_GAP_S, since_start, split_at_gaps, usable_rows
 
 FAST_SOURCE_HZ = 20.0
 ANTI_ALIAS_HZ = 4.0
@@ -26,16 +26,18 @@ def resample(recordings: Iterable[xr.Dataset]) -> xr.Dataset:
     labels = Counter(tuple(each.attrs[name] for name in NAMES) for each in ordered)
     if (repeated := labels.most_common(1)[0])[1] > 1:
         raise InputError(f"Two recordings are both {', '.join(repeated[0])}: name their sessions.")
-    times, yaws, pitches, rolls = zip(*map(_resample_one, ordered), strict=True)
+    # Filled in place, to hold the cohort once. Room that is never written costs no memory.
+    room = sum(map(_most_samples, ordered))
+    columns = [np.empty(room, kind) for kind in (float, float, np.float32, np.float32)]
+    ends = [0]
+    for resampled in map(_resample_one, ordered):
+        ends.append(ends[-1] + len(resampled[0]))
+        for column, values in zip(columns, resampled, strict=True):
+            column[ends[-2] : ends[-1]] = values
+    time, *angles = (column[: ends[-1]] for column in columns)
+    names = {name: [each.attrs[name] for each in ordered] for name in NAMES}
     cohort = make_cohort(
-        {name: [each.attrs[name] for each in ordered] for name in NAMES},
-        np.array([len(time) for time in times]),
-        np.concatenate(times),
-        {
-            "raw_yaw": np.concatenate(yaws),
-            "pitch": np.concatenate(pitches, dtype=np.float32),
-            "roll": np.concatenate(rolls, dtype=np.float32),
-        },
+        names, np.diff(ends), time, dict(zip(("raw_yaw", "pitch", "roll"), angles, strict=True))
     )
     is_synthetic = any(each.attrs.get("origin") == "synthetic" for each in ordered)
     return cohort.assign_attrs(origin="synthetic" if is_synthetic else "measured")
@@ -44,6 +46,12 @@ def resample(recordings: Iterable[xr.Dataset]) -> xr.Dataset:
 def _natural(name: str) -> tuple[str, str]:
     """A key that puts P2 before P10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
+
+
+def _most_samples(recording: xr.Dataset) -> int:
+    time = recording.variables["time"].data
+    span = np.fmax.reduce(time, initial=-np.inf) - np.fmin.reduce(time, initial=np.inf)
+    return int(np.clip(span, 0, MAX_GAP_S * len(time)) * RATE_HZ) + 2
 
 
 def _resample_one(recording: xr.Dataset) -> list[np.ndarray]:

@@ -7,6 +7,7 @@ from lookwalk.head.cohort import (
     COUNT,
     RATE_HZ,
     SECONDS,
+    in_blocks,
     mean_by,
     recording_coords,
     require_variables,
@@ -24,16 +25,10 @@ def find_switches(cohort: xr.Dataset, segmentation: Segmentation | None = None) 
     """
     require_variables(cohort, "clean", "yaw")
     threshold = (segmentation or Segmentation()).switch_threshold_deg
-    yaw = cohort["yaw"].values
-    firsts, lengths, owners = stretches(cohort)
-    direction = directions(yaw, firsts)
-    is_rest = np.zeros(len(yaw), dtype=bool)
-    is_rest[1:-1] = direction[1:] != direction[:-1]
-    is_rest[firsts] = is_rest[firsts + lengths - 1] = True
-    rests = np.flatnonzero(is_rest)
-
-    arrivals, anchors = _follow_anchor(yaw[rests], np.searchsorted(rests, firsts), threshold)
-    samples = _first_beyond(yaw, rests[arrivals - 1], rests[arrivals], anchors, threshold)
+    samples = np.concatenate(
+        [first + _switches(yaw, firsts, threshold) for first, yaw, firsts, _ in in_blocks(cohort)]
+    )
+    firsts, _, owners = stretches(cohort)
     stretch = np.searchsorted(firsts, samples, "right") - 1
     follows = np.diff(stretch, prepend=-1) == 0
     interval = np.where(follows, np.diff(samples, prepend=0) / RATE_HZ, np.nan)
@@ -47,6 +42,16 @@ def find_switches(cohort: xr.Dataset, segmentation: Segmentation | None = None) 
         },
         coords=recording_coords(cohort),
     )
+
+
+def _switches(yaw: np.ndarray, firsts: np.ndarray, threshold: float) -> np.ndarray:
+    direction = directions(yaw, firsts)
+    is_rest = np.zeros(len(yaw), dtype=bool)
+    is_rest[1:-1] = direction[1:] != direction[:-1]
+    is_rest[firsts] = is_rest[firsts - 1] = True
+    rests = np.flatnonzero(is_rest)
+    arrivals, anchors = _follow_anchor(yaw[rests], np.searchsorted(rests, firsts), threshold)
+    return _first_beyond(yaw, rests[arrivals - 1], rests[arrivals], anchors, threshold)
 
 
 def _follow_anchor(

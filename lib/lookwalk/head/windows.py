@@ -10,13 +10,17 @@ from lookwalk.head.cohort import (
     COUNT,
     DEGREES,
     RATE_HZ,
+    in_blocks,
     recording_coords,
     require_variables,
     stretches,
 )
 
-SPEED = {"units": "degree/s"}
-BLOCK_WINDOWS = 4096
+UNITS = {
+    "variance": {"units": "degree^2"},
+    **{name: {"units": "degree/s"} for name in ("mean_speed", "peak_speed")},
+    **dict.fromkeys(("span_low", "span_high", "span_sum"), DEGREES),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,50 +55,74 @@ def measure_windows(cohort: xr.Dataset, segmentation: Segmentation | None = None
     require_variables(cohort, "clean", "yaw")
     segmentation = segmentation or Segmentation()
     size = round(segmentation.state_window_s * RATE_HZ)
-    yaw = cohort["yaw"].values
-    firsts, lengths, owners = stretches(cohort)
-    counts = np.where(lengths < size, 0, (2 * (lengths - size) + 1) // size + 1)
-    if not counts.any():
+    if (longest := stretches(cohort)[1].max()) < size:
         raise InputError(
             f"state_window_s is {segmentation.state_window_s:g}, but no recording runs that long "
-            f"without a gap: the longest stretch is {lengths.max() / RATE_HZ:g} s."
+            f"without a gap: the longest stretch is {longest / RATE_HZ:g} s."
         )
+    # Filled in place, to hold the result once. Room that is never written costs no memory.
+    room = {"window": 2 * cohort.sizes["sample"] // size + 1, "extremum": cohort.sizes["sample"]}
+    filled, columns = dict.fromkeys(room, 0), {}
+    for first, yaw, firsts, owners in in_blocks(cohort):
+        block = _measure(yaw, firsts, owners, size, segmentation.min_extremum_deg)
+        for name in ("start", "span_start", "extremum_sample"):
+            block[name] += first
+        block["extremum_window"] += filled["window"]
+        for name, values in block.items():
+            if name not in columns:
+                columns[name] = np.empty(room[_dimension(name)], values.dtype)
+            columns[name][filled[_dimension(name)] :][: len(values)] = values
+        filled["window"] += len(block["start"])
+        filled["extremum"] += len(block["extremum_sample"])
+    variables = {
+        name: (_dimension(name), values[: filled[_dimension(name)]], UNITS.get(name, COUNT))
+        for name, values in columns.items()
+    }
+    return xr.Dataset(variables, coords=recording_coords(cohort))
+
+
+def _dimension(name: str) -> str:
+    return "extremum" if name.startswith("extremum_") else "window"
+
+
+def _measure(
+    yaw: np.ndarray, firsts: np.ndarray, owners: np.ndarray, size: int, least_deg: float
+) -> dict[str, np.ndarray]:
+    lengths = np.diff(firsts, append=len(yaw))
+    counts = np.where(lengths < size, 0, (2 * (lengths - size) + 1) // size + 1)
     stretch = np.repeat(np.arange(len(counts)), counts)
     number = np.arange(len(stretch)) - (np.cumsum(counts) - counts)[stretch]
     start = firsts[stretch] + number * size // 2
     span_start = np.where(number == 0, start, (np.roll(start, 1) + start + size - 1) // 2 + 1)
-    span_end = np.where(
-        number == counts[stretch] - 1, (firsts + lengths)[stretch], np.roll(span_start, -1)
-    )
+    is_last = number == counts[stretch] - 1
+    span_end = np.where(is_last, (firsts + lengths)[stretch], np.roll(span_start, -1))
+    low, high, total = _span_statistics(yaw, span_start, firsts[counts == 0])
 
-    variance, mean_speed, peak_speed = _statistics(yaw, absolute_speed(yaw, firsts), start, size)
-    extrema, is_peak = _extrema(yaw, firsts, segmentation.min_extremum_deg)
+    samples = start + np.arange(size)[:, None]
+    speeds = absolute_speed(yaw, firsts).take(samples)
+    extrema, is_peak = _extrema(yaw, firsts, least_deg)
     passed = np.zeros(len(yaw) + 1, dtype=np.int32)
     passed[extrema + 1] = 1
     passed = np.cumsum(passed, out=passed)
-    low, high, total = _span_statistics(yaw, span_start, firsts[counts == 0])
-    in_span = passed[span_end] - passed[span_start]
     has_window = np.repeat(counts > 0, passed[firsts + lengths] - passed[firsts])
-    return xr.Dataset(
-        {
-            "owner": ("window", owners[stretch], COUNT),
-            "start": ("window", start, COUNT),
-            "variance": ("window", variance, {"units": "degree^2"}),
-            "mean_speed": ("window", mean_speed, SPEED),
-            "peak_speed": ("window", peak_speed, SPEED),
-            "extrema": ("window", passed[start + size - 1] - passed[start + 1], COUNT),
-            "opens_stretch": ("window", number == 0, COUNT),
-            "span_start": ("window", span_start, COUNT),
-            "span_length": ("window", span_end - span_start, COUNT),
-            "span_low": ("window", low, DEGREES),
-            "span_high": ("window", high, DEGREES),
-            "span_sum": ("window", total, DEGREES),
-            "extremum_sample": ("extremum", extrema[has_window], COUNT),
-            "extremum_window": ("extremum", np.repeat(np.arange(len(start)), in_span), COUNT),
-            "extremum_is_peak": ("extremum", is_peak[has_window], COUNT),
-        },
-        coords=recording_coords(cohort),
-    )
+    numbers = np.arange(len(start), dtype=np.int32)
+    return {
+        "owner": owners[stretch],
+        "start": start,
+        "variance": yaw.take(samples).var(axis=0),
+        "mean_speed": speeds.mean(axis=0),
+        "peak_speed": speeds.max(axis=0),
+        "extrema": passed[start + size - 1] - passed[start + 1],
+        "opens_stretch": number == 0,
+        "span_start": span_start,
+        "span_length": (span_end - span_start).astype(np.int32),
+        "span_low": low,
+        "span_high": high,
+        "span_sum": total,
+        "extremum_sample": extrema[has_window],
+        "extremum_window": np.repeat(numbers, passed[span_end] - passed[span_start]),
+        "extremum_is_peak": is_peak[has_window],
+    }
 
 
 def absolute_speed(yaw: np.ndarray, firsts: np.ndarray) -> np.ndarray:
@@ -113,17 +141,6 @@ def directions(yaw: np.ndarray, firsts: np.ndarray) -> np.ndarray:
     direction = (yaw[1:] > yaw[:-1]).view(np.int8) - (yaw[1:] < yaw[:-1]).view(np.int8)
     direction[firsts[1:] - 1] = 0
     return direction
-
-
-def _statistics(yaw: np.ndarray, speed: np.ndarray, start: np.ndarray, size: int) -> np.ndarray:
-    result = np.empty((3, len(start)))
-    # In blocks that fit the processor's cache, with a window to a column.
-    for first in range(0, len(start), BLOCK_WINDOWS):
-        block = slice(first, first + BLOCK_WINDOWS)
-        samples = start[block] + np.arange(size)[:, None]
-        speeds = speed.take(samples)
-        result[:, block] = yaw.take(samples).var(axis=0), speeds.mean(axis=0), speeds.max(axis=0)
-    return result
 
 
 def _span_statistics(

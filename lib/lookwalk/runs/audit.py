@@ -29,7 +29,7 @@ def first_failure(notebook: Any, crash: str) -> Failure | None:
             for output in _errors(cell.outputs):
                 return _from_error(index, output, f"In cell [{cell.execution_count}]")
     if crash:
-        started = [index for index, cell in code if cell.execution_count]
+        started = [n for n, cell in code if cell.metadata.get("papermill", {}).get("start_time")]
         advice = " It may have run out of memory: try --jobs 1." if started else ""
         return Failure(max(started, default=0), f"The kernel died ({crash}).{advice}")
     for index, cell in code:

@@ -45,8 +45,12 @@ def read_table(path: Path, text_columns: list[str]) -> "pd.DataFrame":
     """A saved table, in which a participant called 007 or NA is still that."""
     import pandas as pd
 
-    converters = dict.fromkeys(map(_as_text, text_columns), _from_text)
-    table = pd.read_csv(path, converters=converters, float_precision="round_trip")
+    as_text = dict.fromkeys(map(_as_text, text_columns), str)
+    table = pd.read_csv(
+        path, dtype=as_text, keep_default_na=False, na_values="", float_precision="round_trip"
+    )
+    for name in as_text:
+        table[name] = table[name].fillna("").map(_from_text)
     return table.rename(columns=_from_text)
 
 

@@ -44,7 +44,9 @@ def main() -> None:
             kernels.append(_kernel(Path(scratch), attempt))
             notebook, crash = _execute(source, Path(scratch), job["injected"], kernels[-1])
             # A kernel that never started lost a race for a port, which is worth another try.
-            if not crash or any(cell.get("execution_count") for cell in notebook.cells):
+            if not crash or any(
+                cell.metadata.get("papermill", {}).get("start_time") for cell in notebook.cells
+            ):
                 break
     failure = first_failure(notebook, crash)
     if failure:
@@ -83,7 +85,6 @@ def _execute(
             language="python",
             km=kernel,
             progress_bar=False,
-            request_save_on_cell_execute=False,
             stderr_file=sys.stderr,
             start_timeout=120,
         )

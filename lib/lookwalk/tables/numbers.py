@@ -33,8 +33,9 @@ def decimal_mark(columns: Iterable[np.ndarray]) -> str:
 def parse_numbers(cells: np.ndarray, decimal: str) -> np.ndarray:
     """Floats from an array of text; NaN where a cell is not a finite number.
 
-    >>> parse_numbers(np.array(["1.234,5", "−2,5", "(3)", "4 ms", "null"], dtype="T"), ",")
-    array([ 1.2345e+03, -2.5000e+00, -3.0000e+00,  4.0000e+00,         nan])
+    >>> cells = np.array(["1.234,5", "−2,5", "(3)", "4 ms", "null"], dtype="T")
+    >>> parse_numbers(cells, ",").tolist()
+    [1234.5, -2.5, -3.0, 4.0, nan]
     """
     is_empty = cells == ""
     plain = np.where(is_empty, "nan", cells) if is_empty.any() else cells

@@ -61,7 +61,7 @@ def read_table(layout: Layout, columns: Collection[int], *, strict: bool = False
         kept, numbers = [], []
         for line, row in enumerate(chunk, next_line):
             is_plain = len(row) == width and row[0][:1].isdigit()
-            if not is_plain and _is_filler(row, layout):
+            if not is_plain and _is_filler(row, layout, strict):
                 continue
             if is_plain or _fits(row, width, len(layout.names)):
                 kept.append(row)
@@ -96,12 +96,13 @@ def _fits(row: list[str], width: int, names: int) -> bool:
     return len(row) >= width and not any(cell.strip() for cell in row[names:])
 
 
-def _is_filler(row: list[str], layout: Layout) -> bool:
+def _is_filler(row: list[str], layout: Layout, strict: bool) -> bool:
     cells = [cell.strip(" \t\0\x1a\ufeff`") for cell in row]
     if not any(cells):
         return True
     is_comment = cells[0].startswith(("# ", "//")) or row[0].startswith("```")
-    is_footer = cells[0].casefold().rstrip(":") in FOOTERS
+    # In a list, a full row is an entry even if its first name happens to be "mean".
+    is_footer = cells[0].casefold().rstrip(":") in FOOTERS and not (strict and all(cells[:3]))
     return is_comment or is_footer or (len(cells) > 1 and tuple(cells[:2]) == layout.names[:2])
 
 

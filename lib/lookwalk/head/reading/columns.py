@@ -130,13 +130,17 @@ def find_columns(
 
 def header_score(names: Sequence[str], named: dict[str, str], file_name: str) -> int:
     found = find_columns(names, named, file_name)
-    has_signal = any(role in SIGNAL_ROLES or role.startswith("bare") for role in found)
+    has_axes = all(f"bare_{axis}" in found for axis in "xyz")
+    found = {role: columns for role, columns in found.items() if not role.startswith("bare")}
+    has_signal = any(role in SIGNAL_ROLES for role in found)
     has_clock = len(names) > 1 and ("time" in found or "counter" in found)
     # A title that mentions yaw is one cell; a header has several, or nothing but the name.
     is_title = len(names) == 1 and any(each[0].rank > 0 for each in found.values())
-    if is_title or not (has_signal or has_clock):
+    if is_title or not (has_signal or has_clock or has_axes):
         return 0
-    return sum(2 if each[0].rank <= 0 else 1 for each in found.values()) + 10 * has_signal
+    return (
+        sum(2 if each[0].rank <= 0 else 1 for each in found.values()) + 10 * has_signal + has_axes
+    )
 
 
 def _split_unit(name: str) -> tuple[str, str]:

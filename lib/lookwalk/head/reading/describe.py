@@ -8,7 +8,7 @@ import numpy as np
 from lookwalk.errors import InputError
 from lookwalk.head.reading.discovery import Entry
 from lookwalk.head.reading.hints import Hints
-from lookwalk.head.reading.orientation import fuse, gyroscope_bias
+from lookwalk.head.reading.orientation import fuse, gyroscope_bias, tilt_notes
 from lookwalk.head.reading.sessions import Export, Session, aligned, session_name
 from lookwalk.head.reading.streams import Stream, read_streams
 from lookwalk.head.timing import timing_problem
@@ -54,7 +54,9 @@ def _fused_yaw(stream: Stream, hints: Hints, notes: list[str]) -> np.ndarray:
     bias = gyroscope_bias([gyroscope])
     notes.append("the gyroscope's bias is from this recording alone; a run uses all of a person's")
     time, rate = gyroscope
-    return fuse((time, rate if bias is None else rate - bias), accelerometer)[:, 0]
+    angles = fuse((time, rate if bias is None else rate - bias), accelerometer)
+    notes += tilt_notes(angles)
+    return angles[:, 0]
 
 
 def _other_half(stream: Stream, hints: Hints) -> Stream:

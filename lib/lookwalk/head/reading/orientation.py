@@ -37,6 +37,12 @@ def head_angles(quaternion: np.ndarray) -> np.ndarray:
     return np.degrees(np.column_stack([(yaw + np.pi) % (2 * np.pi) - np.pi, pitch, roll]))
 
 
+def tilt_notes(angles: np.ndarray) -> list[str]:
+    """A note if `head_angles` came near the one pose in which a twist has no meaning."""
+    is_inverted = np.hypot(angles[:, 1], angles[:, 2]) > 150
+    return ["the sensor turns upside down, where yaw is not defined"] * bool(is_inverted.any())
+
+
 def gyroscope_bias(signals: Iterable[Signal]) -> np.ndarray | None:
     """The median rate over the quietest tenth of one person's 2 s windows; None if never still."""
     means, unrest = [], []

@@ -14,7 +14,7 @@ from lookwalk.errors import InputError, listing, warn
 from lookwalk.head.cohort import make_recording
 from lookwalk.head.reading.discovery import Entry, find_entries
 from lookwalk.head.reading.hints import SIGNAL_ROLES, Hints
-from lookwalk.head.reading.orientation import Signal, fuse, gyroscope_bias
+from lookwalk.head.reading.orientation import Signal, fuse, gyroscope_bias, tilt_notes
 from lookwalk.head.reading.sessions import Export, Session, aligned, assemble
 from lookwalk.head.reading.streams import export_layout, read_streams
 from lookwalk.head.timing import timing_problem
@@ -97,7 +97,8 @@ def _recordings_of_person(exports: list[Export]) -> list[xr.Dataset]:
                 recordings.append(_recording(session, *session.stream.ordered("angles")))
                 continue
             try:
-                raw[session.stream.device].append((session, *aligned(session)))
+                signals = aligned(session)
+                raw[session.stream.device].append((session, *signals))
             except InputError as error:
                 for export in placed:
                     if export is session.export or (
@@ -111,6 +112,7 @@ def _recordings_of_person(exports: list[Export]) -> list[xr.Dataset]:
             warn(f"{person} is never still, so their gyroscope's bias is unknown: yaw may drift.")
         for session, (time, rate), accelerometer in of_device:
             angles = fuse((time, rate if bias is None else rate - bias), accelerometer)
+            session.export.notes += tilt_notes(angles)
             recordings.append(_recording(session, time, angles))
     return recordings
 

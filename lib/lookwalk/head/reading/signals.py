@@ -5,7 +5,7 @@ import numpy as np
 from lookwalk.errors import InputError, listing
 from lookwalk.head.reading.columns import Column, squash
 from lookwalk.head.reading.hints import ROLE_GROUPS, Hints
-from lookwalk.head.reading.orientation import head_angles
+from lookwalk.head.reading.orientation import head_angles, tilt_notes
 from lookwalk.tables.rows import Table
 
 Found = dict[str, list[Column]]
@@ -36,7 +36,7 @@ def read_signals(
             notes.append("the quaternions are stale")
         else:
             angles[:, 0] *= -1 if hints.imu_yaw_positive == "right" else 1
-            return {"angles": angles}, "quaternion", notes
+            return {"angles": angles}, "quaternion", notes + tilt_notes(angles)
     signals = {}
     if "gyro_x" in found:
         signals["gyroscope"] = _group(table, found, rows, "gyroscope")

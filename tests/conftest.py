@@ -1,0 +1,78 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from lookwalk import head
+from lookwalk.datasets import data_folder
+from support import lookwalk, run_folder, write_toy_project
+
+settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI a skip fails: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    def folder(name):
+        if not (data_folder() / name).is_dir():
+            pytest.skip(f"needs the data set {name} in LOOKWALK_DATA: see docs/development.md")
+        return data_folder() / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
+    if not path:
+        pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=quiet)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def smoke_run(tmp_path_factory):
+    """One run of the smoke study, shared by all test processes. Tests must not change it."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with FileLock(shared / "smoke.lock"):
+        if not (note := shared / "smoke.txt").exists():
+            note.write_text(str(run_folder(lookwalk("run", "smoke", "--out", shared / "outputs"))))
+    return Path(note.read_text())
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A folder of three quick notebooks with no science in them, as the working directory."""
+    write_toy_project(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture(scope="session")
+def recordings():
+    actions = ["standing", "walking"]
+    return head.synthesize_recordings(participants=4, sessions=2, duration_s=60, actions=actions)
+
+
+@pytest.fixture(scope="session")
+def cohort(recordings):
+    return head.clean(head.resample(recordings))

@@ -1,0 +1,167 @@
+"""Notebooks 01-06 end to end."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+
+from lookwalk import head
+from support import ROOT, lookwalk, manifest, papermill, run_folder, statuses, write_export
+
+COLUMNS = {
+    "session_parameters": "participant action session scan_amplitude_deg scan_period_s "
+    "directional_bias_deg switching_interval_s reorientation_magnitude_deg steady scanning rapid_turn",
+    "scores": "participant action agent scoring yaw_similarity switch_deviation switch_log_error "
+    "state_deviation speed_similarity",
+    "comparisons": "family scoring metric agent comparator n difference ci_low ci_high test p_holm "
+    "effect_size effect_kind",
+}
+
+
+def table(run, name):
+    (path,) = run.glob(f"*/{name}.csv")
+    return pd.read_csv(path, dtype={"participant": str})
+
+
+def report(run):
+    return (run / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", COLUMNS)
+def test_the_promised_columns(smoke_run, name):
+    promised = COLUMNS[name].split()
+    assert list(table(smoke_run, name).columns[: len(promised)]) == promised
+
+
+def test_scores_and_the_papers_family(smoke_run):
+    scores, comparisons = table(smoke_run, "scores"), table(smoke_run, "comparisons")
+    sizes = scores.groupby(["scoring", "agent"]).size()
+    assert set(sizes) == {4 * 2}
+    assert set(sizes["declared"].index) == {"rule_based", "common", "action_specific"}
+    assert set(sizes["measured"].index) >= {*sizes["declared"].index, "people"}
+    paper = comparisons[comparisons["family"] == "paper"]
+    assert paper.groupby("scoring").size().to_dict() == {"declared": 6, "measured": 6}
+    means = scores.groupby(["scoring", "agent"])["state_deviation"].mean()
+    row = paper.query(
+        "scoring == 'measured' and metric == 'state_deviation' and comparator == 'common'"
+    )
+    assert row["difference"].item() == pytest.approx(
+        means["measured", "common"] - means["measured", "action_specific"]
+    )
+
+
+def test_notebooks_05_and_06_start_from_the_results_of_04(smoke_run):
+    means = table(smoke_run, "table_4").set_index(["scoring", "agent"])
+    changes = table(smoke_run, "replacements")
+    for row in changes[changes["replaced"] == "none"].itertuples():
+        assert row.score == pytest.approx(means.loc[(row.scoring, "action_specific"), row.metric])
+    declared = changes.query("scoring == 'declared' and metric == 'state_deviation'")
+    assert declared.set_index("replaced")["change"]["scan_amplitude"] == 0
+    baseline = table(smoke_run, "sensitivity").query("variation == 'baseline'")
+    paper = table(smoke_run, "comparisons").query("family == 'paper'")
+    np.testing.assert_allclose(baseline["difference"], paper["difference"])
+
+
+def test_a_variation_in_06_is_the_study_run_with_that_value(smoke_run, tmp_path):
+    run = run_folder(
+        lookwalk("run", "smoke", "--only", "04", "-p", "yaw_cutoff_hz", "1.5", "--out", tmp_path)
+    )
+    varied = table(smoke_run, "sensitivity").query("variation == 'yaw_cutoff_hz = 1.5'")
+    np.testing.assert_allclose(
+        varied["difference"], table(run, "comparisons").query("family == 'paper'")["difference"]
+    )
+
+
+def test_results_are_labelled_and_have_units(smoke_run):
+    assert 'class="origin synthetic"' in report(smoke_run)
+    assert 'class="origin measured"' not in report(smoke_run)
+    assert head.load_profiles(smoke_run / "03_profiles/profiles.json").origin == "synthetic"
+    for path in smoke_run.glob("*/*.nc"):
+        assert all("units" in each.attrs for each in xr.load_dataset(path).variables.values())
+    assert all(path.with_suffix(".svg").exists() for path in smoke_run.glob("*/*.png"))
+
+
+def test_no_cell_prints_a_python_warning(smoke_run):
+    for path in smoke_run.glob("*/*.ipynb"):
+        cells = json.loads(path.read_bytes())["cells"]
+        assert not [
+            out for cell in cells for out in cell.get("outputs", []) if out.get("name") == "stderr"
+        ]
+
+
+def test_a_notebook_under_bare_papermill_gives_the_same_results(smoke_run, tmp_path):
+    notebook = ROOT / "notebooks/03_profiles.ipynb"
+    result = papermill(notebook, "out.ipynb", "-p", "study", "smoke", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    (run,) = tmp_path.glob("outputs/smoke/*")
+    for name in ("profiles.json", "session_parameters.csv", "profiles.png", "profiles.svg"):
+        assert (run / "03_profiles" / name).read_bytes() == (
+            smoke_run / "03_profiles" / name
+        ).read_bytes()
+
+
+def test_an_awkward_cohort_of_three_from_a_users_files(tmp_path):
+    """Odd names, missing sessions, an action of one person, a still head and a loop."""
+    cohort = tmp_path / "my données"
+    people, actions = ("007", "NA", "Zoë $x$"), ("<b>sit", "=行走")
+    rows = [(person, action, 1) for person in people for action in actions][1:]
+    rows += [("NA", "<b>sit", 2), ("007", "../alone", 1)]
+    for number in range(len(rows)):
+        write_export(cohort / f"{number}.csv", number, seconds=20 + 5 * number)
+    time = np.arange(300) / 10
+    for person in people:
+        for action, yaw in (("still", time * 0), ("loop", time * 20 + len(person))):
+            pd.DataFrame({"time_s": time, "yaw_deg": yaw}).to_csv(
+                cohort / f"{len(rows)}.csv", index=False
+            )
+            rows.append((person, action, 1))
+    listing = pd.DataFrame(rows, columns=["participant", "action", "session"])
+    listing.assign(file=[f"{n}.csv" for n in listing.index]).to_csv(
+        cohort / "list.csv", index=False
+    )
+
+    result = lookwalk(
+        "run", "smoke", "--only", "01-06", "-p", "recordings", "my données/list.csv", cwd=tmp_path
+    )
+    run = run_folder(result)
+    assert "3 of 3 recordings of loop drift by more than 180°" in result.stderr
+    assert "Warning:" in result.stderr and "RuntimeWarning" not in result.stderr
+    assert 'class="origin synthetic"' not in report(run)
+    assert "<b>sit" not in report(run)
+    assert not any("<b>sit" in path.read_text(encoding="utf-8") for path in run.glob("*/*.html"))
+    scores = pd.read_csv(run / "04_loso_evaluation/scores.csv", dtype=str, keep_default_na=False)
+    assert set(scores["participant"]) == set(people)
+    assert set(scores["action"]) == {"<b>sit", "'=行走", "still", "loop"}
+    assert len(table(run, "recordings")) == len(rows)
+    assert str(cohort / "0.csv") in manifest(run)["steps"]["01_preprocessing"]["inputs"]
+
+
+@pytest.mark.full
+def test_the_demo_study(tmp_path):
+    run = run_folder(lookwalk("run", "--out", tmp_path))
+    assert len(table(run, "recordings")) == 20 * 6 * 5
+    assert len(table(run, "scores")) >= 20 * 6 * 7
+    assert not table(run, "scores").isna().any(axis=None)
+    assert set(statuses(run_folder(lookwalk("run", "--out", tmp_path))).values()) == {"reused"}
+
+
+@pytest.mark.full
+def test_the_public_study_matches_an_independent_reading_of_the_method(tmp_path, public_data):
+    public_data("classyglass")
+    run = run_folder(lookwalk("run", "public", "--out", tmp_path))
+    files = table(run, "recordings")
+    assert (len(files), files["participant"].nunique(), files["used"].all()) == (240, 20, True)
+    assert "ClassyGlass" in report(run)
+    people = table(run, "table_4").set_index(["scoring", "agent"]).loc["measured", "people"]
+    # Two other implementations of the same rules agreed on these to within 0.02.
+    expected = {
+        "yaw_similarity": (0.59, 0.02),
+        "switch_deviation": (0.91, 0.1),
+        "switch_log_error": (0.64, 0.06),
+        "state_deviation": (0.15, 0.02),
+        "speed_similarity": (0.77, 0.02),
+    }
+    for metric, (value, tolerance) in expected.items():
+        assert people[metric] == pytest.approx(value, abs=tolerance)

@@ -1,0 +1,86 @@
+import hashlib
+import http.server
+import re
+import threading
+import zipfile
+
+import pytest
+
+from lookwalk import InputError, LookwalkError, datasets
+from lookwalk.bundled import bundled
+
+FILES = {"classyglass/P1/a.csv": b"first" * 1000, "classyglass/P2/b.csv": b"second" * 1000}
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """A registry of two files, served on loopback."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            httpd.asked.append(self.path[1:])
+            content = httpd.files.get(self.path[1:])
+            self.send_response(200 if content else 404)
+            self.end_headers()
+            self.wfile.write(content or b"")
+
+        def log_message(self, *_):
+            pass
+
+    httpd = http.server.HTTPServer(("127.0.0.1", 0), Handler)
+    httpd.files, httpd.asked = dict(FILES), []
+    rows = [
+        f"{name},http://127.0.0.1:{httpd.server_port}/{name},{hashlib.sha256(data).hexdigest()},{len(data)}"
+        for name, data in FILES.items()
+    ]
+    (tmp_path / "registry.csv").write_text("\n".join(["file,url,sha256,bytes", *rows]))
+    monkeypatch.setattr(datasets, "bundled", lambda *_: tmp_path / "registry.csv")
+    monkeypatch.setenv("LOOKWALK_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    threading.Thread(target=httpd.serve_forever, daemon=True).start()
+    yield httpd
+    httpd.shutdown()
+    httpd.server_close()
+
+
+def test_it_downloads_once_with_the_terms_and_a_progress_bar(server, capsys):
+    folder = datasets.fetch("classyglass")
+    assert {name: (folder.parent / name).read_bytes() for name in FILES} == FILES
+    assert re.search(r"CC BY 4\.0(?s:.*)100%.*11\.0k/11\.0k", capsys.readouterr().err)
+    datasets.fetch("classyglass")
+    assert server.asked == list(FILES)
+    (folder / "P1/a.csv").write_text("damaged")
+    datasets.fetch("classyglass")
+    assert (folder / "P1/a.csv").read_bytes() == FILES["classyglass/P1/a.csv"]
+
+
+@pytest.mark.parametrize(("served", "cause"), [(None, "404"), (b"something else", "SHA256")])
+def test_a_failed_download_keeps_the_rest_and_resumes(server, served, cause):
+    server.files["classyglass/P2/b.csv"] = served
+    with pytest.raises(LookwalkError, match=rf"P2/b\.csv.*{cause}"):
+        datasets.fetch("classyglass")
+    assert [path.name for path in datasets.data_folder().rglob("*") if path.is_file()] == ["a.csv"]
+    server.files, server.asked = FILES, []
+    datasets.fetch("classyglass")
+    assert server.asked == ["classyglass/P2/b.csv"]
+
+
+def test_a_file_inside_an_archive(server, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("inner.csv", b"content")
+    server.files["a.zip"] = (tmp_path / "a.zip").read_bytes()
+    url = f"http://127.0.0.1:{server.server_port}/a.zip#inner.csv"
+    sha256 = hashlib.sha256(b"content").hexdigest()
+    datasets.download([{"file": "x/b.csv", "url": url, "sha256": sha256, "bytes": "7"}], "")
+    assert (datasets.data_folder() / "x/b.csv").read_bytes() == b"content"
+
+
+def test_every_address_is_pinned_to_a_commit():
+    files = datasets.read_registry(bundled("data", "registry.csv"))
+    assert len(files) >= 240
+    assert all(re.match(r"https://.*/[0-9a-f]{40}/", file["url"]) for file in files)
+
+
+def test_an_unknown_data_set():
+    with pytest.raises(InputError, match="Did you mean 'classyglass'"):
+        datasets.fetch("classy")

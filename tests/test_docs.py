@@ -1,0 +1,93 @@
+import math
+import re
+
+import numpy as np
+import pytest
+
+from lookwalk import head
+from lookwalk.runs.runner import plan_run
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.M | re.S)
+    return [
+        pytest.param(block, id=page.name)
+        for page in PAGES
+        for block in pattern.findall(page.read_text(encoding="utf-8"))
+    ]
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_python_examples_run(code):
+    namespace = {}
+    exec(code, namespace)
+    assert len(namespace) > 1
+
+
+@pytest.mark.parametrize("text", blocks("yaml"))
+def test_study_examples_load(text, tmp_path):
+    (tmp_path / "example.yaml").write_text(text)
+    assert plan_run(tmp_path / "example.yaml", "", {}, None).study.name == "example"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+    ):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_parameter_is_listed():
+    listed = re.findall(
+        r"^\| `(\w+)`", (ROOT / "docs/parameters.md").read_text(encoding="utf-8"), re.M
+    )
+    assert {"seed", *listed} == set(plan_run("demo", "", {}, None).parameters), "run make notebooks"
+
+
+def test_the_documented_stepping_rule_is_the_librarys():
+    """A port of docs/profiles.md, as an engine's developer would write it."""
+    numbers = {"scan_amplitude_deg": 30, "scan_period_s": 2.3, "directional_bias_deg": -6}
+    numbers |= {"reorientation_magnitude_deg": 55, "switching_interval_s": 1}
+    profile = head.Profile(
+        **numbers,
+        steady=0.3,
+        scanning=0.3,
+        rapid_turn=0.4,
+        dwell_s=(0.31, 1.71),
+        dwell_counts=(1, 3),
+    )
+    crowd, dt = head.start_crowd({"a": profile}), 1 / 30
+    reference = bias = half_sweep = phase = yaw = elapsed = dwell = 0
+    for step, draws in enumerate(np.random.default_rng(1).random((3000, 3))):
+        if elapsed >= dwell:
+            state = "steady" if draws[0] < 0.3 else "scanning" if draws[0] < 0.6 else "turn"
+            dwell, side = 0.31 if draws[1] < 0.25 else 1.71, 1 if draws[2] < 0.5 else -1
+            if step == 0 and side < 0:
+                phase = math.pi
+            if state == "turn":
+                turn = side * 55 if abs(reference + side * 55) <= 80 else -side * 55
+                reference = max(-80, min(80, reference + turn))
+            if state == "scanning":
+                bias, half_sweep = -6, 15
+            carry = yaw - (reference + bias + half_sweep * math.sin(phase))
+            blend, elapsed = max(0.4, abs(carry) / 120), 0
+        elapsed += dt
+        phase += 2 * math.pi * dt / 2.3 if state == "scanning" else 0
+        sway = 0.5 * side * math.sin(2 * math.pi * elapsed / 3) if state == "steady" else 0
+        u = min(elapsed / blend, 1)
+        yaw = (
+            reference
+            + bias
+            + half_sweep * math.sin(phase)
+            + sway
+            + carry * (1 - u * u * (3 - 2 * u))
+        )
+        assert head.step_crowd(crowd, "a", draws[None], dt_s=dt)[0] == pytest.approx(yaw, abs=1e-9)
