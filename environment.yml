@@ -28,5 +28,6 @@ dependencies:
   - seaborn>=0.13.2
   - statsmodels>=0.14.4
   - tqdm>=4.66
-  - vqf>=2.0
   - xarray>=2025.1
+  - pip:
+      - vqf>=2.0

@@ -12,7 +12,8 @@ from support import ROOT, lookwalk, manifest, papermill, run_folder, statuses, w
 
 COLUMNS = {
     "session_parameters": "participant action session scan_amplitude_deg scan_period_s "
-    "directional_bias_deg switching_interval_s reorientation_magnitude_deg steady scanning rapid_turn",
+    "directional_bias_deg switching_interval_s reorientation_magnitude_deg "
+    "steady scanning rapid_turn",
     "scores": "participant action agent scoring yaw_similarity switch_deviation switch_log_error "
     "state_deviation speed_similarity",
     "comparisons": "family scoring metric agent comparator n difference ci_low ci_high test p_holm "

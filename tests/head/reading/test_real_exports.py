@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from lookwalk import head
-from lookwalk.head.reading.streams import read_streams
 from lookwalk.head.reading.orientation import fuse
+from lookwalk.head.reading.streams import read_streams
 
 # File: encoding, separator, lines above the data, device column, yaw column, degrees a unit.
 BY_POSITION = {
