@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.ready
 UV := $(BIN)/python -m uv --system-certs
 
-.PHONY: demo public test test-full lint lab bench notebooks lock setup
+.PHONY: demo public test test-full lint lab bench notebooks reference lock setup
 
 demo: $(READY)
 	@$(BIN)/lookwalk run
@@ -24,19 +24,24 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 lab: $(READY)
-	$(BIN)/jupyter lab --ip 127.0.0.1 notebooks
+	$(BIN)/jupyter lab --ip 127.0.0.1 --allow-root --ServerApp.root_dir=. $(LAB_FLAGS) \
+		notebooks/00_start_here.ipynb
 
 bench: $(READY)
 	$(BIN)/python benchmarks/head_pipeline.py
 	$(BIN)/python benchmarks/compendium.py
+	$(BIN)/python benchmarks/explorers.py
 
 # Before a commit: clear outputs, and record the parameters cells as the committed defaults.
 notebooks: $(READY)
 	$(BIN)/python scripts/tidy_notebooks.py
 	$(BIN)/ruff format notebooks
 
+reference: $(READY)
+	$(BIN)/python scripts/write_reference.py
+
 lock: $(READY)
-	$(UV) pip compile pyproject.toml --group dev --universal --python-version 3.11 \
+	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet -o requirements.lock
 
 setup: $(READY)

@@ -7,6 +7,7 @@ dependencies:
   - python=3.11
   - pip
   - click>=8.2
+  - distributed>=2025.1
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jinja2>=3.1

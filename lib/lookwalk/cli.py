@@ -11,8 +11,14 @@ from typing import Any
 import click
 
 from lookwalk import __version__, runs
-from lookwalk.errors import InputError, InputWarning, LookwalkError, require_choice
+from lookwalk.errors import InputError, InputWarning, LookwalkError, listing, require_choice
+from lookwalk.runs import sweeps, verification
+from lookwalk.runs.differences import Difference, compare_runs
+from lookwalk.runs.folders import find_run
+from lookwalk.runs.grids import describe_values, read_axes
 from lookwalk.runs.parameters import Parameter, convert
+from lookwalk.runs.plans import read_request
+from lookwalk.runs.projects import start_project
 
 Pairs = tuple[tuple[str, str], ...]
 parameter_option = click.option(
@@ -22,6 +28,11 @@ parameter_option = click.option(
     multiple=True,
     metavar="NAME VALUE",
     help="Set a parameter. Give a list as a,b.",
+)
+
+
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Notebooks to run at once."
 )
 
 
@@ -36,9 +47,7 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
         ),
         parameter_option,
         click.option("--out", metavar="DIR", help="Where run folders go.  [default: outputs]"),
-        click.option(
-            "--jobs", type=click.IntRange(min=1), metavar="N", help="Notebooks to run at once."
-        ),
+        jobs_option,
         click.option("--force", is_flag=True, help="Reuse nothing from earlier runs."),
     ]
     for decorator in reversed(decorators):
@@ -61,8 +70,84 @@ def run(study: str, parameters: Pairs, **options: Any) -> None:
     file of parameters.
     """
     folder = runs.run(study, parameters=dict(parameters), **options)
+    _announce(folder)
+
+
+@lookwalk.command()
+@run_options
+@click.option(
+    "--grid", multiple=True, metavar="NAME=V1,V2", help="A parameter to sweep, and its values."
+)
+@click.option(
+    "--scheduler", default="", metavar="ADDRESS", help="Run on this dask.distributed cluster."
+)
+def sweep(
+    study: str, only: str, parameters: Pairs, out: str | None, grid: tuple[str, ...], **options: Any
+) -> None:
+    """Run every combination of the grid, and gather one tidy table for each result.
+
+    The same command resumes a sweep that was stopped. A study file can hold a grid too.
+    """
+    from lookwalk.views.sweeps import draw_sweep
+
+    request = read_request(study, only, dict(parameters), out)
+    folder, failed = sweeps.sweep(request, read_axes(request, grid), draw_sweep, **options)
+    for point in failed:
+        click.echo(f"Failed at {describe_values(point['values'])} in {point['error']}", err=True)
+    _announce(folder)
+    if failed:
+        sys.exit(2 if all(point["bad_input"] for point in failed) else 1)
+
+
+@lookwalk.command()
+@click.argument("folders", nargs=2, metavar="RUN RUN", type=click.Path(path_type=Path))
+def compare(folders: tuple[Path, Path]) -> None:
+    """Show which parameters, software, inputs and results differ between two runs."""
+    differences = compare_runs(*map(find_run, folders))
+    _print_differences(differences)
+    if not differences:
+        click.echo("The runs do not differ.")
+
+
+@lookwalk.command()
+@click.argument("folder", metavar="RUN", type=click.Path(path_type=Path))
+@jobs_option
+def verify(folder: Path, jobs: int | None) -> None:
+    """Run it again from its manifest, reusing nothing. Exit with 1 if an input or result differs."""
+    from lookwalk.views.sweeps import draw_sweep
+
+    differences = verification.verify(find_run(folder), draw_sweep, jobs)
+    _print_differences(differences)
+    if any(difference.kind in verification.DECISIVE for difference in differences):
+        click.echo("Not verified.")
+        sys.exit(1)
+    click.echo("Verified: the same inputs gave the same results.")
+
+
+@lookwalk.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def init(folder: Path) -> None:
+    """Write editable notebooks and a study file to DIR."""
+    start_project(folder)
+    click.echo(
+        f"Wrote notebooks/ and study.yaml. In {folder}, these now use your notebooks:\n"
+        "  lookwalk run study.yaml\n  jupyter lab notebooks/00_start_here.ipynb",
+        err=True,
+    )
+    click.echo(folder.resolve())
+
+
+def _announce(folder: Path) -> None:
     click.echo(f"Open {folder / 'report.html'}", err=True)
     click.echo(folder)
+
+
+def _print_differences(differences: list[Difference]) -> None:
+    for kind in dict.fromkeys(difference.kind for difference in differences):
+        texts = [difference.text for difference in differences if difference.kind == kind]
+        if kind == "figure":
+            texts = [listing(dict.fromkeys(text.rpartition(".")[0] for text in texts), most=3)]
+        click.echo(f"{kind.capitalize()} differences:\n" + "\n".join(f"  {text}" for text in texts))
 
 
 @lookwalk.command()

@@ -1,6 +1,8 @@
 """What all stored formats share: a version, and writes that cannot be left half done."""
 
+import contextlib
 import json
+import time
 import uuid
 from pathlib import Path
 from typing import Any
@@ -26,9 +28,19 @@ def write_atomically(path: Path, text: str) -> None:
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
     try:
         draft.write_text(text, encoding="utf-8", newline="\n")
-        draft.replace(path)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    # Windows refuses for as long as another command is reading the old file.
+    for _ in range(20):
+        with contextlib.suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.05)
+    draft.replace(path)
 
 
 def write_json(path: Path, content: object) -> None:

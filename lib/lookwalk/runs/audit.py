@@ -49,12 +49,14 @@ def mark_failure(notebook: Any, failure: Failure) -> None:
 
 
 def show_widgets_as_notes(notebook: Any) -> None:
-    """In exported HTML a widget is blank, and would ask the network for its scripts."""
+    """In exported HTML a widget is blank, so its still picture or a note takes its place."""
     notebook.metadata.pop("widgets", None)
     note = {"text/html": "<p><i>Open this notebook in JupyterLab to use its controls.</i></p>"}
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            if WIDGET_VIEW in output.get("data", {}):
+            if output.get("data", {}).pop(WIDGET_VIEW, None) and STATIC_PICTURES.isdisjoint(
+                output["data"]
+            ):
                 output["data"] = dict(note)
 
 

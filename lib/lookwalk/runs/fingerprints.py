@@ -3,6 +3,7 @@
 import hashlib
 import json
 import platform
+import re
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -56,3 +57,25 @@ def environment() -> dict[str, Any]:
         "python": platform.python_version(),
         "packages": dict(sorted(packages.items())),
     }
+
+
+def software_differences(
+    one: dict[str, Any], other: dict[str, Any], *, required_only: bool = False
+) -> list[str]:
+    """How two results of `environment` differ; if asked, only in what lookwalk itself requires."""
+
+    def versions(software: dict[str, Any]) -> dict[str, str]:
+        code = software["code"]
+        library = f"{code['version']} with source {code['library_sha256'][:8]}"
+        return software["packages"] | {"lookwalk": library, "python": software["python"]}
+
+    before, after = versions(one), versions(other)
+    names = before.keys() | after.keys()
+    if required_only:
+        requirements = [each for each in metadata.requires("lookwalk") or [] if "extra" not in each]
+        names &= {"lookwalk", "python", *(re.split(r"[^\w-]", each)[0] for each in requirements)}
+    return [
+        f"{name}: {before.get(name, 'absent')}, then {after.get(name, 'absent')}"
+        for name in sorted(names)
+        if before.get(name) != after.get(name)
+    ]

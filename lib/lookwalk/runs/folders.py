@@ -13,6 +13,7 @@ from lookwalk.runs.fingerprints import digest, environment, hash_files, hash_pat
 from lookwalk.runs.plans import Plan
 
 MANIFEST = "manifest.json"
+REQUIRED = ("kind", "status", "study", "parameters", "steps", "code", "python", "packages")
 DONE = ("executed", "reused")
 
 
@@ -46,7 +47,23 @@ def read_manifest(run: Path) -> dict[str, Any]:
     manifest = read_json(run / MANIFEST)
     version = manifest.get("format_version") if isinstance(manifest, dict) else None
     check_format("manifest", version, run / MANIFEST)
+    if missing := [name for name in REQUIRED if name not in manifest]:
+        raise InputError(f"{run / MANIFEST} is damaged: it has no {', '.join(missing)}.")
     return manifest
+
+
+def find_run(given: Path) -> Path:
+    """A run folder, from itself, a file in it, its study's folder or that folder's `latest`."""
+    path = given.expanduser().resolve()
+    folder = path.parent if path.is_file() else path
+    if (folder / "latest").is_file() and not (folder / MANIFEST).is_file():
+        folder /= Path((folder / "latest").read_text(encoding="utf-8").strip()).name
+    if not (folder / MANIFEST).is_file():
+        raise InputError(
+            f"{given} is not a run: there is no {MANIFEST} in {folder}. "
+            "Give a run's folder, or outputs/<study>/latest."
+        )
+    return folder
 
 
 def mark_latest(run: Path) -> None:
@@ -77,6 +94,10 @@ def reuse(candidates: list[tuple[Path, dict[str, Any]]], target: Path) -> dict[s
 
     for source, record in candidates:
         if not all(is_unchanged(*each) for each in record["inputs"].items()):
+            continue
+        if not all(
+            (target / name).resolve().is_relative_to(target.resolve()) for name in record["results"]
+        ):
             continue
         try:
             for name in record["results"]:

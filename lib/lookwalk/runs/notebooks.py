@@ -25,6 +25,7 @@ class Notebook:
     declared: dict[str, Parameter]
     committed: dict[str, Any]  # the defaults as shipped, which show whether the cell was edited
     digest: str
+    content: dict[str, Any]  # as it was read, so that saving it during a run changes nothing
 
     @property
     def name(self) -> str:
@@ -40,10 +41,11 @@ def project_folder() -> Path:
     return here.parent if here.name == "notebooks" else here
 
 
-def notebook_folder() -> Path:
-    """The user's own notebooks if there are any here, else those that ship with lookwalk."""
-    own = project_folder() / "notebooks"
-    return own if _step_files(own) else bundled("notebooks")
+def notebook_folder(study: Path | None = None) -> Path:
+    """The user's own notebooks, beside their study file or else here; or those that we ship."""
+    homes = [study.parent] if study and study.is_absolute() else []
+    own = (home / "notebooks" for home in (*homes, project_folder()))
+    return next(filter(_step_files, own), bundled("notebooks"))
 
 
 def load_notebooks(folder: Path) -> dict[str, Notebook]:
@@ -81,6 +83,7 @@ def load_notebook(path: Path) -> Notebook:
         declared=declared,
         committed=settings.get("defaults", {}),
         digest=digest([cells, settings]),
+        content=content,
     )
 
 

@@ -16,7 +16,7 @@ from lookwalk.formats import read_json, write_json
 from lookwalk.runs.jobs import JOB_VARIABLE, READS
 from lookwalk.runs.notebooks import Notebook, load_notebooks, notebook_folder, project_folder
 from lookwalk.runs.parameters import SHARED, convert, parse_cell
-from lookwalk.runs.plans import make_plan
+from lookwalk.runs.plans import Request, make_plan
 from lookwalk.runs.reads import Reads
 from lookwalk.runs.runner import run_upstream
 from lookwalk.runs.step import Step
@@ -70,7 +70,7 @@ def _alone(name: str, namespace: dict[str, Any]) -> Step:
         )
     }
     outputs = Path(out) if out else project_folder() / "outputs"
-    plan = make_plan(notebooks, [name], load_study(study, here), overrides, outputs)
+    plan = make_plan(Request(notebooks, [name], load_study(study, here), overrides, outputs))
     namespace.update(plan.parameters_of([name]))
     run = run_upstream(plan, name)
     print(f"Results go to {run / name}")

@@ -3,12 +3,27 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lookwalk.errors import InputError, valid_choices, warn
-from lookwalk.runs.notebooks import Notebook, with_upstream
+from lookwalk.runs.notebooks import (
+    Notebook,
+    load_notebooks,
+    notebook_folder,
+    project_folder,
+    select,
+    with_upstream,
+)
 from lookwalk.runs.parameters import SHARED, convert
-from lookwalk.runs.studies import Given, Study
+from lookwalk.runs.studies import Given, Study, load_study
+
+
+class Request(NamedTuple):
+    notebooks: dict[str, Notebook]
+    steps: list[str]
+    study: Study
+    overrides: dict[str, Given]
+    out: Path
 
 
 @dataclass(frozen=True)
@@ -25,15 +40,29 @@ class Plan:
         declared = {name for step in steps for name in self.notebooks[step].declared}
         return {name: value for name, value in self.parameters.items() if name in declared}
 
+    def parameters_reaching(self, step: str) -> dict[str, Any]:
+        return self.parameters_of([*self.upstream(step), step])
 
-def make_plan(
-    notebooks: dict[str, Notebook],
-    steps: Iterable[str],
-    study: Study,
-    overrides: Mapping[str, Given],
-    out: Path,
-) -> Plan:
+
+def read_request(
+    study: str | Path, only: str, parameters: Mapping[str, Any], out: str | Path | None
+) -> Request:
+    """The arguments of `lookwalk run`, whose paths are relative to the caller."""
+    here, values = Path.cwd(), dict(parameters)
+    chosen, out = load_study(str(values.pop("study", study)), here), values.pop("out", out)
+    notebooks = load_notebooks(notebook_folder(Path(chosen.source)))
+    return Request(
+        notebooks,
+        select(notebooks, only),
+        chosen,
+        {name: Given(value, "-p", here) for name, value in values.items()},
+        Path(out).expanduser().resolve() if out else project_folder() / "outputs",
+    )
+
+
+def make_plan(request: Request) -> Plan:
     """Precedence: an override, then an edited cell, then the study, then the committed default."""
+    notebooks, steps, study, overrides, out = request
     declared = {name: each for book in notebooks.values() for name, each in book.declared.items()}
     settable = [name for name in declared if name not in ("study", "out")]
 

@@ -16,15 +16,15 @@ def write_report(run: Path, manifest: dict[str, Any]) -> None:
 
 
 def section(run: Path, folder: str) -> dict[str, Any]:
-    """A step's contents, with its figures inside, so that the page can be sent on its own."""
     contents = read_contents(run / folder)
-    for item in contents["items"]:
-        if item["kind"] == "figure":
-            picture = (run / folder / f"{item['name']}.png").read_bytes()
-            item["picture"] = base64.b64encode(picture).decode()
-    return {
-        "folder": folder,
-        "origin": contents["origin"],
-        "credit": contents["credit"],
-        "entries": contents["items"],
-    }
+    return contents | {"folder": folder, "entries": embedded(run / folder, contents["items"])}
+
+
+def embedded(folder: Path, items: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The items with their figures inside, so that the page can be sent on its own."""
+    return [
+        item | {"picture": base64.b64encode((folder / f"{item['name']}.png").read_bytes()).decode()}
+        if item["kind"] == "figure"
+        else item
+        for item in items
+    ]

@@ -23,15 +23,19 @@ def require_plain_name(name: str) -> None:
         raise InputError(f"A result's name may hold only letters, digits, _ and -, not {name!r}.")
 
 
-def write_table(table: "pd.DataFrame", path: Path) -> dict[str, Any]:
+def write_table(
+    table: "pd.DataFrame", path: Path, *, preview_rows: int | None = None
+) -> dict[str, Any]:
     """Save the table, and give what is needed to show it and to read it back."""
     if any(table.index.names):
         table = table.reset_index()
     table = table.rename(columns=str)
     text = [name for name in table if any(isinstance(cell, str) for cell in table[name])]
-    safe = table.assign(**{name: table[name].astype(object).map(_as_text) for name in text})
-    safe.rename(columns=_as_text).to_csv(path, index=False, lineterminator="\n")
-    shown = table if len(table) <= WHOLE_TABLE_ROWS else table.head(PREVIEW_ROWS)
+    safe = table.assign(**{name: table[name].astype(object).map(as_text) for name in text})
+    safe.rename(columns=as_text).to_csv(path, index=False, lineterminator="\n")
+    if preview_rows is None:
+        preview_rows = len(table) if len(table) <= WHOLE_TABLE_ROWS else PREVIEW_ROWS
+    shown = table.head(preview_rows)
     cells = shown.astype(object).where(shown.notna(), "").to_numpy()
     return {
         "columns": list(table.columns),
@@ -45,16 +49,16 @@ def read_table(path: Path, text_columns: list[str]) -> "pd.DataFrame":
     """A saved table, in which a participant called 007 or NA is still that."""
     import pandas as pd
 
-    as_text = dict.fromkeys(map(_as_text, text_columns), str)
+    texts = dict.fromkeys(map(as_text, text_columns), str)
     table = pd.read_csv(
-        path, dtype=as_text, keep_default_na=False, na_values="", float_precision="round_trip"
+        path, dtype=texts, keep_default_na=False, na_values="", float_precision="round_trip"
     )
-    for name in as_text:
+    for name in table.columns.intersection(list(texts)):
         table[name] = table[name].fillna("").map(_from_text)
     return table.rename(columns=_from_text)
 
 
-def _as_text(cell: object) -> object:
+def as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
@@ -89,12 +93,15 @@ def read_dataset(path: Path) -> "xr.Dataset":
     return dataset.assign_coords({name: dataset[name].variable.astype(object) for name in names})
 
 
-def write_figure(figure: "Figure", path: Path) -> None:
+def write_figure(figure: "Figure", path: Path, origin: str) -> None:
     """Save as PNG and SVG, with nothing in either that differs between identical runs."""
     import matplotlib
 
-    figure.savefig(path.with_suffix(".png"), dpi=120, metadata={"Software": None})
+    if origin:
+        # On the figure itself, so that it stays labelled when pasted elsewhere.
+        figure.supxlabel(f"from {origin} data", x=0.995, ha="right", size=8, color="0.45")
+    figure.savefig(f"{path}.png", dpi=120, metadata={"Software": None})
     # The first save settled the layout.
     figure.set_layout_engine("none")
     with matplotlib.rc_context({"svg.hashsalt": "lookwalk", "svg.fonttype": "none"}):
-        figure.savefig(path.with_suffix(".svg"), metadata={"Date": None, "Creator": None})
+        figure.savefig(f"{path}.svg", metadata={"Date": None, "Creator": None})

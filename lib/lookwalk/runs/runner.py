@@ -7,15 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from lookwalk.errors import InputError, LookwalkError, require_range
+from lookwalk.bundled import bundled
+from lookwalk.errors import InputError, LookwalkError, warn
 from lookwalk.formats import write_json
 from lookwalk.runs.folders import DONE, MANIFEST, mark_latest, start_run
-from lookwalk.runs.notebooks import load_notebooks, notebook_folder, project_folder, select
-from lookwalk.runs.plans import Plan, make_plan
+from lookwalk.runs.plans import Plan, make_plan, read_request
 from lookwalk.runs.report import write_report
-from lookwalk.runs.schedule import Record, Task, default_jobs, local_workers, work_through
+from lookwalk.runs.schedule import Record, Task, local_workers, work_through
 from lookwalk.runs.step import read_contents
-from lookwalk.runs.studies import Given, load_study
 
 
 def run(
@@ -29,6 +28,8 @@ def run(
 ) -> Path:
     """What `lookwalk run` does. Gives the run folder."""
     plan = plan_run(study, only, parameters or {}, out)
+    if plan.study.grid:
+        warn(f"The grid in {plan.study.source} is ignored here: lookwalk sweep runs it.")
     folder = run_plan(plan, jobs=jobs, force=force)
     mark_latest(folder)
     return folder
@@ -37,32 +38,28 @@ def run(
 def plan_run(
     study: str | Path, only: str, parameters: Mapping[str, Any], out: str | Path | None
 ) -> Plan:
-    here, values = Path.cwd(), dict(parameters)
-    study, out = values.pop("study", study), values.pop("out", out)
-    notebooks = load_notebooks(notebook_folder())
-    return make_plan(
-        notebooks,
-        select(notebooks, only),
-        load_study(str(study), here),
-        {name: Given(value, "-p", here) for name, value in values.items()},
-        Path(out).expanduser().resolve() if out else project_folder() / "outputs",
-    )
+    return make_plan(read_request(study, only, parameters, out))
 
 
 def run_plan(plan: Plan, *, jobs: int | None, force: bool, kind: str = "run") -> Path:
-    jobs = default_jobs() if jobs is None else jobs
-    require_range("--jobs", jobs, 1)
     with recorded_run(plan, kind) as (folder, manifest):
-        progress(f"Running {', '.join(name[:2] for name in plan.notebooks)} of {plan.study.name}")
+        progress(f"Running {describe(plan)}")
         _run_steps(plan, list(plan.notebooks), folder, manifest, jobs, force)
         write_report(folder, manifest)
     return folder
 
 
+def describe(plan: Plan) -> str:
+    home = next(iter(plan.notebooks.values())).path.parent
+    steps = ", ".join(name[:2] for name in plan.notebooks)
+    own = "" if home == bundled("notebooks") else f", with the notebooks in {home}"
+    return f"{steps} of {plan.study.name}{own}"
+
+
 def run_upstream(plan: Plan, step: str) -> Path:
     """A run folder with the upstream steps of a notebook that is being run by other means."""
     with recorded_run(plan, "notebook") as (folder, manifest):
-        _run_steps(plan, plan.upstream(step), folder, manifest, default_jobs(), False)
+        _run_steps(plan, plan.upstream(step), folder, manifest, None, False)
         (folder / step).mkdir()
     return folder
 
@@ -75,7 +72,8 @@ def recorded_run(plan: Plan, kind: str) -> Iterator[tuple[Path, Record]]:
     status = "failed"
     try:
         yield folder, manifest
-        status = "finished"
+        is_whole = all(record["status"] in DONE for record in manifest["steps"].values())
+        status = "finished" if is_whole else "failed"
     except KeyboardInterrupt:
         status = "interrupted"
         raise
@@ -86,7 +84,7 @@ def recorded_run(plan: Plan, kind: str) -> Iterator[tuple[Path, Record]]:
 
 
 def _run_steps(
-    plan: Plan, steps: list[str], run: Path, manifest: Record, jobs: int, force: bool
+    plan: Plan, steps: list[str], run: Path, manifest: Record, jobs: int | None, force: bool
 ) -> None:
     tasks = {step: Task(plan, step, tuple(plan.upstream(step))) for step in steps}
     with local_workers(jobs) as submit:

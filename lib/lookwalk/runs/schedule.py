@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lookwalk.datasets import data_folder
+from lookwalk.errors import require_range
 from lookwalk.formats import write_json
 from lookwalk.runs.fingerprints import digest
 from lookwalk.runs.folders import DONE, MANIFEST, earlier_steps, reuse
@@ -39,8 +41,10 @@ def default_jobs() -> int:
 
 
 @contextmanager
-def local_workers(jobs: int) -> Iterator[Submit]:
+def local_workers(jobs: int | None) -> Iterator[Submit]:
     """Threads that each watch one worker process. Leaving the block ends those still running."""
+    jobs = default_jobs() if jobs is None else jobs
+    require_range("--jobs", jobs, 1)
     stop = threading.Event()
     pool = ThreadPoolExecutor(jobs)
     try:
@@ -60,7 +64,8 @@ def work_through(
 
     def ended(folder: str, record: Record) -> tuple[str, Record]:
         records[folder] = record
-        write_json(run / MANIFEST, manifest)
+        if record["status"] == "executed":  # only new work needs to survive a kill
+            write_json(run / MANIFEST, manifest)
         return folder, record
 
     while waiting or running:
@@ -82,7 +87,14 @@ def work_through(
         # With a timeout, because on Windows an endless wait does not notice Ctrl-C.
         for future in wait(running, 0.5, FIRST_COMPLETED).done:
             folder, about = running.pop(future)
-            yield ended(folder, about | future.result())
+            yield ended(folder, about | _record(future))
+
+
+def _record(future: Future[Record]) -> Record:
+    try:
+        return future.result()
+    except Exception as error:  # a full disk or a lost cluster costs this step, and not the rest
+        return {"status": "failed", "error": f"{type(error).__name__}: {error}"}
 
 
 def _about(task: Task, manifest: Record, upstream: list[Record]) -> Record:
@@ -112,10 +124,12 @@ def _job(task: Task, run: Path, folder: str) -> Record:
     own = plan.parameters_of([task.step])
     return {
         "notebook": str(notebook.path),
+        "content": notebook.content,
+        "data_folder": str(data_folder()),
         "folder": str(run / folder),
         "upstream": [str(run / name) for name in task.upstream],
         "injected": {"study": plan.study.source, "out": str(plan.out), **own},
-        "parameters": plan.parameters_of([*plan.upstream(task.step), task.step]),
+        "parameters": plan.parameters_reaching(task.step),
         "paths": [
             value for name, value in own.items() if value and notebook.declared[name].type == "Path"
         ],

@@ -82,10 +82,7 @@ class Step:
         from IPython.display import Image, display
 
         results.require_plain_name(name)
-        if origin := origin or self.origin:
-            # On the figure itself, so that it stays labelled when pasted elsewhere.
-            figure.supxlabel(f"from {origin} data", x=0.995, ha="right", size=8, color="0.45")
-        results.write_figure(figure, self.folder / name)
+        results.write_figure(figure, self.folder / name, origin or self.origin)
         display(Image((self.folder / f"{name}.png").read_bytes(), format="png", alt=caption))
         self._add({"kind": "figure", "name": name, "caption": caption})
         if figure.canvas.manager:

@@ -11,6 +11,7 @@ from lookwalk.formats import FORMAT_VERSIONS, check_format
 from lookwalk.tables.encoding import detect_encoding
 
 MAX_STUDY_BYTES = 2**20
+STUDY_FILE = "study.yaml"
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,14 @@ class Study:
     name: str
     source: str  # a built-in study's name, or a file's absolute path
     values: dict[str, Given]
+    grid: dict[str, Given]
 
 
 def load_study(study: str, base: Path, children: tuple[Path, ...] = ()) -> Study:
     built_in = {path.stem: path for path in sorted(bundled("data", "studies").glob("*.yaml"))}
     path = built_in.get(study) or (base / Path(study).expanduser()).resolve()
+    if (path / STUDY_FILE).is_file():
+        path /= STUDY_FILE
     if not path.is_file():
         hint = f" For a folder of recordings, use -p recordings {study}." if path.is_dir() else ""
         raise InputError(
@@ -42,11 +46,22 @@ def load_study(study: str, base: Path, children: tuple[Path, ...] = ()) -> Study
         raise InputError(f"{path}: it extends itself.")
     content = read_yaml(path)
     check_format("study", content.pop("format_version", FORMAT_VERSIONS["study"]), path)
-    parent = content.pop("extends", "")
-    values = dict(load_study(str(parent), path.parent, (*children, path)).values) if parent else {}
-    values |= {name: Given(value, str(path), path.parent) for name, value in content.items()}
-    name = re.sub(r"[^\w.-]+", "_", path.stem).strip(".") or "study"
-    return Study(name, study if study in built_in else str(path), values)
+    parent, axes = content.pop("extends", ""), content.pop("grid", {}) or {}
+    if not isinstance(axes, dict) or not all(isinstance(each, list) for each in axes.values()):
+        raise InputError(f"{path}: grid holds lines of name: [value, value].")
+    values, grid = (
+        {name: Given(value, str(path), path.parent) for name, value in each.items()}
+        for each in (content, axes)
+    )
+    if parent:
+        inherited = load_study(str(parent), path.parent, (*children, path))
+        kept = {name: axis for name, axis in inherited.grid.items() if name not in values}
+        values, grid = inherited.values | values, kept | grid
+    return Study(folder_name(path.stem), study if study in built_in else str(path), values, grid)
+
+
+def folder_name(study: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", study).strip(".") or "study"
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

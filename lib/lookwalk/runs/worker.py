@@ -37,12 +37,17 @@ def main() -> None:
     source = Path(job["notebook"])
     output = Path(job["folder"]) / source.name
     logging.disable(logging.CRITICAL)
+    # On Windows, a read that blocks on standard input also blocks imports that look at it.
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     with tempfile.TemporaryDirectory(prefix="lw") as scratch:
         kernels: list[OwnKernel] = []
-        threading.Thread(target=_end_with_parent, args=(kernels, scratch), daemon=True).start()
+        threading.Thread(
+            target=_end_with_parent, args=(lifeline, kernels, scratch), daemon=True
+        ).start()
         for attempt in range(START_ATTEMPTS):
             kernels.append(_kernel(Path(scratch), attempt))
-            notebook, crash = _execute(source, Path(scratch), job["injected"], kernels[-1])
+            notebook, crash = _execute(job, Path(scratch), kernels[-1])
             # A kernel that never started lost a race for a port, which is worth another try.
             if not crash or any(
                 cell.metadata.get("papermill", {}).get("start_time") for cell in notebook.cells
@@ -51,7 +56,7 @@ def main() -> None:
     failure = first_failure(notebook, crash)
     if failure:
         mark_failure(notebook, failure)
-    notebook.metadata.papermill.update(input_path=str(source), output_path=str(output))
+    notebook.metadata.papermill.update(input_path=str(source), output_path=output.name)
     nbformat.write(notebook, output)
     _export_html(notebook, output.with_suffix(".html"))
     outcome = failure.as_record() if failure else {"status": "executed"}
@@ -68,19 +73,17 @@ def _kernel(scratch: Path, attempt: int) -> OwnKernel:
     return OwnKernel(connection_file=connection, ip="127.0.0.1")
 
 
-def _execute(
-    source: Path, scratch: Path, parameters: dict[str, Any], kernel: OwnKernel
-) -> tuple[Any, str]:
+def _execute(job: dict[str, Any], scratch: Path, kernel: OwnKernel) -> tuple[Any, str]:
     """The executed notebook, and what went wrong outside its cells, if anything."""
     # Papermill treats braces in a path as a template, so it is given names of our choosing.
     copy, output = scratch / "in.ipynb", scratch / "out.ipynb"
-    shutil.copyfile(source, copy)
+    write_json(copy, job["content"])
     crash = ""
     try:
         papermill.execute_notebook(
             str(copy),
             str(output),
-            parameters,
+            job["injected"],
             kernel_name="python3",
             language="python",
             km=kernel,
@@ -103,8 +106,8 @@ def _kill(kernel: OwnKernel) -> None:
         process.wait()
 
 
-def _end_with_parent(kernels: list[OwnKernel], scratch: str) -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _end_with_parent(lifeline: int, kernels: list[OwnKernel], scratch: str) -> None:
+    os.read(lifeline, 1)
     for kernel in kernels:
         _kill(kernel)
     shutil.rmtree(scratch, ignore_errors=True)

@@ -70,7 +70,10 @@ def share_legend(figure: "Figure") -> None:
         entries |= dict(zip(map(label, names), handles, strict=True))
         if legend := ax.get_legend():
             legend.remove()
-    figure.legend(entries.values(), entries, loc="outside upper center", ncols=6, frameon=False)
+    columns = max(1, min(6, 125 // (8 + max(map(len, entries), default=0))))
+    figure.legend(
+        entries.values(), entries, loc="outside upper center", ncols=columns, frameon=False
+    )
 
 
 @cache

@@ -1,0 +1,13 @@
+# Run this with: lookwalk run study.yaml
+# Any name from a notebook's parameters cell can be set here. Paths are relative to this file.
+format_version: 1
+
+# A folder of <participant>/<action>/<files>, or a CSV that lists them. Synthetic data until set.
+# recordings: exports
+
+# Actions in which people followed a curved path.
+# travel_actions: [walking, running]
+
+# For: lookwalk sweep study.yaml --only 04
+# grid:
+#   yaw_cutoff_hz: [1.5, 2, 3]

@@ -1,0 +1,110 @@
+"""Join a sweep's points into one tidy table for each result, with figures and a report."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lookwalk.formats import write_atomically
+from lookwalk.runs import results
+from lookwalk.runs.fingerprints import hash_files, hash_path
+from lookwalk.runs.folders import DONE
+from lookwalk.runs.grids import as_cell
+from lookwalk.runs.pages import render
+from lookwalk.runs.report import embedded
+from lookwalk.runs.step import read_contents
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+# Takes a tidy table and its swept columns. Gives None if no figure would say anything.
+DrawSweep = Callable[["pd.DataFrame", list[str]], "Figure | None"]
+Record = dict[str, Any]
+
+
+def gather(sweep: Path, manifest: Record, draw: DrawSweep) -> None:
+    import pandas as pd
+
+    points, records = manifest["points"], manifest["steps"]
+    table = pd.DataFrame(
+        _swept_cells(point, ["status", "error"])
+        | {"status": point["status"], "error": point.get("error", "")}
+        for point in points
+    )
+    results.write_table(table, sweep / "points.csv")
+    manifest["results"] = {"points.csv": hash_path(sweep / "points.csv")}
+    sections = []
+    for step in points[0]["steps"]:
+        done = [point for point in points if records[point["steps"][step]]["status"] in DONE]
+        if done:
+            sections.append(_gather_step(sweep, step, done, records, draw))
+            manifest["results"] |= {
+                f"{step}/{name}": x for name, x in hash_files(sweep / step).items()
+            }
+    page = render("sweep.html", run=sweep.name, manifest=manifest, steps=sections)
+    write_atomically(sweep / "report.html", page)
+
+
+def _swept_cells(point: Record, taken: list[str]) -> dict[str, Any]:
+    """A parameter gives way to a result's own column of the same name."""
+    return {
+        f"swept_{name}" if name in taken else name: as_cell(value)
+        for name, value in point["values"].items()
+    }
+
+
+def _gather_step(
+    sweep: Path, step: str, points: list[Record], records: dict[str, Record], draw: DrawSweep
+) -> Record:
+    folders = dict.fromkeys(point["steps"][step] for point in points)
+    contents = {folder: read_contents(sweep / folder) for folder in folders}
+    items = [item for each in contents.values() for item in each["items"]]
+    origins = sorted({each["origin"] for each in contents.values()} - {""})
+    names = dict.fromkeys(item["name"] for item in items if item["kind"] == "table")
+    files = (file for folder in folders for file in records[folder]["results"])
+    names |= dict.fromkeys(file[:-4] for file in files if file.endswith(".csv") and "/" not in file)
+    (sweep / step).mkdir()
+    entries = []
+    for name in names:
+        saved = [item for item in items if (item["kind"], item["name"]) == ("table", name)]
+        text = list(dict.fromkeys(column for item in saved for column in item["text_columns"]))
+        tidy, swept = _tidy(sweep, step, name, points, text)
+        about = results.write_table(tidy, sweep / step / f"{name}.csv", preview_rows=0)
+        entries.append(
+            {
+                "kind": "table",
+                "name": name,
+                "caption": saved[0]["caption"] if saved else "",
+                **about,
+            }
+        )
+        if figure := draw(tidy, swept):
+            results.write_figure(figure, sweep / step / name, " and ".join(origins))
+            caption = f"{name}.csv across the grid. Dots are points; lines average over the other parameters."
+            entries.append({"kind": "figure", "name": name, "caption": caption})
+    warnings = {item["name"]: item for item in items if item["kind"] == "warning"}
+    return {
+        "step": step,
+        "title": records[next(iter(folders))]["title"],
+        "origins": origins,
+        "credit": " ".join(dict.fromkeys(each["credit"] for each in contents.values())),
+        "entries": embedded(sweep / step, [*warnings.values(), *entries]),
+    }
+
+
+def _tidy(
+    sweep: Path, step: str, name: str, points: list[Record], text_columns: list[str]
+) -> tuple["pd.DataFrame", list[str]]:
+    """Every point's table, one below another, after columns for the swept parameters."""
+    import pandas as pd
+
+    paths = [sweep / point["steps"][step] / f"{name}.csv" for point in points]
+    tables = {path: results.read_table(path, text_columns) for path in set(paths) if path.exists()}
+    own = list(dict.fromkeys(column for path in paths if path in tables for column in tables[path]))
+    swept = list(_swept_cells(points[0], own))
+    parts = [
+        tables[path].assign(**_swept_cells(point, own))
+        for point, path in zip(points, paths, strict=True)
+        if path in tables
+    ]
+    return pd.concat(parts, ignore_index=True)[swept + own], swept
