@@ -1,11 +1,11 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from jupyterlab_driver import chromium, find_chromium
 from lookwalk import head
 from lookwalk.datasets import data_folder
 from support import lookwalk, run_folder, write_toy_project
@@ -32,20 +32,12 @@ def public_data():
     return folder
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
-    path = (
-        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    )
-    if not path:
+    if not find_chromium():
         pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=quiet)
-        yield chromium
-        chromium.close()
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")

@@ -113,7 +113,7 @@ def compare(folders: tuple[Path, Path]) -> None:
 @click.argument("folder", metavar="RUN", type=click.Path(path_type=Path))
 @jobs_option
 def verify(folder: Path, jobs: int | None) -> None:
-    """Run it again from its manifest, reusing nothing. Exit with 1 if an input or result differs."""
+    """Run it again from its manifest, reusing nothing. Exit 1 if an input or result differs."""
     from lookwalk.views.sweeps import draw_sweep
 
     differences = verification.verify(find_run(folder), draw_sweep, jobs)

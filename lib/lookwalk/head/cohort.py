@@ -115,3 +115,10 @@ def select_recording(
     start = recording_starts(cohort)[index]
     samples = slice(start, start + cohort["length"].values[index])
     return cohort.isel(recording=index, sample=samples).swap_dims(sample="time")
+
+
+def subset(cohort: xr.Dataset, keep: np.ndarray) -> xr.Dataset:
+    """The cohort of those recordings for which `keep` is true."""
+    return cohort.isel(
+        recording=keep, sample=np.flatnonzero(np.repeat(keep, cohort["length"].values))
+    )

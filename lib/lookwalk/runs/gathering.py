@@ -80,7 +80,7 @@ def _gather_step(
         )
         if figure := draw(tidy, swept):
             results.write_figure(figure, sweep / step / name, " and ".join(origins))
-            caption = f"{name}.csv across the grid. Dots are points; lines average over the other parameters."
+            caption = f"{name}.csv: a dot a point, and lines through their means."
             entries.append({"kind": "figure", "name": name, "caption": caption})
     warnings = {item["name"]: item for item in items if item["kind"] == "warning"}
     return {

@@ -53,8 +53,8 @@ def expand(request: Request, axes: dict[str, Given]) -> list[Point]:
     sizes = [len(axis.value) for axis in axes.values()]
     if not 0 < math.prod(sizes) <= MAX_POINTS:
         raise InputError(
-            f"The grid has {' x '.join(map(str, sizes))} = {math.prod(sizes):,} points, and a sweep "
-            f"takes from 1 to {MAX_POINTS:,}. Use fewer values, or sweep fewer parameters at once."
+            f"The grid has {' x '.join(map(str, sizes))} = {math.prod(sizes):,} points, and a "
+            f"sweep takes from 1 to {MAX_POINTS:,}. Use fewer values, or fewer parameters at once."
         )
     make_plan(request)  # for its warnings, which would otherwise come once a point
     points: dict[str, Point] = {}

@@ -13,9 +13,7 @@ def start_project(folder: Path) -> None:
     copies = {folder / "notebooks" / path.name: path for path in notebooks}
     copies[folder / STUDY_FILE] = bundled("data", "project", STUDY_FILE)
     if existing := [target.name for target in copies if target.exists()]:
-        raise InputError(
-            f"{folder} already has {listing(existing, 3)}, so nothing was written. Choose a new folder."
-        )
+        raise InputError(f"{folder} already has {listing(existing, 3)}, so nothing was written.")
     try:
         (folder / "notebooks").mkdir(parents=True, exist_ok=True)
     except OSError as error:

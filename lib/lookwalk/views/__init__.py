@@ -1,8 +1,11 @@
-"""Figures, in one style: the same thing has the same colour and name throughout."""
+"""Figures and explorers, in one style: the same thing has the same colour and name throughout."""
 
+from lookwalk.views.agent_explorer import explore_agents
 from lookwalk.views.charts import draw_flow, draw_intervals
 from lookwalk.views.head import draw_states, draw_surroundings, draw_yaw
+from lookwalk.views.head_explorers import explore_cleaning, explore_parameters, explore_states
 from lookwalk.views.style import COLOURS, label, panels, share_legend
+from lookwalk.views.upload_explorer import explore_export
 
 __all__ = [
     "COLOURS",
@@ -11,6 +14,11 @@ __all__ = [
     "draw_states",
     "draw_surroundings",
     "draw_yaw",
+    "explore_agents",
+    "explore_cleaning",
+    "explore_export",
+    "explore_parameters",
+    "explore_states",
     "label",
     "panels",
     "share_legend",
