@@ -1,4 +1,4 @@
-"""The demo study from the command line: time, memory, and an unchanged rerun."""
+"""The demo study from the command line: time, memory, an unchanged rerun, and a sweep."""
 
 import contextlib
 import subprocess
@@ -26,7 +26,13 @@ def run(*arguments: str) -> tuple[float, float]:
     return time.perf_counter() - started, peak / 1e6
 
 
-def main() -> None:
+def sweep_s(jobs: str) -> float:
+    grid = ["--grid", "yaw_cutoff_hz=1.5,2,2.5,3", "--grid", "state_window_s=1,1.5"]
+    with tempfile.TemporaryDirectory() as out:
+        return run("sweep", "demo", "--only", "04", *grid, "--jobs", jobs, "--out", out)[0]
+
+
+def main() -> bool:
     with tempfile.TemporaryDirectory() as out:
         study = ["run", "demo", "--only", "01-06", "--out", out]
         first, _ = run(*study, "--jobs", "2")
@@ -36,7 +42,10 @@ def main() -> None:
     report("Notebooks 01-06 at the paper's size, two at once", first, "s", most=120)
     report("The same again, unchanged", again, "s", most=10)
     report("Peak memory, one at a time", peak, "MB", most=1000)
+    one, two = sweep_s("1"), sweep_s("2")
+    print(f"A grid of eight, notebooks 01-04: {one:.0f} s with one worker, {two:.0f} s with two")
+    return report("Two workers against one", one / two, "x", least=1.6)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(not main())

@@ -38,6 +38,9 @@ def jupyterlab(project: Path, workspace: Path | None = None) -> Iterator[tuple[s
         token, lab = secrets.token_hex(16), [sys.executable, "-m", "jupyterlab"]
         folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
         environment = os.environ | dict.fromkeys(folders, home) | {"JUPYTER_TOKEN": token}
+        settings = Path(home, "lab/user-settings/@jupyterlab/apputils-extension")
+        settings.mkdir(parents=True)
+        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         if workspace:
             subprocess.run([*lab, "workspaces", "import", workspace], env=environment, check=True)
         options = [

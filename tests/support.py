@@ -92,6 +92,9 @@ def write_toy_project(project):
         [
             "size = json.loads(step.find('first.json').read_text())['size']",
             "(step.folder / 'second.json').write_text(json.dumps(size * factor))",
+            "assert factor != 13, 'unlucky'\n"
+            "rows = f'name,value\\nproduct,{size * factor}\\nsum,{size + factor}\\n'\n"
+            "(step.folder / 'result.csv').write_text(rows)",
         ],
         ["01_first"],
     )

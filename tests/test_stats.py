@@ -25,7 +25,7 @@ def test_normal_differences_get_a_t_test():
     assert result["p"] == pytest.approx(1 - np.sqrt(12 / 14))
 
 
-@pytest.mark.parametrize("differences", [[], [1, np.nan, 2], [0, 0, 0, 0]])
+@pytest.mark.parametrize("differences", [[], [1, np.nan, 2], [0, 0, 0, 0], [1e-17] * 9])
 def test_nothing_to_test(differences):
     result = stats.paired_test(differences)
     assert result["test"] == "none"

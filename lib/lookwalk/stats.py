@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 __all__ = ["holm", "mean_interval", "paired_test"]
 
 NORMALITY_ALPHA = 0.05
+ROUNDING = 1e-12
 
 
 def _defined(values: ArrayLike) -> np.ndarray:
@@ -39,10 +40,11 @@ def paired_test(differences: ArrayLike) -> dict[str, float | str]:
     from scipy import stats
 
     numbers = _defined(differences)
+    numbers[np.abs(numbers) < ROUNDING] = 0
     mean, low, high = mean_interval(numbers)
     if numbers.size < 3 or not numbers.any():
         test, p, effect, kind = "none", np.nan, np.nan, "none"
-    elif np.ptp(numbers) > 1e-12 and stats.shapiro(numbers).pvalue >= NORMALITY_ALPHA:
+    elif np.ptp(numbers) > ROUNDING and stats.shapiro(numbers).pvalue >= NORMALITY_ALPHA:
         test, p = "paired_t", stats.ttest_1samp(numbers, 0).pvalue
         effect, kind = mean / numbers.std(ddof=1), "d_z"
     else:

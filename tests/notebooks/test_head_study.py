@@ -1,6 +1,7 @@
 """Notebooks 01-06 end to end."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 import xarray as xr
 
 from lookwalk import head
+from lookwalk.runs.differences import compare_files
 from support import ROOT, lookwalk, manifest, papermill, run_folder, statuses, write_export
 
 COLUMNS = {
@@ -139,12 +141,30 @@ def test_an_awkward_cohort_of_three_from_a_users_files(tmp_path):
     assert str(cohort / "0.csv") in manifest(run)["steps"]["01_preprocessing"]["inputs"]
 
 
+def test_findings_stay_true_when_nothing_can_be_tested(tmp_path):
+    for number, person in enumerate("ABC"):
+        path = write_export(tmp_path / "still" / person / "rest" / "1.csv", number)
+        (pd.read_csv(path) * [1, 0.01]).to_csv(path, index=False)
+    run = run_folder(
+        lookwalk("run", "smoke", "--only", "05", "-p", "recordings", "still", cwd=tmp_path)
+    )
+    findings = " ".join(re.findall(r'class="finding">(.*)', report(run)))
+    assert "could not be tested" in findings
+    assert "switch deviation is undefined when measured" in findings
+    assert not re.search(r"\bnan\b", findings)
+
+
 @pytest.mark.full
-def test_the_demo_study(tmp_path):
+def test_the_demo_study_gives_the_reference_tables(tmp_path):
     run = run_folder(lookwalk("run", "--out", tmp_path))
     assert len(table(run, "recordings")) == 20 * 6 * 5
     assert len(table(run, "scores")) >= 20 * 6 * 7
     assert not table(run, "scores").isna().any(axis=None)
+    reference = ROOT / "outputs" / "reference"
+    names = [path.relative_to(reference) for path in reference.glob("*/*.csv")]
+    assert {name.parts[0] for name in names} == set(manifest(run)["steps"])
+    departures = {str(name): compare_files(reference / name, run / name) for name in names}
+    assert departures == dict.fromkeys(departures, ""), "if this is meant, run make reference"
     assert set(statuses(run_folder(lookwalk("run", "--out", tmp_path))).values()) == {"reused"}
 
 

@@ -54,6 +54,11 @@ def test_a_widget_is_a_note_in_the_html_which_needs_no_network(project):
     assert "<script" not in page
 
 
+def test_an_explorer_leaves_its_picture_in_the_html(smoke_run):
+    page = (smoke_run / "02_segmentation/02_segmentation.html").read_text(encoding="utf-8")
+    assert page.count("<img ") == len(list(smoke_run.glob("02*/*.png"))) + 2
+
+
 @pytest.mark.parametrize("ending", ["failure", signal.SIGINT, signal.SIGTERM, "kill"])
 def test_a_failed_or_killed_run_leaves_earlier_runs_and_latest_intact(project, ending):
     cell = (
@@ -79,6 +84,15 @@ def test_a_failed_or_killed_run_leaves_earlier_runs_and_latest_intact(project, e
     assert (good.parent / "latest").read_text().strip() == good.name
     resumed = runs.run(only="03", parameters={"word": "new"})
     assert statuses(resumed) == {"03": "reused"}
+
+
+def test_where_there_are_no_unix_sockets_kernels_listen_on_loopback(project, monkeypatch):
+    # A folder too deep for a socket's name takes the path that Windows does.
+    (deep := project / ("d" * 90)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(deep))
+    cell = "import ipykernel\nstep.finding(ipykernel.get_connection_info(unpack=True)['ip'])"
+    write_notebook(project, "04_tcp", cells=[cell])
+    assert "</b> 127.0.0.1</p>" in (runs.run(only="04") / "report.html").read_text(encoding="utf-8")
 
 
 def bare(project, name, *options):

@@ -11,6 +11,7 @@ import xarray as xr
 from lookwalk.errors import InputError, listing
 from lookwalk.head.behaviours import Behaviour
 from lookwalk.head.cleaning import Cleaning, clean
+from lookwalk.head.cohort import RATE_HZ
 from lookwalk.head.profiles import Profiles, fit_profiles
 from lookwalk.head.scores import Traits, agreement, histograms
 from lookwalk.head.sessions import session_parameters
@@ -99,6 +100,8 @@ def score_runs(
     rows = []
     for fold in folds:
         run = runs[fold.participant].transpose("action", "repeat", "time")
+        if (seconds := run.sizes["time"] / RATE_HZ) < fold._segmentation.state_window_s:
+            raise InputError(f"simulation_s ({seconds:g}) must be at least state_window_s.")
         cohort = clean(as_cohort(run), cleaning)
         rows += _rows(fold, "measured", _measured(fold, cohort))
         rows += _rows(fold, "declared", _declared(fold, cohort, run))

@@ -15,12 +15,18 @@ def usable_rows(time: np.ndarray, valid: np.ndarray) -> np.ndarray:
 
 
 def without_strays(time: np.ndarray) -> np.ndarray:
-    """Blank any stamp an hour from all the others, such as a zero before the clock was set."""
+    """Blank garbled stamps: an hour from all others, or out of sequence and past both ends."""
     distinct = np.unique(time[np.isfinite(time)])
     if len(distinct) < 10:
         return time
     far = np.diff(distinct, prepend=-np.inf, append=np.inf) > STRAY_S
-    return np.where(np.isin(time, distinct[far[:-1] & far[1:]]), np.nan, time)
+    is_stray = np.isin(time, distinct[far[:-1] & far[1:]])
+    leaps, is_lone = np.abs(np.diff(time)) > MAX_GAP_S, np.zeros(len(time), dtype=bool)
+    is_lone[1:-1] = leaps[1:] & leaps[:-1] & (np.abs(time[2:] - time[:-2]) <= MAX_GAP_S)
+    rest = time[~is_lone & ~is_stray & np.isfinite(time)]
+    if rest.size:
+        is_stray |= is_lone & ((time < rest.min() - MAX_GAP_S) | (time > rest.max() + MAX_GAP_S))
+    return np.where(is_stray, np.nan, time)
 
 
 def since_start(time: np.ndarray) -> np.ndarray:

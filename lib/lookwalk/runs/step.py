@@ -2,6 +2,7 @@
 
 import dataclasses
 import html
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -65,7 +66,8 @@ class Step:
         return self._parameters[name]
 
     def finding(self, text: str, *, headline: bool = False) -> None:
-        """State a result in a sentence. Headlines open the report."""
+        """State a result in a sentence. Headlines open the report, and NaN reads "undefined"."""
+        text = re.sub(r"\bnan\b%?", "undefined", text)
         self._add({"kind": "finding", "name": text, "headline": headline})
 
     def warn(self, text: str) -> None:

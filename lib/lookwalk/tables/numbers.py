@@ -18,16 +18,27 @@ def is_blank(cell: str) -> bool:
 
 
 def decimal_mark(columns: Iterable[np.ndarray]) -> str:
-    """The table's decimal mark, going by the numbers in which it cannot be grouping thousands."""
+    """The decimal mark, going by numbers in which it cannot be grouping thousands; else empty."""
     votes = {".": 0, ",": 0}
     for column in columns:
-        for cell in column[:: max(1, len(column) // 100)].tolist():
+        # At irregular steps, which no periodic signal can hide between.
+        rows = np.arange(min(len(column), 150)) ** 3 % max(1, len(column))
+        for cell in [*column[:50].tolist(), *column[rows].tolist()]:
             found = re.fullmatch(r"\W?(\d[\d.,]*)([.,])(\d+)", cell)
             if found and found[2] not in found[1] and not _is_grouped(cell, found[2]):
                 votes[found[2]] += 1
     if not any(votes.values()):
         return ""
     return "," if votes[","] > votes["."] else "."
+
+
+def mark_beside_whole_numbers(column: np.ndarray) -> str:
+    """In 980, 1,000, 1,020 the comma groups thousands, so the decimal mark would be a point."""
+    cells = column[:2000].tolist()
+    if sum(bool(re.fullmatch(r"\d{2,3}", cell)) for cell in cells) < 3:
+        return ""
+    marks = (other for mark, other in (",.", ".,") if any(_is_grouped(c, mark) for c in cells))
+    return next(marks, "")
 
 
 def parse_numbers(cells: np.ndarray, decimal: str) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 
 from lookwalk.errors import InputError
 from lookwalk.tables.layout import Layout, iter_rows
-from lookwalk.tables.numbers import decimal_mark, is_blank, parse_numbers
+from lookwalk.tables.numbers import decimal_mark, is_blank, mark_beside_whole_numbers, parse_numbers
 
 # Small, because the garbage collector slows down with every row that is held.
 CHUNK_ROWS = 500
@@ -28,9 +28,17 @@ class Table:
     broken_rows: int
     decimal: str
 
-    def numbers(self, column: int) -> np.ndarray:
-        """A column as floats, with NaN for blank and occasional unreadable cells."""
-        values = parse_numbers(self.text[column], self.decimal)
+    def numbers(self, column: int, *, is_large: bool = False) -> np.ndarray:
+        """A column as floats, with NaN for blank and occasional unreadable cells.
+
+        Where the column itself leaves 1,234 open, it is a decimal, unless the column `is_large`
+        and the other columns have decimal points. A logger may format each in its own way.
+        """
+        cells = self.text[column]
+        decimal = decimal_mark([cells])
+        if is_large:
+            decimal = decimal or self.decimal or mark_beside_whole_numbers(cells)
+        values = parse_numbers(cells, decimal)
         self.require_readable(column, values, "a number")
         return values
 

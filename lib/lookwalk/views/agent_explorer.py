@@ -35,7 +35,7 @@ def explore_agents(
 ) -> None:
     """Edit the profile of a recording's action, and watch three agents play beside that person."""
     around = surroundings or head.Surroundings()
-    settings = replace(simulation or head.Simulation(), repeats=1, simulation_s=PLAYED_S)
+    settings = replace(simulation or head.Simulation(), repeats=20, simulation_s=PLAYED_S)
     chooser = recording_menu(cohort)
     sliders = {name: slider(low, low, high, step) for name, (low, high, step) in RANGES.items()}
 
@@ -59,23 +59,30 @@ def explore_agents(
             "common": profiles.common,
             "rule_based": rules or head.Rules(),
         }
-        runs = head.simulate(agents, settings)["yaw"].squeeze("repeat")
+        runs = head.simulate(agents, settings)
         person = head.select_recording(cohort, **names)["yaw"].sel(time=slice(0, PLAYED_S - 0.05))
         kind = "a real person" if cohort.origin == "measured" else "synthetic"
         who = f"{names['participant']} ({kind})"
-        yaws = {who: person, **{label(name): runs.sel(action=name) for name in agents}}
+        yaws = {who: person, **{label(name): _liveliest(runs.sel(action=name)) for name in agents}}
         shares = (
             float(head.measure_sight(yaw, around)["seen_share"].mean()) for yaw in yaws.values()
         )
-        seen = ", ".join(f"{name} {share:.0%}" for name, share in zip(yaws, shares, strict=True))
+        seen = ", ".join(f"{name} {share:.1%}" for name, share in zip(yaws, shares, strict=True))
         colours = [COLOURS[name] for name in ("people", *agents)]
         return heads_svg(yaws, colours, around, PLAYED_S), (
             f"The sliders edit the action-specific agent, which starts from the {profiles.origin} "
-            f"profile of {names['action']}. Mean share of the time that a point is in view: {seen}."
+            f"profile of {names['action']}. Each agent plays the liveliest of 20 runs. "
+            f"Mean share of the time that a point is in view: {seen}."
         )
 
     load_profile("recording")
     explore(draw, {"recording": chooser} | sliders, follow=load_profile)
+
+
+def _liveliest(runs: xr.Dataset) -> xr.DataArray:
+    """The repeat with most changes of state: in a single one, an edit may never come into play."""
+    changes = np.count_nonzero(np.diff(runs["state"].values), axis=1)
+    return runs["yaw"].isel(repeat=changes.argmax())
 
 
 def edited_profile(profile: head.Profile, values: dict[str, Any]) -> head.Profile:

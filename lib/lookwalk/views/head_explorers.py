@@ -80,7 +80,7 @@ def explore_parameters(
     def draw(action: str, **values: float) -> tuple["Figure", str]:
         *_, sessions = _analysed(cohort, action, *starts, values)
         people = sessions.groupby("participant")[list(PARAMETERS)].mean()
-        figure, axes = panels(map(label, PARAMETERS[:6]), columns=3, height=0.9)
+        figure, axes = panels(map(label, PARAMETERS[:6]), columns=3, height=1.1)
         for ax, name in zip(axes, PARAMETERS, strict=False):
             dots: dict[str, Any] = {"color": COLOURS["this run"], "alpha": 0.4, "label": "a person"}
             ax.plot(people[name], np.linspace(-1, 1, len(people)), "o", **dots)
@@ -92,8 +92,8 @@ def explore_parameters(
             ax.locator_params(axis="x", nbins=3)
         share_legend(figure)
         # A fixed layout, since solving one for six panels is most of the time to draw them.
-        figure.set_layout_engine("none")
-        figure.subplots_adjust(0.02, 0.12, 0.98, 0.77, wspace=0.12, hspace=1.2)
+        figure.set_layout_engine(None)
+        figure.subplots_adjust(0.02, 0.1, 0.98, 0.8, wspace=0.12, hspace=0.9)
         return figure, f"{cohort.origin.capitalize()} data. Means: {_summary(people.mean())}."
 
     explore(

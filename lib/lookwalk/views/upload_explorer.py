@@ -61,7 +61,7 @@ def explore_export(
         return figure, about + caption
 
     upload = ipywidgets.FileUpload(
-        multiple=True, description="Your export", layout={"width": "370px"}
+        multiple=True, description="Your export", layout={"width": "410px"}
     )
     explore(
         draw,

@@ -111,6 +111,16 @@ SAME_RECORDING = {
         "Chip Time(),Time,Angle Z(°)", ["2015-0-0 0:0:1.5"] * 120, MOMENTS.strftime("%T.%f"), YAW
     ),
     "only an impossible date": stamped("2015-0-0 %H:%M:%S.MS"),
+    "compact date": stamped("%Y%m%d%H%M%SMS"),
+    "compact time": stamped("%H%M%S.MS"),
+    "a garbled stamp": table("time_s,yaw_deg", np.insert(TIME, 60, 200), np.insert(YAW, 60, 0)),
+    "a mark for each column": table(
+        "t (s),yaw (deg)", TIME, [f"{y:.3f}".replace(".", ",") for y in YAW], separator=";"
+    ),
+    "chinese heading": table("时间(s),航向角(°),角度Z(°)", TIME, -YAW, YAW),
+    "rates named after angles": table("t,gyro_yaw,omega_yaw,head_yaw", TIME, -YAW, -YAW, YAW),
+    "a filter's frequency above": "// Low-pass frequency: 2 Hz\n"
+    + table("t,yaw", TIME * 1000, YAW),
     "iso": stamped("%Y-%m-%dT%H:%M:%S.MS+02:00"),
     "day first": stamped("%d/%m/%Y %H:%M:%S.MS"),
     "month first": stamped("%m/%d/%Y %I:%M:%S.MS %p"),
@@ -219,6 +229,27 @@ def test_what_a_file_states_beats_a_hint(tmp_path):
     )
 
 
+def test_what_a_file_shows_beats_a_hint_that_was_meant_for_another(tmp_path):
+    path = save(
+        tmp_path, table("time,seconds_elapsed,yaw", EPOCH_MS * 10**6, TIME, np.radians(YAW))
+    )
+    assert_is_the_recording(path, imu_angle_unit="deg", imu_time_unit="ms")
+    assert_is_the_recording(save(tmp_path, table("t,yaw", TIME * 1000, YAW)), imu_rate_hz=50)
+
+
+def test_thousands_among_whole_numbers(tmp_path):
+    content = table(
+        "Time (ms),yaw_deg", [f"{n * 100:,}" for n in range(120)], range(120), separator=";"
+    )
+    np.testing.assert_allclose(read(save(tmp_path, content))[0], np.arange(120) / 10)
+
+
+@pytest.mark.parametrize("dead", [[0] * 120, [3] * 5 + ["null"] * 115])
+def test_a_dead_yaw_column_gives_way_to_the_quaternion(tmp_path, dead):
+    quaternion = Rotation.from_euler("z", YAW[:, None], degrees=True).as_quat().T
+    assert_is_the_recording(save(tmp_path, table("t,yaw_deg,qx,qy,qz,qw", TIME, dead, *quaternion)))
+
+
 def test_a_counter_keeps_the_time_of_lost_packets_across_an_overflow(tmp_path):
     counts = np.delete(np.arange(130), np.s_[40:50])
     content = "// Update Rate: 20.0Hz\n" + table("PacketCounter,Yaw", (counts + 65500) % 65536, YAW)
@@ -259,6 +290,14 @@ BAD = {
     + table("0,0", TIME, YAW).replace(".", ","),
     "stray quotation mark": CLEAN.replace(LINES[70], '"' + LINES[70]),
     "line 122: the clock goes back": CLEAN + table("0,0,0", TIME, -YAW, TIME),
+    "scaled or raw unit": table("time_s,yaw (mrad)", TIME, YAW),
+    "in a scaled or raw": table("time_s,yaw (0.01 deg)", TIME, YAW),
+    "'place' alternates between chest, head": table(
+        "time_s,place,gx,gy,gz", TIME, ["head", "chest"] * 60, *[TIME] * 3
+    ),
+    "'id' alternates between 1, 2": table(
+        "time_s,id,yaw_deg", np.repeat(TIME, 2), [1, 2] * 120, [0.5] * 240
+    ),
     "imu_gyro_unit": table("time_s,gx,gy,gz,ax,ay,az", *[TIME] * 7),
     "no yaw, quaternion": table("time_s,q1,q2,q3,q4", *[TIME] * 5),
 }

@@ -7,15 +7,18 @@ import numpy as np
 from lookwalk.errors import InputError
 from lookwalk.head.reading.columns import Column, squash
 from lookwalk.head.reading.hints import SECONDS_PER, Hints
-from lookwalk.head.reading.stamps import looks_like_stamps, parse_stamps
+from lookwalk.head.reading.stamps import looks_like_stamps, parse_stamps, punctuated
 from lookwalk.head.timing import MIN_RATE_HZ, mean_step
 from lookwalk.tables.rows import Table
 
 # Narrower than the factor of 1000 between units, so that at most one unit fits.
-PLAUSIBLE_RATE_HZ = (4.0, 600.0)
+PLAUSIBLE_RATE_HZ = (4.0, 400.0)
+CONCEIVABLE_RATE_HZ = (0.1, 2000.0)
 EPOCH_S = (9e8, 4.2e9)
 STATED_RATE = re.compile(
-    r"(?:rate|frequency|freq|采样率|频率)[^\d\n]*(\d+(?:[.,]\d+)?) *Hz", re.IGNORECASE
+    r"(?:(?:sampl\w*|update|output|data|log\w*|record\w*|^\W*)[ _]?(?:rate|freq)|采样)"
+    r"[^\d\n]*(\d+(?:[.,]\d+)?) *Hz",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
@@ -24,19 +27,20 @@ def read_clock(
 ) -> tuple[np.ndarray, str]:
     """Seconds for one device's rows, from the best column that works, and how they were got."""
     path = table.layout.path
-    stated = STATED_RATE.search(table.layout.preamble)
-    rate_hz = float(stated[1].replace(",", ".")) if stated else hints.imu_rate_hz
+    stated = {float(text.replace(",", ".")) for text in STATED_RATE.findall(table.layout.preamble)}
+    stated_hz = stated.pop() if len(stated) == 1 else 0.0
+    rate_hz = stated_hz or hints.imu_rate_hz
     problems = []
     for column in sorted(found.get("time", []), key=lambda each: _preference(table, each)):
         try:
-            time, how = _column_seconds(table, found, column, rows, rate_hz, hints)
+            time, how = _column_seconds(table, found, column, rows, stated_hz, hints)
             _require_fine_stamps(time, f"{path}: column {column.name!r}")
             return time, how
         except InputError as error:
             problems.append(error)
     if rate_hz and "counter" in found:
         counter = found["counter"][0]
-        counts = _unwrap_counter(table.numbers(counter.index)[rows])
+        counts = _unwrap_counter(table.numbers(counter.index, is_large=True)[rows])
         return counts / rate_hz, f"{counter.name} at {rate_hz:g} Hz"
     if hints.imu_rate_hz or (rate_hz and not problems):
         return np.arange(len(rows)) / rate_hz, f"row number at {rate_hz:g} Hz"
@@ -60,20 +64,20 @@ def _column_seconds(
     found: dict[str, list[Column]],
     column: Column,
     rows: np.ndarray,
-    rate_hz: float,
+    stated_hz: float,
     hints: Hints,
 ) -> tuple[np.ndarray, str]:
-    cells = table.text[column.index]
+    cells = punctuated(table.text[column.index])
     if looks_like_stamps(cells):
         dates = table.text[found["date"][0].index] if "date" in found else None
         seconds = parse_stamps(cells, dates)
         table.require_readable(column.index, seconds, "a time")
         return seconds[rows], column.name
-    values = _unwrap_counter(table.numbers(column.index)[rows])
+    values = _unwrap_counter(table.numbers(column.index, is_large=True)[rows])
     step = mean_step(values)
     if np.isnan(step):
         return values, column.name
-    scale = _seconds_per_unit(values, step, column, rate_hz, hints)
+    scale = _seconds_per_unit(values, step, column, stated_hz, hints)
     if scale is None:
         raise InputError(
             f"{table.layout.path}: the time base is unknown: column {column.name!r} states no "
@@ -85,25 +89,26 @@ def _column_seconds(
 
 
 def _seconds_per_unit(
-    values: np.ndarray, step: float, column: Column, rate_hz: float, hints: Hints
+    values: np.ndarray, step: float, column: Column, stated_hz: float, hints: Hints
 ) -> float | None:
-    def fits(scale: float) -> bool:
-        low, high = (0.5 * rate_hz, 1.2 * rate_hz) if rate_hz else PLAUSIBLE_RATE_HZ
-        return low <= 1 / (step * scale) <= high
+    def fits(scale: float, rates_hz: tuple[float, float]) -> bool:
+        return rates_hz[0] <= 1 / (step * scale) <= rates_hz[1]
 
-    if unit := column.unit or hints.imu_time_unit:
-        return SECONDS_PER[unit]
-    scales = [1.0, 1e-3, 1e-6, 1e-9]
-    if squash(column.name) == "sampletimefine":
-        # Movella DOT counts microseconds; Xsens MTi counts at 10 kHz.
-        scales = [1e-6, 1e-4]
-    for scale in filter(fits, scales):
-        return scale
+    if column.unit:
+        return SECONDS_PER[column.unit]
+    # A hint that would be absurd for this file was meant for another.
+    if hints.imu_time_unit and fits(SECONDS_PER[hints.imu_time_unit], CONCEIVABLE_RATE_HZ):
+        return SECONDS_PER[hints.imu_time_unit]
+    # Movella DOT counts SampleTimeFine in microseconds, and Xsens MTi at 10 kHz.
+    scales = [1e-6, 1e-4] if squash(column.name) == "sampletimefine" else [1, 1e-3, 1e-6, 1e-9]
+    expected = (0.5 * stated_hz, 1.2 * stated_hz) if stated_hz else PLAUSIBLE_RATE_HZ
     for scale in scales:
         # A calendar date gives the unit of a slow or coarse clock, so the real fault gets named.
-        if EPOCH_S[0] < np.nanmedian(values) * scale < EPOCH_S[1] and step * scale > 5e-4:
+        is_epoch = EPOCH_S[0] < np.nanmedian(values) * scale < EPOCH_S[1]
+        if fits(scale, expected) or (is_epoch and fits(scale, CONCEIVABLE_RATE_HZ)):
             return scale
-    return 1 / rate_hz if rate_hz and 1 <= step < 2 and fits(1 / rate_hz) else None
+    rate_hz = stated_hz or hints.imu_rate_hz
+    return 1 / rate_hz if rate_hz and 1 <= step < 2 else None
 
 
 def _unwrap_counter(values: np.ndarray) -> np.ndarray:
@@ -125,7 +130,7 @@ def _require_fine_stamps(time: np.ndarray, place: str) -> None:
     known = time[~np.isnan(time)]
     if len(known) < len(time) / 2:
         raise InputError(f"{place} is mostly empty, so the time base is unknown. Set imu_rate_hz.")
-    is_coarse = not mean_step(known) <= 1 / MIN_RATE_HZ
+    is_coarse = not mean_step(known) <= 1 / MIN_RATE_HZ or np.ptp(known) < 1
     if is_coarse and len(np.unique(known)) < len(known) / 2:
         raise InputError(
             f"{place} is too coarse: most rows repeat the time before them, as when a spreadsheet "

@@ -35,7 +35,7 @@ GYRO = (
 )
 ACC = "a|.*?(?:accelerometer|acceleration|accel|acc|加速度)"
 QUATERNION = "q|orientation|rotation|rot|.*?(?:quaternions|quaternion|quat|四元数)q?"
-NOT_AN_ANGLE = "rate|vel|speed|acc|gps|std|var|err|sigma|cov|delta|diff"
+NOT_AN_ANGLE = "rate|vel|speed|gyr|omega|dot|acc|gps|std|var|err|sigma|cov|delta|diff"
 NOT_GRAVITY = "free|linear|user|uncal|bias"
 
 
@@ -79,7 +79,8 @@ PATTERNS = [
         0,
         "",
     ),
-    *_angle_patterns("yaw", "z", "偏航角|航向角"),
+    *_angle_patterns("yaw", "z", "偏航角"),
+    ("yaw", "航向角", 2, "angle"),
     *_angle_patterns("pitch", "y", "俯仰角"),
     *_angle_patterns("roll", "x", "横滚角|滚转角"),
     *[

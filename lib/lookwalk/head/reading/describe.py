@@ -9,7 +9,7 @@ from lookwalk.errors import InputError
 from lookwalk.head.reading.discovery import Entry
 from lookwalk.head.reading.hints import Hints
 from lookwalk.head.reading.orientation import fuse, gyroscope_bias, tilt_notes
-from lookwalk.head.reading.sessions import Export, Session, aligned, session_name
+from lookwalk.head.reading.sessions import Export, Session, aligned, file_preference, session_name
 from lookwalk.head.reading.streams import Stream, read_streams
 from lookwalk.head.timing import timing_problem
 
@@ -64,10 +64,7 @@ def _other_half(stream: Stream, hints: Hints) -> Stream:
         return session_name(Entry(path, path.name, hints))
 
     (wanted,) = {"gyroscope", "accelerometer"} - set(stream.signals)
-    siblings = sorted(
-        stream.path.parent.iterdir(), key=lambda path: "total" not in path.name.lower()
-    )
-    for path in siblings:
+    for path in sorted(stream.path.parent.iterdir(), key=file_preference):
         if path.name != stream.path.name and session(path) == session(stream.path):
             try:
                 (other,) = read_streams(path, hints, one=True)

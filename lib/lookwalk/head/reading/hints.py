@@ -17,7 +17,7 @@ ROLES = ("time", "date", "counter", "device", *SIGNAL_ROLES)
 
 @dataclass(frozen=True, kw_only=True)
 class Hints:
-    """Answers for ambiguous files. A unit or rate that a file states is never overridden."""
+    """Answers for ambiguous files. A unit or rate that a file shows is never overridden."""
 
     device: str = ""
     imu_columns: Sequence[str] = ()

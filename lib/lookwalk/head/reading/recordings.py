@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,12 @@ import xarray as xr
 
 from lookwalk.errors import InputError, listing, warn
 from lookwalk.head.cohort import make_recording
+from lookwalk.head.reading.clocks import EPOCH_S
 from lookwalk.head.reading.discovery import Entry, find_entries
 from lookwalk.head.reading.hints import SIGNAL_ROLES, Hints
 from lookwalk.head.reading.orientation import Signal, fuse, gyroscope_bias, tilt_notes
 from lookwalk.head.reading.sessions import Export, Session, aligned, assemble
-from lookwalk.head.reading.streams import export_layout, read_streams
+from lookwalk.head.reading.streams import absent_column_note, export_layout, read_streams
 from lookwalk.head.timing import timing_problem
 
 NOT_TABLES = {
@@ -39,7 +40,8 @@ def read_recordings(
     `pattern`, or a table that lists file, participant, action and session. Unless
     `skip_unreadable` is set, bad files raise one `InputError` that lists them all.
     """
-    entries = find_entries(Path(path), pattern, hints or Hints())
+    hints = hints or Hints()
+    entries = find_entries(Path(path), pattern, hints)
     recordings: list[xr.Dataset] = []
     rows, problems = [], []
     # A person at a time, because the gyroscope's bias is theirs and raw signals are large.
@@ -61,7 +63,11 @@ def read_recordings(
     files = pd.DataFrame(rows)
     if len(unused := files.loc[~files["used"], "file"]):
         warn(f"Not used, for the reasons in recordings.csv: {listing(unused)}.")
+    for name in hints.named_columns().values():
+        if all(absent_column_note(name) in notes for notes in files.loc[files["used"], "notes"]):
+            raise InputError(f"imu_columns names {name!r}, but no file in {path} has that column.")
     _warn_of_copies(recordings)
+    _warn_of_overlaps(recordings)
     return recordings, files
 
 
@@ -148,3 +154,20 @@ def _warn_of_copies(recordings: list[xr.Dataset]) -> None:
         files[hashlib.sha256(recording["yaw"].values.tobytes()).digest()].append(recording.file)
     if copies := [" = ".join(names[:3]) for names in files.values() if len(names) > 1]:
         warn(f"These files hold the same yaw, yet count separately: {listing(copies, 3)}.")
+
+
+def _warn_of_overlaps(recordings: list[xr.Dataset]) -> None:
+    """A phone's file beside its headphones' would be taken for a second head."""
+    spans = sorted(
+        (each.participant, *each["time"].values[[0, -1]], each.file) for each in recordings
+    )
+    overlaps = [
+        f"{one[3]} and {other[3]}"
+        for one, other in pairwise(spans)
+        if one[0] == other[0] and one[1] > EPOCH_S[0] and other[1] < one[2] - 1
+    ]
+    if overlaps:
+        warn(
+            f"These were recorded at the same time, yet count as separate recordings of a head: "
+            f"{listing(overlaps, 3)}. If one is another device's, remove it or list the files."
+        )

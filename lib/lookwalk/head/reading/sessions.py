@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -13,12 +13,18 @@ from lookwalk.head.reading.orientation import Signal, has_gravity
 from lookwalk.head.reading.streams import Stream
 from lookwalk.head.timing import MAX_GAP_S
 
-OTHER_SENSORS = "magnetometer|magnetic|mag|barometer|pressure|temperature|battery|metadata|gravity"
-SENSOR_WORDS = re.compile(
-    r"(?<![a-z])(?:(?:total)?acc(?:el(?:erometer|eration)?)?|gyr(?:o(?:scope)?)?|inertial"
-    rf"|quat(?:ernions?)?|euler(?: ?angles)?|orientation|{OTHER_SENSORS})(?![a-z])|[\d.]+ ?hz",
-    re.IGNORECASE,
+# A word stands between other signs than letters, or is a hump of a camel-case name.
+WORD = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{})(?![a-z])"
+COMPANIONS = (
+    "magnetometer|magnetic|mag|barometer|pressure|temperature|battery|gravity|uncalibrated"
+    "|metadata|meta|annotation|location|compass|microphone"
 )
+SENSORS = (
+    "(?:total)?acc(?:el(?:erometer|eration)?)?|gyr(?:o(?:scope)?)?|inertial|quat(?:ernions?)?"
+    "|euler(?: ?angles)?|orientation|uncalibrated"
+)
+COMPANION_WORDS = re.compile(WORD.format(COMPANIONS))
+SENSOR_WORDS = re.compile(WORD.format(SENSORS) + r"|[\d.]+ ?(?i:hz)")
 
 
 @dataclass
@@ -60,11 +66,19 @@ def assemble(exports: list[Export]) -> list[Session]:
         groups[export.session].append(export)
     _join_last_halves(groups)
     sessions = [session for group in groups.values() for session in _sessions_of(group)]
+    if sessions:
+        for export in exports:
+            _excuse_companion(export)
     counts = Counter(session.export.session for session in sessions)
     for session in sessions:
         if counts[session.export.session] > 1:
             session.export.session += f" ({session.export.entry.file})"
     return sessions
+
+
+def file_preference(path: Path) -> tuple[bool, bool]:
+    """Among an app's files of one sensor: the calibrated one, and the one with gravity in it."""
+    return "uncalibrated" in path.name.casefold(), "total" not in path.name.casefold()
 
 
 def aligned(session: Session) -> tuple[Signal, Signal]:
@@ -77,7 +91,8 @@ def aligned(session: Session) -> tuple[Signal, Signal]:
             f"the accelerometer of {helper.path.name} does not show gravity, which fusion needs: "
             "export the total acceleration, not the linear one"
         )
-    shared = (time >= helper_time[0] - MAX_GAP_S) & (time <= helper_time[-1] + MAX_GAP_S)
+    before, after = np.searchsorted(helper_time, [time - MAX_GAP_S, time + MAX_GAP_S])
+    shared = after > before
     if shared.mean() < 0.8:
         raise InputError(
             f"the accelerometer of {helper.path.name} covers only {shared.mean():.0%} of the "
@@ -85,6 +100,18 @@ def aligned(session: Session) -> tuple[Signal, Signal]:
             "(choose a shared one with imu_columns, as in time:epoch)"
         )
     return (time[shared], rate[shared]), (helper_time, acceleration)
+
+
+def _excuse_companion(export: Export) -> None:
+    """Beside a good recording, another sensor's or another device's file is no fault."""
+    entry = export.entry
+    is_unread = export.problem and not export.stream and not entry.is_listed
+    if is_unread and COMPANION_WORDS.search(
+        "/".join(PurePosixPath(entry.file).parts[2:]) or entry.file
+    ):
+        export.problem, export.unused = "", "another sensor's file, which the method does not use"
+    elif is_unread and export.problem.startswith("there is no device"):
+        export.problem, export.unused = "", export.problem
 
 
 def _holding(group: list[Export], *signals: str) -> list[tuple[Export, Stream]]:
@@ -96,22 +123,26 @@ def _holding(group: list[Export], *signals: str) -> list[tuple[Export, Stream]]:
 
 
 def _join_last_halves(groups: dict[str, list[Export]]) -> None:
-    """One gyroscope and one accelerometer left over are a pair, whatever their names."""
+    """A folder's last gyroscope and accelerometer are a pair, whatever their names."""
     lone = [group[0] for group in groups.values() if len(group) == 1 and not group[0].entry.session]
     gyroscopes, accelerometers = _holding(lone, "gyroscope"), _holding(lone, "accelerometer")
     if len(gyroscopes) == len(accelerometers) == 1:
         (gyroscope, _), (accelerometer, _) = gyroscopes[0], accelerometers[0]
-        groups[gyroscope.session] += groups.pop(accelerometer.session)
-        accelerometer.session = gyroscope.session
+        if gyroscope.entry.path.parent == accelerometer.entry.path.parent:
+            groups[gyroscope.session] += groups.pop(accelerometer.session)
+            accelerometer.session = gyroscope.session
+            gyroscope.notes.append(f"paired with {accelerometer.entry.file}")
 
 
 def _sessions_of(group: list[Export]) -> list[Session]:
     whole = _holding(group, "angles") + _holding(group, "gyroscope", "accelerometer")
     candidates = [Session(export, stream, None) for export, stream in whole]
     gyroscopes, accelerometers = _holding(group, "gyroscope"), _holding(group, "accelerometer")
-    accelerometers.sort(key=lambda half: "total" not in half[0].entry.file.casefold())
+    gyroscopes.sort(key=lambda half: file_preference(half[0].entry.path))
+    accelerometers.sort(key=lambda half: file_preference(half[0].entry.path))
+    calibrated = [half for half in gyroscopes if not file_preference(half[0].entry.path)[0]]
     paired = []
-    if not candidates and len(gyroscopes) == 1 and accelerometers:
+    if not candidates and gyroscopes and len(calibrated) <= 1 and accelerometers:
         candidates.append(Session(*gyroscopes[0], accelerometers[0][1]))
         paired = [gyroscopes[0][0], accelerometers[0][0]]
     sessions = candidates[:1]
@@ -131,12 +162,6 @@ def _sessions_of(group: list[Export]) -> list[Session]:
             export.problem = _unpaired(stream, len(gyroscopes))
         elif not any(export is half for half in paired):
             export.unused = f"not needed beside {sessions[0].export.entry.file}"
-    for export in group:
-        is_other_sensor = re.search(
-            f"(?<![a-z])({OTHER_SENSORS})(?![a-z])", export.entry.path.name.lower()
-        )
-        if sessions and export.problem and is_other_sensor and not export.entry.is_listed:
-            export.problem, export.unused = "", "another sensor, which the method does not use"
     return sessions
 
 
@@ -148,11 +173,12 @@ def _unpaired(stream: Stream, gyroscopes: int) -> str:
 
 
 def _same_times(one: Stream, other: Stream) -> bool:
-    """Two files of one recording cover the same times, and agree if both hold angles."""
+    """Two files of one recording cover the same times, and agree if they are of one kind."""
     spans = [[np.nanmin(stream.time), np.nanmax(stream.time)] for stream in (one, other)]
     if not np.allclose(spans[0], spans[1], rtol=0, atol=MAX_GAP_S):
         return False
-    if one.source != other.source or "angles" not in one.signals:
+    kinds = [(stream.source == "quaternion", "angles" in stream.signals) for stream in (one, other)]
+    if kinds[0] != kinds[1]:
         return True
-    yaws = [stream.ordered("angles")[1][:, 0] for stream in (one, other)]
-    return len(yaws[0]) == len(yaws[1]) and np.allclose(yaws[0], yaws[1], atol=0.01)
+    first, second = (each.ordered(next(iter(one.signals)))[1][:, 0] for each in (one, other))
+    return len(first) == len(second) and np.allclose(first, second, atol=0.01)

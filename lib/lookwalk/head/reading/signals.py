@@ -1,5 +1,7 @@
 """Read one device's angles or raw signals from a table, in known units and directions."""
 
+import re
+
 import numpy as np
 
 from lookwalk.errors import InputError, listing
@@ -9,6 +11,10 @@ from lookwalk.head.reading.orientation import head_angles, tilt_notes
 from lookwalk.tables.rows import Table
 
 Found = dict[str, list[Column]]
+SCALED_UNIT = re.compile(
+    r"[\W_](?:(?:m|c|milli|centi)(?:deg|rad|dps|°)|lsb|counts|(?:0[.,]0*1|1/10+) ?(?:deg|rad|°))",
+    re.IGNORECASE,
+)
 
 
 def read_signals(
@@ -20,13 +26,13 @@ def read_signals(
     """
     path = table.layout.path
     notes: list[str] = []
+    has_raw = "gyro_x" in found and "acc_x" in found
     if "yaw" in found:
         yaw = table.numbers(_only(table, found, "yaw").index)[rows]
-        if np.isfinite(yaw).any():
+        if is_live(yaw) or (np.isfinite(yaw).any() and not (has_raw or "qw" in found)):
             angles = _angles(table, found, rows, yaw, hints, notes)
             return {"angles": angles}, found["yaw"][0].name, notes
-        notes.append(f"column {found['yaw'][0].name!r} is empty")
-    has_raw = "gyro_x" in found and "acc_x" in found
+        notes.append(f"column {found['yaw'][0].name!r} is empty or stuck at zero")
     if "qw" in found:
         quaternion = _group(table, found, rows, "quaternion")
         angles = _quaternion_angles(quaternion)
@@ -36,6 +42,7 @@ def read_signals(
             notes.append("the quaternions are stale")
         else:
             angles[:, 0] *= -1 if hints.imu_yaw_positive == "right" else 1
+            notes += ["most quaternions repeat the one before"] * _is_stale(quaternion)
             return {"angles": angles}, "quaternion", notes + tilt_notes(angles)
     signals = {}
     if "gyro_x" in found:
@@ -52,6 +59,11 @@ def read_signals(
     )
 
 
+def is_live(yaw: np.ndarray) -> bool:
+    """Whether a yaw column was recorded at all, and so is better than what lies beside it."""
+    return bool(np.isfinite(yaw).mean() > 0.5 and np.nanmax(np.abs(yaw)) > 0)
+
+
 def _only(table: Table, found: Found, role: str) -> Column:
     best = [column for column in found[role] if column.rank == found[role][0].rank]
     if len(best) > 1:
@@ -59,6 +71,11 @@ def _only(table: Table, found: Found, role: str) -> Column:
             f"{table.layout.path}: several columns could be {role}: "
             f"{listing(repr(column.name) for column in best)}. "
             f"Choose with imu_columns, as in {role}:{best[0].name}."
+        )
+    if role.startswith(("yaw", "gyro")) and SCALED_UNIT.search(best[0].name):
+        raise InputError(
+            f"{table.layout.path}: column {best[0].name!r} is in a scaled or raw unit. "
+            "Convert it to degrees or radians, and name that unit in its header."
         )
     return best[0]
 
@@ -95,13 +112,13 @@ def _angles(
     column = found["yaw"][0]
     tilts = [_partner(found, role, column) for role in ("pitch", "roll")]
     angles = np.column_stack([yaw, *(_optional(table, tilt, rows) for tilt in tilts)])
-    unit, sign = column.unit or hints.imu_angle_unit, hints.imu_yaw_positive
+    unit, sign = column.unit, hints.imu_yaw_positive
     ratio = np.nan
     if "qw" in found and not column.unit:
         axes = [_optional(table, found[role][0], rows) for role in ROLE_GROUPS["quaternion"]]
         ratio = _degrees_per_step(yaw, _quaternion_angles(np.column_stack(axes))[:, 0])
     if not unit:
-        unit, reason = _infer_angle_unit(table, column, angles, ratio)
+        unit, reason = _infer_angle_unit(table, column, angles, ratio, hints)
         notes.append(f"{column.name!r} read in {unit}, {reason}")
     if not sign and ratio < 0:
         sign = "right"
@@ -134,7 +151,7 @@ def _degrees_per_step(yaw: np.ndarray, reference_deg: np.ndarray) -> float:
 
 
 def _infer_angle_unit(
-    table: Table, column: Column, angles: np.ndarray, ratio: float
+    table: Table, column: Column, angles: np.ndarray, ratio: float, hints: Hints
 ) -> tuple[str, str]:
     yaw = angles[np.isfinite(angles[:, 0]), 0]
     names = {squash(name) for name in table.layout.names}
@@ -144,6 +161,8 @@ def _infer_angle_unit(
         return "rad", "as Sensor Logger writes it"
     if names & {"packetcounter", "sampletimefine"}:
         return "deg", "as Xsens and Movella write it"
+    if hints.imu_angle_unit:
+        return hints.imu_angle_unit, "as imu_angle_unit says"
     # Yaw that was unwrapped in radians can pass 2 pi, but then pitch and roll still do not.
     tilt = np.abs(angles[:, 1:][np.isfinite(angles[:, 1:])])
     is_tilt_large = tilt.size and np.quantile(tilt, 0.99) > 2 * np.pi + 0.01
@@ -163,7 +182,7 @@ def _infer_angle_unit(
 def _degrees_per_rate_unit(table: Table, found: Found, hints: Hints) -> float:
     column = found["gyro_x"][0]
     is_sensor_logger = "secondselapsed" in map(squash, table.layout.names)
-    unit = column.unit or hints.imu_gyro_unit or ("rad/s" if is_sensor_logger else "")
+    unit = column.unit or ("rad/s" if is_sensor_logger else hints.imu_gyro_unit)
     if not unit:
         raise InputError(
             f"{table.layout.path}: the unit of the gyroscope is unknown: column {column.name!r} "

@@ -7,12 +7,33 @@ import numpy as np
 import pandas as pd
 from dateutil import parser
 
+from lookwalk.tables.numbers import is_blank
+
 DAY_S = 86400.0
 STAMP = re.compile(
     r"^(?P<date>.*?)(?<![\d:])(?:(?P<hour>\d{1,2}):)?(?P<minute>\d{1,2}):(?P<second>\d{1,2})"
     r"(?:[.,:](?P<fraction>\d+))?(?P<rest>(?![\d:.]).*)$"
 )
+COMPACT = re.compile(
+    r"(?:(20\d\d[01]\d[0-3]\d)[T_ -]?|(?=\d{6}\.))([0-2]\d)([0-5]\d)([0-5]\d)\.?(\d*)"
+)
 ZONE = re.compile(r"([-+])(\d\d):?(\d\d)?")
+
+
+def punctuated(cells: np.ndarray) -> np.ndarray:
+    """Give colons to 20250313092022000 and 092022.000, which as numbers skip 40 s a minute."""
+    sample = cells[:: max(1, len(cells) // 200)].tolist()
+    if not all(COMPACT.fullmatch(cell) for cell in sample if not is_blank(cell)):
+        return cells
+    found = [COMPACT.fullmatch(cell) for cell in cells.tolist()]
+    # With no date, only a seconds field that goes from 59 to 00 shows that it is a clock.
+    seconds = "".join(f"{each[4]} " for each in found if each)
+    if not any(each and each[1] for each in found) and "59 00 " not in seconds:
+        return cells
+    texts = (
+        "{} {}:{}:{}.{}".format(*each.groups("")).strip(" .") if each else "" for each in found
+    )
+    return np.array(list(texts), dtype=cells.dtype)
 
 
 def looks_like_stamps(cells: np.ndarray) -> bool:

@@ -6,17 +6,21 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from lookwalk.errors import InputError, listing, valid_choices
+from lookwalk.errors import InputError
 from lookwalk.head.reading.clocks import read_clock
-from lookwalk.head.reading.columns import Column, find_columns, header_score, squash
+from lookwalk.head.reading.columns import Column, find_columns, header_score
+from lookwalk.head.reading.devices import (
+    choose_devices,
+    device_rows,
+    require_no_label,
+    require_one_device,
+)
 from lookwalk.head.reading.hints import ROLE_GROUPS, Hints
 from lookwalk.head.reading.orientation import Signal
-from lookwalk.head.reading.signals import read_signals
+from lookwalk.head.reading.signals import is_live, read_signals
 from lookwalk.head.timing import timing_quality, usable_rows, without_strays
 from lookwalk.tables.layout import Layout, find_layout
-from lookwalk.tables.numbers import is_blank
 from lookwalk.tables.rows import Table, read_table
 
 WANTED = (
@@ -62,21 +66,28 @@ def read_streams(path: Path, hints: Hints, *, one: bool = False) -> list[Stream]
     """Every device in the file, or those that `hints` names. With `one`, several is an error."""
     layout, found = export_layout(path, hints)
     table = _read_needed(layout, found)
-    devices = _device_rows(table, found)
+    devices = device_rows(table, found)
+    if "device" not in found:
+        require_no_label(layout, {column.index for each in found.values() for column in each})
+    named = hints.named_columns()
+    absent = [name for role, name in named.items() if role not in found or found[role][0].rank >= 0]
     lost_rows = table.broken_rows + len(table.lines) - sum(map(len, devices.values()))
     streams = []
-    for device in _choose_devices(path, list(devices), hints.device, one):
+    for device in choose_devices(path, list(devices), hints.device, one):
         rows = devices[device]
         signals, source, notes = read_signals(table, found, rows, hints)
         time, clock = read_clock(table, found, rows, hints)
         time = without_strays(time)
         _require_one_timeline(table, rows, time, next(iter(signals.values()))[:, 0])
         if "angles" in signals:
-            _require_one_device(path, signals["angles"][:, 0])
-        if hints.device and device and squash(hints.device) not in squash(device):
-            notes.append(f"its only device is {device}, not {hints.device}")
+            require_one_device(path, signals["angles"][:, 0])
+        notes += [absent_column_note(name) for name in absent]
         streams.append(Stream(path, device, time, signals, source, clock, notes, lost_rows))
     return streams
+
+
+def absent_column_note(name: str) -> str:
+    return f"it has no column {name!r}, which imu_columns names"
 
 
 def _read_needed(layout: Layout, found: dict[str, list[Column]]) -> Table:
@@ -89,42 +100,9 @@ def _read_needed(layout: Layout, found: dict[str, list[Column]]) -> Table:
         table = read_table(
             layout, positions(ROLE_GROUPS["gyroscope"] + ROLE_GROUPS["accelerometer"])
         )
-        if np.isfinite(table.numbers(found["yaw"][0].index)).any():
+        if is_live(table.numbers(found["yaw"][0].index)):
             return table
     return read_table(layout, positions())
-
-
-def _device_rows(table: Table, found: dict[str, list[Column]]) -> dict[str, np.ndarray]:
-    everything = np.arange(len(table.lines))
-    if "device" not in found:
-        return {"": everything}
-    codes, names = pd.factorize(np.array(table.text[found["device"][0].index], dtype=object))
-    if len(names) > 1000:
-        return {"": everything}
-    devices = {name: np.flatnonzero(codes == code) for code, name in enumerate(names)}
-    named = {name: rows for name, rows in devices.items() if not is_blank(name)}
-    # A lone row under another name is a footer or a garbled line, not a device.
-    named = {name: rows for name, rows in named.items() if len(rows) > 1} or named
-    if len(named) == 1:
-        return dict.fromkeys(named, everything)
-    return named or {"": everything}
-
-
-def _choose_devices(path: Path, devices: list[str], wanted: str, one: bool) -> list[str]:
-    if wanted and len(devices) > 1:
-        matches = [name for name in devices if squash(wanted) == squash(name)]
-        matches = matches or [name for name in devices if squash(wanted) in squash(name)]
-        if not matches:
-            raise InputError(
-                f"{path}: there is no device {wanted!r}. {valid_choices(wanted, devices)}"
-            )
-        devices = matches
-    if one and len(devices) > 1:
-        raise InputError(
-            f"{path}: it holds {len(devices)} devices: {listing(devices, most=20)}. "
-            "Set device to the name of the one on the head, or to a part of it."
-        )
-    return devices
 
 
 def _require_one_timeline(
@@ -133,7 +111,8 @@ def _require_one_timeline(
     """Refuse a clock that starts again: sorting would shuffle two recordings together."""
     known = np.flatnonzero(np.isfinite(time) & np.isfinite(values))
     runs = np.split(known, np.flatnonzero(np.diff(time[known]) < -1) + 1)
-    runs = [run for run in runs if len(run) >= 20]
+    # Without their ends, where a single garbled stamp would lie.
+    runs = [run[1:-1] for run in runs if len(run) >= 20]
     for earlier, later in pairwise(runs):
         shared = later[(time[later] >= time[earlier].min()) & (time[later] <= time[earlier].max())]
         if len(shared) < 10:
@@ -141,21 +120,7 @@ def _require_one_timeline(
         order = earlier[np.argsort(time[earlier], kind="stable")]
         if not np.allclose(np.interp(time[shared], time[order], values[order]), values[shared]):
             raise InputError(
-                f"{table.layout.path}, line {table.lines[rows[later[0]]]}: the clock goes back by "
-                f"{time[earlier[-1]] - time[later[0]]:.1f} s and covers the same times again. "
+                f"{table.layout.path}, line {table.lines[rows[later[0] - 1]]}: the clock goes back "
+                f"by {time[earlier[-1]] - time[later[0]]:.0f} s and covers the same times again. "
                 "Split the file there, one recording to a file."
             )
-
-
-def _require_one_device(path: Path, yaw: np.ndarray) -> None:
-    """Refuse devices that take turns under no name: each row then resembles an earlier one."""
-    yaw = yaw[np.isfinite(yaw)][:5000]
-    if len(yaw) < 30:
-        return
-    steps = [np.median(np.abs((yaw[lag:] - yaw[:-lag] + 180) % 360 - 180)) for lag in (1, 2, 3, 4)]
-    if steps[0] > 5 and min(steps[1:]) < steps[0] / 3:
-        raise InputError(
-            f"{path}: yaw jumps back and forth by {steps[0]:.0f} degrees from row to row, as if "
-            "several devices took turns. Name the column that tells them apart with imu_columns, "
-            "as in device:Label, and choose one with device."
-        )

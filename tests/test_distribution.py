@@ -1,0 +1,145 @@
+"""The ways in which lookwalk reaches a user: Binder, conda, a wheel, and git."""
+
+import ast
+import os
+import re
+import shutil
+import sys
+import tomllib
+
+import pytest
+import yaml
+
+from support import ROOT, command, edit, lookwalk, manifest, run_folder
+
+UV = [sys.executable, "-m", "uv", "--system-certs"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+
+def succeed(*arguments, **options):
+    result = command(*arguments, **options)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def test_conda_and_pip_name_the_same_packages_and_the_lock_has_them():
+    wanted = {
+        *PROJECT["dependencies"],
+        *(x for extra in PROJECT["optional-dependencies"].values() for x in extra),
+    }
+    *conda, from_pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    assert {*conda, *from_pip["pip"]} - {"pip", "python=3.11"} == wanted
+    lock = (ROOT / "requirements.lock").read_text().splitlines()
+    assert all(re.match(r"[\w.-]+==", line) for line in lock)
+    assert {re.split("[<>=]", name)[0] for name in wanted} <= {line.split("==")[0] for line in lock}
+
+
+def test_the_dockerfile_that_binder_would_build(tmp_path):
+    for name in ("environment.yml", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    shutil.copytree(ROOT / "binder", tmp_path / "binder", symlinks=True)
+    assert (tmp_path / "binder/environment.yml").read_text() == (
+        ROOT / "environment.yml"
+    ).read_text()
+    user = ["--user-id", "1000", "--user-name", "jovyan"]
+    result = succeed(sys.executable, "-m", "repo2docker", "--no-build", *user, tmp_path)
+    dockerfile = result.stdout + result.stderr
+    assert "environment.py-3.11" in dockerfile
+    assert re.search(r"env update .*--file \"?binder/environment\.yml", dockerfile)
+    assert dockerfile.index("binder/environment.yml") < dockerfile.index("./binder/postBuild")
+
+
+def test_the_library_uses_nothing_that_windows_lacks():
+    posix_only = {
+        "fork",
+        "killpg",
+        "setsid",
+        "getuid",
+        "geteuid",
+        "mkfifo",
+        "chown",
+        "SIGKILL",
+        "SIGALRM",
+    }
+    posix_only |= {
+        "fcntl",
+        "resource",
+        "pwd",
+        "grp",
+        "termios",
+        "symlink",
+        "symlink_to",
+        "preexec_fn",
+    }
+    for path in (ROOT / "lib").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            assert posix_only.isdisjoint(
+                str(getattr(node, part, "")) for part in ("attr", "name", "module", "arg")
+            ), path
+            # Its default encoding is not UTF-8 either.
+            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in (
+                "read_text",
+                "write_text",
+            ):
+                assert "encoding" in [keyword.arg for keyword in node.keywords], path
+
+
+def test_init_never_overwrites(tmp_path):
+    project = run_folder(lookwalk("init", tmp_path / "new"))
+    (project / "study.yaml").write_text("mine")
+    (project / "notebooks/01_preprocessing.ipynb").unlink()
+    result = lookwalk("init", project)
+    assert (result.returncode, "nothing was written" in result.stderr) == (2, True)
+    assert (project / "study.yaml").read_text() == "mine"
+    assert not (project / "notebooks/01_preprocessing.ipynb").exists()
+
+
+def installed_files(environment):
+    files = (path for path in environment.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return {path: path.stat().st_mtime_ns for path in files}
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_package_outside_the_checkout(tmp_path, source):
+    pytest.importorskip("uv", reason="needs uv, which make installs")
+    if source == "wheel":
+        succeed(*UV, "build", "--wheel", "--out-dir", tmp_path, ROOT)
+        (package,) = tmp_path.glob("*.whl")
+    elif (ROOT / ".git").exists():
+        package = f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("needs a git checkout")
+    environment, home = tmp_path / "mon env é", tmp_path / "Мои данные"
+    home.mkdir()
+    succeed(*UV, "venv", "--python", sys.executable, environment)
+    constraints = ["--constraints", ROOT / "requirements.lock", "--compile-bytecode"]
+    succeed(*UV, "pip", "install", "--python", environment, *constraints, package)
+    program = environment / ("Scripts" if os.name == "nt" else "bin") / "lookwalk"
+    before = installed_files(environment)
+
+    only = "01-06" if source == "wheel" else "01"
+    run = run_folder(command(program, "run", "smoke", "--only", only, cwd=home))
+    assert run.parents[1] == home / "outputs"
+    assert all(
+        step["notebook"].startswith(str(environment)) for step in manifest(run)["steps"].values()
+    )
+    refusal = command(
+        program, "sweep", "smoke", "--grid", "seed=1", "--scheduler", "unused", cwd=home
+    )
+    assert "needs the cluster extra" in refusal.stderr
+
+    project = run_folder(command(program, "init", "my study", cwd=home))
+    edit(project / "notebooks/01_preprocessing.ipynb", "The cohort is ", "My cohort is ")
+    edit(
+        project / "notebooks/01_preprocessing.ipynb",
+        "participants: int = 20",
+        "participants: int = 3",
+    )
+    for study, place in (("smoke", project), ("my study/study.yaml", home)):
+        run = run_folder(command(program, "run", study, "--only", "01", cwd=place))
+        assert re.search(
+            r"My cohort is \d+ recordings of 3 people",
+            (run / "report.html").read_text(encoding="utf-8"),
+        )
+    assert installed_files(environment) == before
