@@ -44,7 +44,8 @@ def test_the_dockerfile_that_binder_would_build(tmp_path):
     user = ["--user-id", "1000", "--user-name", "jovyan"]
     result = succeed(sys.executable, "-m", "repo2docker", "--no-build", *user, tmp_path)
     dockerfile = result.stdout + result.stderr
-    assert "environment.py-3.11" in dockerfile
+    assert "python=3.11" in dockerfile
+    assert "2epy-2d3-2e11" in dockerfile, "the base image's lock file should be Python 3.11's"
     assert re.search(r"env update .*--file \"?binder/environment\.yml", dockerfile)
     assert dockerfile.index("binder/environment.yml") < dockerfile.index("./binder/postBuild")
 

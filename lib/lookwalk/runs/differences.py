@@ -123,7 +123,7 @@ def _results(first: Path, second: Path) -> Iterator[Difference]:
 def _table_columns(path: Path) -> dict[str, Any]:
     import pandas as pd
 
-    table = pd.read_csv(path, keep_default_na=False, na_values="", float_precision="round_trip")
+    table = pd.read_csv(path, keep_default_na=False, na_values="")
     return {name: table[name].to_numpy() for name in table}
 
 

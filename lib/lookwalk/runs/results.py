@@ -50,9 +50,7 @@ def read_table(path: Path, text_columns: list[str]) -> "pd.DataFrame":
     import pandas as pd
 
     texts = dict.fromkeys(map(as_text, text_columns), str)
-    table = pd.read_csv(
-        path, dtype=texts, keep_default_na=False, na_values="", float_precision="round_trip"
-    )
+    table = pd.read_csv(path, dtype=texts, keep_default_na=False, na_values="")
     for name in table.columns.intersection(list(texts)):
         table[name] = table[name].fillna("").map(_from_text)
     return table.rename(columns=_from_text)

@@ -25,7 +25,15 @@ COLOURS = {
     "published": "#D55E00",
     "raw": "#AAAAAA",
 }
-UNITS = {"_deg_s": "°/s", "_deg": "°", "_s": "s", "_hz": "Hz", "_m": "m", "_pct": "%"}
+UNITS = {
+    "_deg_s": "°/s",
+    "_deg": "°",
+    "_deg2": "°²",
+    "_s": "s",
+    "_hz": "Hz",
+    "_m": "m",
+    "_pct": "%",
+}
 SPELLINGS = {"rule_based": "rule-based", "action_specific": "action-specific"}
 CJK_FONTS = ["Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Arial Unicode MS"]
 WIDTH_INCHES = 9.0

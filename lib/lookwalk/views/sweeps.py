@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 MAX_SERIES = 12
 MAX_MEASURES = 9
+# For rows with no colour of their own: none of these is an agent's.
+OTHERS = ("#332288", "#AA4499", "#999933", "#882255", "#66AADD", "#777777")
 LINES = ("-", "--", ":", "-.")
 
 
@@ -64,6 +66,6 @@ def _short(value: object) -> str:
 def _style(key: tuple[str, ...], number: int, series: pd.Series) -> tuple[str, str]:
     """The last name of a row gives its usual colour, and the names before it a kind of line."""
     if not key or key[-1] not in COLOURS:
-        return f"C{number}", LINES[number // 10]
+        return OTHERS[number % len(OTHERS)], LINES[number // len(OTHERS)]
     leads = list(dict.fromkeys(each[:-1] for each in series.unique()))
     return COLOURS[key[-1]], LINES[leads.index(key[:-1]) % len(LINES)]
