@@ -101,6 +101,10 @@ def test_a_pure_scan_gives_back_its_parameters():
     assert np.isnan(row.reorientation_magnitude_deg)
 
 
+def test_rounding_is_no_movement():
+    assert not head.measure_windows(cohort_of(30 + 1e-13 * (-1) ** np.arange(60)))["extrema"].any()
+
+
 def test_small_wiggles_can_be_ignored():
     cohort = cohort_of(30 * np.sin(2 * np.pi * TIME / 20) + 0.4 * (-1) ** np.arange(600))
     assert head.measure_windows(cohort).sizes["extremum"] > 100

@@ -16,6 +16,8 @@ from lookwalk.head.cohort import (
     stretches,
 )
 
+# A filtered constant trembles by rounding, differently on each machine. That is no movement.
+STILL_DEG = 1e-9
 UNITS = {
     "variance": {"units": "degree^2"},
     **{name: {"units": "degree/s"} for name in ("mean_speed", "peak_speed")},
@@ -138,7 +140,8 @@ def absolute_speed(yaw: np.ndarray, firsts: np.ndarray) -> np.ndarray:
 
 def directions(yaw: np.ndarray, firsts: np.ndarray) -> np.ndarray:
     """For each step to the next sample: 1 left, -1 right, 0 still or across a gap."""
-    direction = (yaw[1:] > yaw[:-1]).view(np.int8) - (yaw[1:] < yaw[:-1]).view(np.int8)
+    steps = np.diff(yaw)
+    direction = (steps > STILL_DEG).view(np.int8) - (steps < -STILL_DEG).view(np.int8)
     direction[firsts[1:] - 1] = 0
     return direction
 

@@ -2,6 +2,7 @@
 
 from lookwalk.views.agent_explorer import explore_agents
 from lookwalk.views.charts import draw_flow, draw_intervals
+from lookwalk.views.explorer import explore
 from lookwalk.views.head import draw_states, draw_surroundings, draw_yaw
 from lookwalk.views.head_explorers import explore_cleaning, explore_parameters, explore_states
 from lookwalk.views.style import COLOURS, label, panels, share_legend
@@ -14,6 +15,7 @@ __all__ = [
     "draw_states",
     "draw_surroundings",
     "draw_yaw",
+    "explore",
     "explore_agents",
     "explore_cleaning",
     "explore_export",
