@@ -101,6 +101,8 @@ def control(explorer: Locator, name: str) -> Locator:
 def drag(explorer: Locator, name: str, share: float) -> None:
     """Click a slider's track at this share of its length."""
     track = control(explorer, name).locator(".noUi-base")
+    # A slider ignores clicks while its handle is still gliding to the last one.
+    expect(explorer.locator(".noUi-state-tap")).to_have_count(0)
     track.scroll_into_view_if_needed()
     box = track.bounding_box()
     explorer.page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2)

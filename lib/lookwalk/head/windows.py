@@ -17,7 +17,7 @@ from lookwalk.head.cohort import (
 )
 
 # A filtered constant trembles by rounding, differently on each machine. That is no movement.
-STILL_DEG = 1e-9
+STILL_DEG = 1e-6
 UNITS = {
     "variance": {"units": "degree^2"},
     **{name: {"units": "degree/s"} for name in ("mean_speed", "peak_speed")},
@@ -140,8 +140,7 @@ def absolute_speed(yaw: np.ndarray, firsts: np.ndarray) -> np.ndarray:
 
 def directions(yaw: np.ndarray, firsts: np.ndarray) -> np.ndarray:
     """For each step to the next sample: 1 left, -1 right, 0 still or across a gap."""
-    steps = np.diff(yaw)
-    direction = (steps > STILL_DEG).view(np.int8) - (steps < -STILL_DEG).view(np.int8)
+    direction = (yaw[1:] > yaw[:-1]).view(np.int8) - (yaw[1:] < yaw[:-1]).view(np.int8)
     direction[firsts[1:] - 1] = 0
     return direction
 
@@ -160,6 +159,7 @@ def _extrema(
 ) -> tuple[np.ndarray, np.ndarray]:
     direction = directions(yaw, firsts)
     samples = np.flatnonzero(direction[1:] * direction[:-1] < 0) + 1
+    samples = samples[np.abs(2 * yaw[samples] - yaw[samples - 1] - yaw[samples + 1]) > STILL_DEG]
     if least_deg > 0:
         groups = np.split(samples, np.searchsorted(samples, firsts[1:]))
         ends = np.append(firsts[1:], len(yaw)) - 1
