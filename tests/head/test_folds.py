@@ -66,6 +66,19 @@ def test_an_agent_is_measured_exactly_like_a_person():
     assert scores.loc["declared", "state_deviation"] > 0.02
 
 
+def test_scores_do_not_depend_on_rounding(recordings):
+    folds = folds_of(recordings)
+    runs = head.simulate_folds(folds, specific)
+    random = np.random.default_rng(0)
+    nudged = {
+        name: run.assign(yaw=run["yaw"] + random.normal(0, 1e-13, run["yaw"].shape))
+        for name, run in runs.items()
+    }
+    pd.testing.assert_frame_equal(
+        head.score_runs(folds, runs), head.score_runs(folds, nudged), rtol=1e-12
+    )
+
+
 def test_missing_actions_and_an_action_of_one_person(recordings):
     kept = [each for each in recordings if (each.participant, each.action) != ("S01", "walking")]
     folds = folds_of([*kept, recordings[0].assign_attrs(participant="S03", action="juggling")])

@@ -7,7 +7,7 @@ import xarray as xr
 
 from lookwalk.errors import InputError, require_range
 from lookwalk.head.cohort import ratio, stretches
-from lookwalk.head.windows import absolute_speed
+from lookwalk.head.windows import ROUNDING_DEG, absolute_speed
 
 # 1 where higher is better, -1 where lower is. The first three are the paper's.
 METRICS = {
@@ -41,7 +41,7 @@ def histograms(cohort: xr.Dataset, variable: str, yaw_bin_deg: float) -> list[np
     if abs(yaw_bins * yaw_bin_deg - 360) > 1e-6:
         raise InputError(f"yaw_bin_deg must divide 360, which {yaw_bin_deg:g} does not.")
     yaw, lengths = cohort[variable].values, cohort["length"].values
-    yaw_bin = np.floor((yaw + 180) / yaw_bin_deg).astype(np.int32) % yaw_bins
+    yaw_bin = np.floor((yaw + (180 + ROUNDING_DEG)) / yaw_bin_deg).astype(np.int32) % yaw_bins
     # Edges are a factor of root two apart, so a bin is a binary exponent of the squared speed.
     squared = np.square(absolute_speed(yaw, stretches(cohort)[0]) / SLOWEST_DEG_S)
     speed_bin = np.clip(np.frexp(squared)[1], 0, SPEED_BINS - 1)

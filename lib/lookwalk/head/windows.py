@@ -16,7 +16,9 @@ from lookwalk.head.cohort import (
     stretches,
 )
 
-# A filtered constant trembles by rounding, differently on each machine. That is no movement.
+# Agents give exact ties, which rounding would break differently on each machine.
+ROUNDING_DEG = 1e-10
+# After a turn the filter rings on for ever. Below this, it has stopped.
 STILL_DEG = 1e-6
 UNITS = {
     "variance": {"units": "degree^2"},
@@ -140,7 +142,8 @@ def absolute_speed(yaw: np.ndarray, firsts: np.ndarray) -> np.ndarray:
 
 def directions(yaw: np.ndarray, firsts: np.ndarray) -> np.ndarray:
     """For each step to the next sample: 1 left, -1 right, 0 still or across a gap."""
-    direction = (yaw[1:] > yaw[:-1]).view(np.int8) - (yaw[1:] < yaw[:-1]).view(np.int8)
+    steps = np.diff(yaw)
+    direction = (steps > ROUNDING_DEG).view(np.int8) - (steps < -ROUNDING_DEG).view(np.int8)
     direction[firsts[1:] - 1] = 0
     return direction
 
