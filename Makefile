@@ -24,8 +24,8 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 lab: $(READY)
-	$(BIN)/jupyter lab --ip 127.0.0.1 --allow-root --ServerApp.root_dir=. $(LAB_FLAGS) \
-		notebooks/00_start_here.ipynb
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --ip 127.0.0.1 --allow-root \
+		--config binder/jupyter_config.json $(LAB_FLAGS)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/head_pipeline.py

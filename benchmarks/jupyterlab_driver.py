@@ -44,6 +44,7 @@ def jupyterlab(project: Path, workspace: Path | None = None) -> Iterator[tuple[s
         if workspace:
             subprocess.run([*lab, "workspaces", "import", workspace], env=environment, check=True)
         options = [
+            f"--config={Path(__file__).parents[1] / 'binder/jupyter_config.json'}",
             *("--ip=127.0.0.1", "--no-browser", "--allow-root", "--expose-app-in-browser"),
             *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

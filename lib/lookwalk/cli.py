@@ -92,8 +92,9 @@ def sweep(
 
     request = read_request(study, only, dict(parameters), out)
     folder, failed = sweeps.sweep(request, read_axes(request, grid), draw_sweep, **options)
-    for point in failed:
-        click.echo(f"Failed at {describe_values(point['values'])} in {point['error']}", err=True)
+    for error in dict.fromkeys(point["error"] for point in failed):
+        where = (describe_values(point["values"]) for point in failed if point["error"] == error)
+        click.echo(f"Failed at {listing(where, most=4)} in {error}", err=True)
     _announce(folder)
     if failed:
         sys.exit(2 if all(point["bad_input"] for point in failed) else 1)

@@ -11,6 +11,7 @@ import platformdirs
 
 from lookwalk.bundled import bundled
 from lookwalk.errors import LookwalkError, require_choice
+from lookwalk.formats import user_path
 
 __all__ = ["credit", "fetch"]
 
@@ -19,7 +20,7 @@ CREDITS = {"classyglass": "ClassyGlass Dataset, MU-Smart, CC BY 4.0"}
 
 def data_folder() -> Path:
     chosen = os.environ.get("LOOKWALK_DATA")
-    return Path(chosen or platformdirs.user_cache_dir("lookwalk")).expanduser().absolute()
+    return user_path(chosen or platformdirs.user_cache_dir("lookwalk"), Path.cwd())
 
 
 def credit(name: str) -> str:

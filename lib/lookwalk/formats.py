@@ -1,7 +1,8 @@
-"""What all stored formats share: a version, and writes that cannot be left half done."""
+"""What all stored formats share: a version, typed paths, and writes that are never half done."""
 
 import contextlib
 import json
+import os
 import time
 import uuid
 from pathlib import Path
@@ -21,6 +22,11 @@ def check_format(kind: str, version: object, source: Path) -> None:
             f"{source}: format_version {version} was written by a newer lookwalk. "
             f"This one reads {kind} files up to version {newest}: upgrade it."
         )
+
+
+def user_path(text: str | Path, base: Path) -> Path:
+    """A path as someone typed it. A ~name that is nobody's home stays a plain name."""
+    return (base / os.path.expanduser(text)).resolve()  # noqa: PTH111
 
 
 def write_atomically(path: Path, text: str) -> None:

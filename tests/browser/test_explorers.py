@@ -66,6 +66,8 @@ def test_binders_workspace_opens_the_tour_which_needs_no_earlier_run(browser, la
                 ]
             )
         )
+        with path.open("a") as stream:
+            stream.write(("\n" + " " * 999) * 11_000)  # past what Jupyter takes by default
         with page.expect_file_chooser() as chooser:
             upload.get_by_text("Your export").click()
         chooser.value.set_files(path)

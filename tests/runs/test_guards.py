@@ -111,6 +111,15 @@ def test_bare_papermill_builds_its_upstream_from_the_study(project):
         assert not (found.parents[2] / "latest").exists()
 
 
+def test_bare_papermill_from_elsewhere_uses_the_notebooks_beside_the_study(project):
+    (project / "s.yaml").touch()
+    (project / "elsewhere").mkdir()
+    notebook = project / "notebooks/02_second.ipynb"
+    result = papermill(notebook, "o.ipynb", "-p", "study", "../s.yaml", cwd=project / "elsewhere")
+    assert result.returncode == 0, result.stderr
+    assert list(project.glob("elsewhere/outputs/s/*/01_first/first.json"))
+
+
 def test_bare_papermill_converts_by_the_declared_type(project):
     options = ["-r", "code", "007", "-p", "flag", "false", "-p", "names", "a,b", "-y", "size: 1e-3"]
     assert bare(project, "01_first", *options).returncode == 0

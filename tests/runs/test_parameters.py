@@ -130,6 +130,8 @@ def test_unknown_and_idle_choices(project):
         planned(only="07")
     with pytest.raises(InputError, match="Did you mean 'public'"):
         planned("pubic")
+    with pytest.raises(InputError, match="neither a YAML file"):
+        planned("~nobody-at-all/s.yaml")
     with pytest.warns(InputWarning, match="factor has no effect"):
         planned(only="01", factor="3")
 

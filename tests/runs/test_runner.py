@@ -79,6 +79,26 @@ def test_every_file_that_a_notebook_reads_counts(project):
     assert rerun(only="04") == "r"
 
 
+def test_a_listing_of_the_notebooks_own_folder_counts(project):
+    write_notebook(project, "04_lister", cells=["list(Path().glob('*.csv'))"])
+    assert rerun(only="04") + rerun(only="04") == "er"
+    (project / "notebooks/new.csv").touch()
+    assert rerun(only="04") == "e"
+
+
+def test_saving_a_notebook_as_jupyterlab_does_changes_nothing(project):
+    assert rerun(only="01") == "e"
+    path = project / "notebooks/01_first.ipynb"
+    edit(path, '"size": 1.0', '"size": 1')
+    edit(path, '"execution_count": null', '"execution_count": 1')
+    assert rerun(only="01") == "r"
+
+
+def test_shipped_data_is_an_input_like_any_other(smoke_run):
+    inputs = manifest(smoke_run)["steps"]["01_preprocessing"]["inputs"]
+    assert [Path(name).name for name in inputs] == ["head_table_3.csv"]
+
+
 def test_a_changed_input_reaches_the_steps_downstream(project):
     options = {"only": "02", "parameters": {"source": "in.txt"}}
     for text in ("one", "two"):

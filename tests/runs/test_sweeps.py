@@ -14,7 +14,7 @@ from lookwalk.runs import cluster
 from lookwalk.runs.fingerprints import environment
 from lookwalk.runs.grids import expand, read_axes, tasks_of
 from lookwalk.runs.plans import read_request
-from support import LOOKWALK, lookwalk, manifest, run_folder, wait_until, write_notebook
+from support import LOOKWALK, edit, lookwalk, manifest, run_folder, wait_until, write_notebook
 
 GRID = ["--only", "02", "--grid", "size=1,2.5", "--grid", "factor=2,3"]
 PRODUCTS = [[1, 2, 2], [1, 3, 3], [2.5, 2, 5], [2.5, 3, 7.5]]
@@ -69,6 +69,7 @@ def test_a_sweep_shares_upstream_steps_and_gathers_tidy_tables(project):
     single = run_folder(lookwalk("run", "--only", "02", "-p", "size", "2.5"))
     assert tally(single) == {"reused": 2}
 
+    edit(project / "notebooks/02_second.ipynb", "factor: int = 2", "factor: int = 2\\nnew: int = 0")
     assert lookwalk("verify", sweep).returncode == 0
     (sweep / "02_second/result.csv").write_text("size\n1\n")
     assert "02_second/result.csv: changed since the run" in lookwalk("verify", sweep).stdout
@@ -104,6 +105,25 @@ def test_a_study_file_sweeps_lists_and_names_stay_text(project):
     assert lines[-1] == "\"a,b\",'=1+1,'=x,6"
     assert "<i>" not in (sweep / "report.html").read_text(encoding="utf-8")
     assert [path.name for path in (project / "outputs/s").iterdir()] == [sweep.name]
+
+
+def test_odd_tables_are_gathered_too(project):
+    cell = (
+        "import pandas as pd\n"
+        "step.save_table('rows', pd.DataFrame([{'x': n}] * n), '')\n"
+        "step.save_table('flags', pd.DataFrame({'ok': [True, None], 'x': n}), '')\n"
+        "(step.folder / 'own.csv').write_text(f'who,note,x\\n007,a,-{n}\\n012,,1\\n')\n"
+        "(step.folder / 'ragged.csv').write_text('a\\n1\\n1,2,3\\n')"
+    )
+    write_notebook(project, "04_odd", "n: int = 0", [cell])
+    result = lookwalk("sweep", "--only", "04", "--grid", "n=0,2")
+    tables = {path.stem: path.read_text() for path in run_folder(result).glob("04_odd/*.csv")}
+    assert set(tables) == {"rows", "flags", "own"}
+    assert tables["rows"] == "n,x\n2,2\n2,2\n"
+    assert tables["own"].endswith("2,007,a,-2\n2,012,,1\n")
+    assert (
+        result.stderr.count("Warning") == result.stderr.count("ragged.csv could not be joined") == 1
+    )
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, "kill"])
@@ -190,10 +210,10 @@ def dask_cluster(project):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0")
+        scheduler = start("scheduler", "--port", "0")
         workers = [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)]
         wait_until(lambda: about.exists() and about.read_text().endswith("}"))
-        yield json.loads(about.read_text())["address"], workers
+        yield json.loads(about.read_text())["address"], workers, scheduler
 
 
 def test_a_cluster_gives_the_same_results(project, dask_cluster):
@@ -204,7 +224,7 @@ def test_a_cluster_gives_the_same_results(project, dask_cluster):
 
 
 def test_a_worker_killed_midway_loses_nothing(project, dask_cluster):
-    address, workers = dask_cluster
+    address, workers, _ = dask_cluster
     _, process = held_sweep(project, "--scheduler", address)
     kernel = held_kernel(project)
     ancestors = {parent.pid for parent in psutil.Process(kernel).parents()}
@@ -217,6 +237,19 @@ def test_a_worker_killed_midway_loses_nothing(project, dask_cluster):
     sweep = project / output.strip()
     assert squares(sweep) == [[1, 1], [2, 4], [3, 9]]
     assert len(list((sweep / "steps").iterdir())) == 3
+
+
+@pytest.mark.parametrize("lost", ["client", "scheduler"])
+def test_a_sweep_that_loses_its_cluster_stops_its_steps(project, dask_cluster, lost):
+    address, _, scheduler = dask_cluster
+    _, process = held_sweep(project, "--scheduler", address)
+    kernel = held_kernel(project)
+    process.send_signal(signal.SIGINT) if lost == "client" else scheduler.kill()
+    errors = process.communicate()[1]
+    assert (process.returncode, "Traceback" in errors) == (1, False), errors
+    assert ("The same command resumes" in errors) == (lost == "scheduler")
+    if lost == "client":
+        wait_until(lambda: not psutil.pid_exists(kernel))
 
 
 def test_a_worker_must_share_the_files_and_the_software(tmp_path):

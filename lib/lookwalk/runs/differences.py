@@ -9,6 +9,7 @@ from lookwalk.formats import read_json
 from lookwalk.runs import results
 from lookwalk.runs.fingerprints import hash_files, software_differences
 from lookwalk.runs.folders import MANIFEST, read_manifest
+from lookwalk.runs.step import CONTENTS
 
 if TYPE_CHECKING:
     import numpy as np
@@ -19,7 +20,7 @@ FIGURES = (".png", ".svg")
 
 
 class Difference(NamedTuple):
-    kind: str  # parameter, software, notebook, input, result or figure
+    kind: str  # parameter, software, notebook, input, result, figure or wording
     text: str
 
 
@@ -115,6 +116,8 @@ def _results(first: Path, second: Path) -> Iterator[Difference]:
             continue
         elif name.endswith(FIGURES):
             yield Difference("figure", name)
+        elif Path(name).name == CONTENTS:
+            yield Difference("wording", f"{Path(name).parent.as_posix()}: its findings or captions")
         elif change := compare_files(first / name, second / name):
             yield Difference("result", f"{name}: {change}")
     yield from (Difference("result", text) for text in lone)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lookwalk import __version__
-from lookwalk.bundled import PACKAGE, bundled
+from lookwalk.bundled import PACKAGE
 
 MISSING = "missing"
 
@@ -22,7 +22,10 @@ def hash_path(path: Path) -> str:
     """The SHA-256 of a file's bytes, or of the names in a folder."""
     try:
         if path.is_dir():
-            return digest(sorted(each.name for each in path.iterdir() if each.name[0] != "."))
+            names = (each.name for each in path.iterdir())
+            return digest(
+                sorted(name for name in names if not name.startswith((".", "__pycache__")))
+            )
         if not path.is_file():
             return MISSING
         with path.open("rb") as stream:
@@ -52,7 +55,7 @@ def environment() -> dict[str, Any]:
     return {
         "code": {
             "version": __version__,
-            "library_sha256": digest([hash_files(PACKAGE), hash_files(bundled("data"))]),
+            "library_sha256": digest(hash_files(PACKAGE)),
         },
         "python": platform.python_version(),
         "packages": dict(sorted(packages.items())),

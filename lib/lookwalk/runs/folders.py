@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from lookwalk.errors import InputError
-from lookwalk.formats import FORMAT_VERSIONS, check_format, read_json, write_atomically, write_json
+from lookwalk.formats import (
+    FORMAT_VERSIONS,
+    check_format,
+    read_json,
+    user_path,
+    write_atomically,
+    write_json,
+)
 from lookwalk.runs.fingerprints import digest, environment, hash_files, hash_path
 from lookwalk.runs.plans import Plan
 
@@ -54,7 +61,7 @@ def read_manifest(run: Path) -> dict[str, Any]:
 
 def find_run(given: Path) -> Path:
     """A run folder, from itself, a file in it, its study's folder or that folder's `latest`."""
-    path = given.expanduser().resolve()
+    path = user_path(given, Path.cwd())
     folder = path.parent if path.is_file() else path
     if (folder / "latest").is_file() and not (folder / MANIFEST).is_file():
         folder /= Path((folder / "latest").read_text(encoding="utf-8").strip()).name

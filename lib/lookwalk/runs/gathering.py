@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lookwalk.errors import warn
 from lookwalk.formats import write_atomically
 from lookwalk.runs import results
 from lookwalk.runs.fingerprints import hash_files, hash_path
@@ -67,21 +68,19 @@ def _gather_step(
     entries = []
     for name in names:
         saved = [item for item in items if (item["kind"], item["name"]) == ("table", name)]
-        text = list(dict.fromkeys(column for item in saved for column in item["text_columns"]))
-        tidy, swept = _tidy(sweep, step, name, points, text)
-        about = results.write_table(tidy, sweep / step / f"{name}.csv", preview_rows=0)
-        entries.append(
-            {
-                "kind": "table",
-                "name": name,
-                "caption": saved[0]["caption"] if saved else "",
-                **about,
-            }
-        )
-        if figure := draw(tidy, swept):
-            results.write_figure(figure, sweep / step / name, " and ".join(origins))
-            caption = f"{name}.csv: a dot a point, and lines through their means."
-            entries.append({"kind": "figure", "name": name, "caption": caption})
+        try:
+            tidy, swept = _tidy(sweep, step, name, points, saved)
+            about = results.write_table(tidy, sweep / step / f"{name}.csv", preview_rows=0)
+            caption = saved[0]["caption"] if saved else ""
+            entries.append({"kind": "table", "name": name, "caption": caption, **about})
+            if figure := draw(tidy, swept):
+                results.write_figure(figure, sweep / step / name, " and ".join(origins))
+                caption = f"{name}.csv: a dot a point, and lines through their means."
+                entries.append({"kind": "figure", "name": name, "caption": caption})
+        except Exception as error:  # one odd table must not cost the others, or the report
+            problem = f"{step}/{name}.csv could not be joined or drawn ({error}): see steps/."
+            warn(problem)
+            entries.append({"kind": "warning", "name": problem})
     warnings = {item["name"]: item for item in items if item["kind"] == "warning"}
     return {
         "step": step,
@@ -93,13 +92,16 @@ def _gather_step(
 
 
 def _tidy(
-    sweep: Path, step: str, name: str, points: list[Record], text_columns: list[str]
+    sweep: Path, step: str, name: str, points: list[Record], saved: list[Record]
 ) -> tuple["pd.DataFrame", list[str]]:
     """Every point's table, one below another, after columns for the swept parameters."""
     import pandas as pd
 
     paths = [sweep / point["steps"][step] / f"{name}.csv" for point in points]
-    tables = {path: results.read_table(path, text_columns) for path in set(paths) if path.exists()}
+    present = [path for path in dict.fromkeys(paths) if path.exists() and path.read_bytes().strip()]
+    texts = [item["text_columns"] for item in saved] or map(results.guess_text_columns, present)
+    text_columns = list(dict.fromkeys(column for each in texts for column in each))
+    tables = {path: results.read_table(path, text_columns) for path in present}
     own = list(dict.fromkeys(column for path in paths if path in tables for column in tables[path]))
     swept = list(_swept_cells(points[0], own))
     parts = [
@@ -107,4 +109,5 @@ def _tidy(
         for point, path in zip(points, paths, strict=True)
         if path in tables
     ]
-    return pd.concat(parts, ignore_index=True)[swept + own], swept
+    joined = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
+    return joined.reindex(columns=swept + own), swept

@@ -73,7 +73,7 @@ def expand(request: Request, axes: dict[str, Given]) -> list[Point]:
         if digest(values) in points:
             raise InputError(f"The grid holds {describe_values(values)} twice.")
         points[digest(values)] = Point(
-            values, plan, {step: _folder(plan, step) for step in plan.notebooks}
+            values, plan, {step: _folder(plan, step, values) for step in plan.notebooks}
         )
     return list(points.values())
 
@@ -98,5 +98,7 @@ def describe_values(values: dict[str, Any]) -> str:
     return " ".join(f"{name}={as_cell(value)}" for name, value in values.items())
 
 
-def _folder(plan: Plan, step: str) -> str:
-    return f"steps/{step}-{digest(plan.parameters_reaching(step))[:10]}"
+def _folder(plan: Plan, step: str, values: dict[str, Any]) -> str:
+    """By swept values alone, so that two sweeps of one grid can be compared folder by folder."""
+    reaching = {name: values[name] for name in values.keys() & plan.parameters_reaching(step)}
+    return f"steps/{step}-{digest(reaching)[:10]}"

@@ -82,7 +82,7 @@ def load_notebook(path: Path) -> Notebook:
         upstream=tuple(settings.get("upstream", ())),
         declared=declared,
         committed=settings.get("defaults", {}),
-        digest=digest([cells, settings]),
+        digest=digest([cells, settings.get("upstream", [])]),
         content=content,
     )
 

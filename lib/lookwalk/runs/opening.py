@@ -15,7 +15,7 @@ from lookwalk.errors import InputError, InputWarning, require_choice, valid_choi
 from lookwalk.formats import read_json, write_json
 from lookwalk.runs.jobs import JOB_VARIABLE, READS
 from lookwalk.runs.notebooks import Notebook, load_notebooks, notebook_folder, project_folder
-from lookwalk.runs.parameters import SHARED, convert, parse_cell
+from lookwalk.runs.parameters import SHARED, Parameter, convert, parse_cell
 from lookwalk.runs.plans import Request, make_plan
 from lookwalk.runs.reads import Reads
 from lookwalk.runs.runner import run_upstream
@@ -48,17 +48,18 @@ def _under_runner(namespace: dict[str, Any]) -> Step:
 
 
 def _alone(name: str, namespace: dict[str, Any]) -> Step:
-    notebooks = load_notebooks(notebook_folder())
+    here = Path.cwd()
+    study = load_study(
+        convert(Parameter("study", "str", ""), namespace.get("study"), name, here), here
+    )
+    notebooks = load_notebooks(notebook_folder(Path(study.source)))
     if name not in notebooks:
         notebooks = load_notebooks(bundled("notebooks")) | notebooks
     require_choice("The notebook's name", name, notebooks)
     notebook, injected = _as_executed(notebooks[name])
     notebooks[name] = notebook
     _require_declared(injected, notebook, notebooks)
-    here = Path.cwd()
-    study, out = (
-        convert(notebook.declared[key], namespace[key], name, here) for key in ("study", "out")
-    )
+    out = convert(notebook.declared["out"], namespace["out"], name, here)
     overrides = {
         key: Given(namespace[key], name, here)
         for key, parameter in notebook.declared.items()
@@ -70,7 +71,7 @@ def _alone(name: str, namespace: dict[str, Any]) -> Step:
         )
     }
     outputs = Path(out) if out else project_folder() / "outputs"
-    plan = make_plan(Request(notebooks, [name], load_study(study, here), overrides, outputs))
+    plan = make_plan(Request(notebooks, [name], study, overrides, outputs))
     namespace.update(plan.parameters_of([name]))
     run = run_upstream(plan, name)
     print(f"Results go to {run / name}")

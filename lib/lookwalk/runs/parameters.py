@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lookwalk.errors import InputError
+from lookwalk.formats import user_path
 
 SHARED = ("study", "seed", "out")
 SCALARS = {
@@ -101,7 +102,7 @@ def _scalar(kind: str, value: Any, base: Path) -> Any:
     if kind == "bool":
         return TRUTH[str(value).strip().casefold()]
     if kind == "Path" and isinstance(value, str | Path):
-        return str((base / Path(value).expanduser()).resolve()) if value else ""
+        return str(user_path(value, base)) if value else ""
     if kind == "str" and isinstance(value, str | Path):
         return str(value)
     if kind in ("str", "Path") or isinstance(value, bool) or not math.isfinite(float(value)):

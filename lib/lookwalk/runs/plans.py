@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lookwalk.errors import InputError, valid_choices, warn
+from lookwalk.formats import user_path
 from lookwalk.runs.notebooks import (
     Notebook,
     load_notebooks,
@@ -56,7 +57,7 @@ def read_request(
         select(notebooks, only),
         chosen,
         {name: Given(value, "-p", here) for name, value in values.items()},
-        Path(out).expanduser().resolve() if out else project_folder() / "outputs",
+        user_path(out, here) if out else project_folder() / "outputs",
     )
 
 

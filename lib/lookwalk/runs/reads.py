@@ -29,22 +29,25 @@ class Reads:
 
     def __init__(self, results: Iterable[Path]) -> None:
         software = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-        software += [*site.getsitepackages(), site.getusersitepackages(), *SYSTEM_FOLDERS]
+        # On Windows the list also holds the environment's root, which may be the user's project.
+        software += [each for each in site.getsitepackages() if each.endswith("-packages")]
+        software += [site.getusersitepackages(), *SYSTEM_FOLDERS]
         covered: list[str | Path] = [
             *software,
             Path(sys.prefix, "share"),
             PACKAGE,
-            bundled("data"),
             *results,
         ]
         self._ignored = tuple(f"{Path(folder)}{os.sep}" for folder in covered)
+        self._data = bundled("data")
         self._seen: dict[str, list[int] | None] = {}
         self._written: set[str] = set()
         sys.addaudithook(self._audit)
 
     def note(self, name: str | Path) -> None:
         path = Path(name).absolute()
-        if f"{path}{os.sep}".startswith(self._ignored) or str(path) in self._written:
+        is_ignored = f"{path}{os.sep}".startswith(self._ignored)
+        if (is_ignored and not path.is_relative_to(self._data)) or str(path) in self._written:
             return
         if MACHINERY.isdisjoint(path.parts[-3:-1]) and path.suffix not in MACHINERY_SUFFIXES:
             # A file that was looked for and then made, such as a download, counts as it is now.
@@ -66,5 +69,7 @@ class Reads:
         name = os.fsdecode(arguments[0])
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_CREAT):
             self._written.add(str(Path(name).absolute()))
-        elif name not in (".", *sys.path):  # which the import system lists for its own ends
+        elif name in sys.path and event == "open":
+            return  # the import system, trying it as an archive
+        elif event == "open" or "importlib" not in sys._getframe(1).f_code.co_filename:
             self.note(name)

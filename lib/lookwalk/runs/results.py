@@ -56,6 +56,15 @@ def read_table(path: Path, text_columns: list[str]) -> "pd.DataFrame":
     return table.rename(columns=_from_text)
 
 
+def guess_text_columns(path: Path) -> list[str]:
+    """For a CSV that a notebook wrote itself: words are text, and so is a number like 007."""
+    import pandas as pd
+
+    table = pd.read_csv(path, dtype=str, keep_default_na=False)
+    number = r"|-?(?:0|[1-9]\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?|nan|-?inf|True|False"
+    return [_from_text(name) for name in table if not table[name].str.fullmatch(number).all()]
+
+
 def as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 

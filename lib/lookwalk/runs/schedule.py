@@ -93,7 +93,7 @@ def work_through(
 def _record(future: Future[Record]) -> Record:
     try:
         return future.result()
-    except Exception as error:  # a full disk or a lost cluster costs this step, and not the rest
+    except Exception as error:  # a full disk costs this step, and not the rest
         return {"status": "failed", "error": f"{type(error).__name__}: {error}"}
 
 

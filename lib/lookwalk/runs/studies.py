@@ -7,7 +7,7 @@ from typing import Any
 
 from lookwalk.bundled import bundled
 from lookwalk.errors import InputError, valid_choices
-from lookwalk.formats import FORMAT_VERSIONS, check_format
+from lookwalk.formats import FORMAT_VERSIONS, check_format, user_path
 from lookwalk.tables.encoding import detect_encoding
 
 MAX_STUDY_BYTES = 2**20
@@ -33,7 +33,7 @@ class Study:
 
 def load_study(study: str, base: Path, children: tuple[Path, ...] = ()) -> Study:
     built_in = {path.stem: path for path in sorted(bundled("data", "studies").glob("*.yaml"))}
-    path = built_in.get(study) or (base / Path(study).expanduser()).resolve()
+    path = built_in.get(study) or user_path(study, base)
     if (path / STUDY_FILE).is_file():
         path /= STUDY_FILE
     if not path.is_file():

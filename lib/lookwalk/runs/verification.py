@@ -33,7 +33,9 @@ def verify(run: Path, draw: DrawSweep, jobs: int | None = None) -> list[Differen
     try:
         if manifest["kind"] == "sweep":
             axes = _given(manifest["grid"], run)
-            again, _ = sweep(request, axes, draw, jobs=jobs, force=True)
+            again, failed = sweep(request, axes, draw, jobs=jobs, force=True)
+            if failed:
+                raise LookwalkError(failed[0]["error"])
         else:
             again = run_plan(make_plan(request), jobs=jobs, force=True, kind="verification")
     except LookwalkError as error:

@@ -26,7 +26,7 @@ def draw_sweep(table: pd.DataFrame, swept: list[str]) -> "Figure | None":
     names = [
         name for name in own.select_dtypes(exclude=["number", "bool"]) if own[name].nunique() > 1
     ]
-    series = own[names].astype(str).agg(tuple, axis=1) if names else pd.Series([()] * len(own))
+    series = pd.Series([tuple(map(str, row)) for row in own[names].to_numpy()], dtype=object)
     if not measures or own.empty or series.nunique() > MAX_SERIES:
         return None
     means = table.assign(_series=series).groupby(["_series", *swept], sort=False)[measures].mean()

@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 Files = tuple[tuple[str, bytes], ...]
 INVITATION = (
-    "Choose an export of up to 10 MB, or a gyroscope file with its accelerometer file. "
-    "Until then, this is an example.\n"
+    "Choose an export, or a gyroscope file with its accelerometer file; until then, this is an "
+    "example. Jupyter takes 100 MB under make lab or Binder, and otherwise 10 MB. If nothing "
+    "happens, the file was too large: reload the page and run this cell again.\n"
 )
 
 

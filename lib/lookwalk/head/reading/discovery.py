@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from lookwalk.errors import InputError, require_choice, warn
+from lookwalk.formats import user_path
 from lookwalk.head.reading.columns import squash
 from lookwalk.head.reading.hints import Hints
 from lookwalk.tables.layout import find_layout
@@ -162,7 +163,7 @@ def _listed_entry(source: Path, cells: dict[str, str], hints: Hints) -> Entry:
     file = cells.pop("file").replace("\\", "/")
     participant, action, session = (cells.pop(name, "") for name in NAMES)
     own = {name: _hint(name, cell) for name, cell in cells.items() if cell}
-    path = source.parent / Path(file).expanduser()
+    path = user_path(file, source.parent)
     return Entry(path, file, replace(hints, **own), participant, action, session, is_listed=True)
 
 
