@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # A figure, or the text of an SVG, and a caption.
 Draw = Callable[..., tuple["Figure | str", str]]
 Follow = Callable[[str], None]
-CONTROL_STYLE = {"style": {"description_width": "190px"}, "layout": {"width": "410px"}}
+CONTROL_STYLE = {"style": {"description_width": "205px"}, "layout": {"width": "425px"}}
 
 
 def explore(draw: Draw, controls: dict[str, "Widget"], *, follow: Follow | None = None) -> None:
