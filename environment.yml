@@ -8,6 +8,7 @@ dependencies:
   - pip
   - click>=8.2
   - distributed>=2025.1
+  - ezc3d>=1.5.18
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -16,6 +17,7 @@ dependencies:
   - nbconvert>=7.16
   - nbformat>=5.10
   - netcdf4>=1.7
+  - numba>=0.61.2
   - numpy>=2.2
   - openpyxl>=3.1
   - pandas>=2.2

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from lookwalk import datasets
 
-datasets.fetch("classyglass")
+for name in datasets.CREDITS:
+    datasets.fetch(name)
 # Most of these state no licence, so only the tests know of them, and not the product's registry.
-exports = datasets.read_registry(Path(__file__).parents[1] / "tests" / "imu_exports.csv")
+exports = datasets.read_registry(Path(__file__).parents[1] / "tests" / "sample_files.csv")
 datasets.download(
-    exports, "other people's IMU exports, most with no stated licence, for tests only"
+    exports, "other people's sample files, most with no stated licence, for tests only"
 )

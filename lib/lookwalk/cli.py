@@ -156,24 +156,43 @@ def _print_differences(differences: list[Difference]) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @parameter_option
 def inspect(file: Path, as_json: bool, parameters: Pairs) -> None:
-    """Show what was understood of a recording. -p settles what the file leaves open."""
+    """Show what was understood of a recording or a trial. -p settles what the file leaves open."""
+    from lookwalk.body.reading.trials import is_trial
+
+    found = (_inspect_trial if is_trial(file) else _inspect_recording)(file, parameters)
+    entries = found if isinstance(found, list) else [found]
+    click.echo(json.dumps(found, indent=2) if as_json else "\n\n".join(map(_as_lines, entries)))
+    for problem in dict.fromkeys(entry["problem"] for entry in entries if entry["problem"]):
+        click.echo(f"Warning: {file}: {problem}.", err=True)
+    if len(entries) > 1:
+        click.echo(f"It holds {len(entries)} devices: to run it, set -p device NAME.", err=True)
+
+
+def _inspect_recording(file: Path, parameters: Pairs) -> list[dict[str, Any]]:
     from lookwalk import head
 
-    kinds = {field.name: type(field.default) for field in fields(head.Hints)}
-    hints = {}
-    for name, text in parameters:
+    kinds = {
+        field.name: "list[str]"
+        if isinstance(field.default, tuple)
+        else type(field.default).__name__
+        for field in fields(head.Hints)
+    }
+    return head.describe_export(file, hints=head.Hints(**_convert(parameters, kinds)))
+
+
+def _inspect_trial(file: Path, parameters: Pairs) -> dict[str, Any]:
+    from lookwalk.body.reading.describe import OPTIONS, describe_trial
+
+    return describe_trial(file, **_convert(parameters, dict.fromkeys(OPTIONS, "Path")))
+
+
+def _convert(parameters: Pairs, kinds: dict[str, str]) -> dict[str, Any]:
+    for name, _ in parameters:
         require_choice("A parameter of inspect", name, kinds)
-        kind = "list[str]" if kinds[name] is tuple else kinds[name].__name__
-        hints[name] = convert(Parameter(name, kind, None), text, "-p", Path.cwd())
-    devices = head.describe_export(file, hints=head.Hints(**hints))
-    if as_json:
-        click.echo(json.dumps(devices, indent=2))
-    else:
-        click.echo("\n\n".join(map(_as_lines, devices)))
-    for problem in dict.fromkeys(device["problem"] for device in devices if device["problem"]):
-        click.echo(f"Warning: {file}: {problem}.", err=True)
-    if len(devices) > 1:
-        click.echo(f"It holds {len(devices)} devices: to run it, set -p device NAME.", err=True)
+    return {
+        name: convert(Parameter(name, kinds[name], None), text, "-p", Path.cwd())
+        for name, text in parameters
+    }
 
 
 def _as_lines(entry: dict[str, Any]) -> str:

@@ -15,7 +15,15 @@ from lookwalk.formats import user_path
 
 __all__ = ["credit", "fetch"]
 
-CREDITS = {"classyglass": "ClassyGlass Dataset, MU-Smart, CC BY 4.0"}
+CREDITS = {
+    "classyglass": "ClassyGlass Dataset, MU-Smart, CC BY 4.0",
+    "biomechzoo": "biomechZoo sample study, Dixon et al., McGill MOTION Lab, MIT licence",
+    "gait2354": "OpenSim's gait2354 example, no licence stated",
+    "opencap": "OpenCap validation trials, Uhlrich et al., copies in a BSD repository",
+    "stairs": "stair trials attributed to Falisse et al., in BSD and modified-GPL repositories",
+    "implant_ps": "Grand Challenge, Fregly et al. 2012, via Modenese et al. 2021, GPL-3 repository",
+    "implant_jw": "Grand Challenge, Fregly et al. 2012, via Serrancolí 2020, no licence stated",
+}
 
 
 def data_folder() -> Path:

@@ -1,10 +1,17 @@
-"""Paired statistics with one observation a person."""
+"""Paired statistics with one observation a person, and agreement between curves."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-__all__ = ["holm", "mean_interval", "paired_test"]
+__all__ = [
+    "holm",
+    "limits_of_agreement",
+    "mean_interval",
+    "paired_test",
+    "relative_rmse_pct",
+    "rmse",
+]
 
 NORMALITY_ALPHA = 0.05
 ROUNDING = 1e-12
@@ -70,3 +77,29 @@ def holm(p: pd.Series) -> pd.Series:
 
     adjusted = multipletests(p.fillna(1.0).to_numpy(), method="holm")[1]
     return pd.Series(adjusted, index=p.index).where(p.notna())
+
+
+def relative_rmse_pct(estimate: ArrayLike, measured: ArrayLike) -> float:
+    """A curve's RMSE over the mean of the two curves' ranges (Ren 2008); NaN if both are flat.
+
+    >>> relative_rmse_pct([1, 11], [0, 10])
+    10.0
+    """
+    span = (np.ptp(np.asarray(estimate)) + np.ptp(np.asarray(measured))) / 2
+    return float(100 * rmse(estimate, measured) / span) if span > ROUNDING else np.nan
+
+
+def rmse(estimate: ArrayLike, measured: ArrayLike) -> float:
+    return float(np.sqrt(np.mean((np.asarray(estimate, float) - np.asarray(measured, float)) ** 2)))
+
+
+def limits_of_agreement(differences: ArrayLike) -> tuple[float, float, float]:
+    """Bland and Altman's bias, and the limits 1.96 standard deviations below and above it.
+
+    >>> limits_of_agreement([-1, 0, 1])
+    (0.0, -1.96, 1.96)
+    """
+    numbers = _defined(differences)
+    bias = float(numbers.mean()) if numbers.size else np.nan
+    margin = 1.96 * float(numbers.std(ddof=1)) if numbers.size > 1 else np.nan
+    return bias, bias - margin, bias + margin

@@ -11,7 +11,16 @@ from typing import Any
 from lookwalk.bundled import PACKAGE, bundled
 
 SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/etc", "/usr/share", "/usr/lib", "/System")
-MACHINERY = {"matplotlib", ".matplotlib", ".ipython", ".jupyter", "__pycache__", "fonts", "Fonts"}
+MACHINERY = {
+    "matplotlib",
+    ".matplotlib",
+    ".ipython",
+    ".jupyter",
+    "__pycache__",
+    "fonts",
+    "Fonts",
+    "numba",
+}
 MACHINERY_SUFFIXES = {".ttf", ".ttc", ".otf", ".afm"}
 
 

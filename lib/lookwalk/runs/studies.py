@@ -7,10 +7,9 @@ from typing import Any
 
 from lookwalk.bundled import bundled
 from lookwalk.errors import InputError, valid_choices
-from lookwalk.formats import FORMAT_VERSIONS, check_format, user_path
-from lookwalk.tables.encoding import detect_encoding
+from lookwalk.formats import user_path
+from lookwalk.tables.documents import read_document
 
-MAX_STUDY_BYTES = 2**20
 STUDY_FILE = "study.yaml"
 
 
@@ -44,8 +43,7 @@ def load_study(study: str, base: Path, children: tuple[Path, ...] = ()) -> Study
         )
     if path in children:
         raise InputError(f"{path}: it extends itself.")
-    content = read_yaml(path)
-    check_format("study", content.pop("format_version", FORMAT_VERSIONS["study"]), path)
+    content = read_document(path, "study")
     parent, axes = content.pop("extends", ""), content.pop("grid", {}) or {}
     if not isinstance(axes, dict) or not all(isinstance(each, list) for each in axes.values()):
         raise InputError(f"{path}: grid holds lines of name: [value, value].")
@@ -62,38 +60,3 @@ def load_study(study: str, base: Path, children: tuple[Path, ...] = ()) -> Study
 
 def folder_name(study: str) -> str:
     return re.sub(r"[^\w.-]+", "_", study).strip(".") or "study"
-
-
-def read_yaml(path: Path) -> dict[str, Any]:
-    """A YAML mapping with every scalar left as text, since YAML's guesses turn 007 into 7."""
-    import yaml
-
-    class TextLoader(yaml.BaseLoader):
-        def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-            names = [key.value for key, _ in node.value]
-            for position, (key, _) in enumerate(node.value):
-                if key.value in names[:position]:
-                    raise InputError(
-                        f"{path}, line {key.start_mark.line + 1}: {key.value} is set twice."
-                    )
-            return super().construct_mapping(node, deep)
-
-        def construct_scalar(self, node: Any) -> Any:
-            return "" if not node.style and node.value in ("null", "~") else node.value
-
-    if path.stat().st_size > MAX_STUDY_BYTES:
-        raise InputError(f"{path}: over 1 MiB is too large for a study file.")
-    data = path.read_bytes()
-    try:
-        text = data.decode(detect_encoding(data, path), errors="replace") if data else ""
-        content = yaml.load(text, TextLoader) or {}
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        line = f", line {mark.line + 1}" if mark else ""
-        raise InputError(
-            f"{path}{line}: not valid YAML ({getattr(error, 'problem', error)}). "
-            "Indent with spaces, and put single quotes around braces, colons or backslashes."
-        ) from None
-    if not isinstance(content, dict):
-        raise InputError(f"{path}: a study file holds lines of name: value.")
-    return content

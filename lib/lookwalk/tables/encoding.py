@@ -20,6 +20,23 @@ BINARY_SIGNATURES = {
 }
 
 
+def read_start(path: Path, count: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: this is not a file.")
+        with path.open("rb") as stream:
+            return stream.read(count)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be opened ({error.strerror}).") from None
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    start = read_start(path, 2**20)
+    if path.stat().st_size > most_bytes:
+        raise InputError(f"{path}: over {most_bytes // 2**20} MiB is too large for such a file.")
+    return path.read_bytes().decode(detect_encoding(start, path), "replace") if start else ""
+
+
 def detect_encoding(start: bytes, path: Path) -> str:
     """The encoding of a file that begins with these bytes."""
     for mark, encoding in BYTE_ORDER_MARKS:

@@ -10,7 +10,7 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from lookwalk.errors import InputError
-from lookwalk.tables.encoding import detect_encoding
+from lookwalk.tables.encoding import detect_encoding, read_start
 
 # A day at 100 Hz, in an export of 200 bytes a row, is 1.7 GB.
 MAX_FILE_BYTES = 4 * 2**30
@@ -99,14 +99,7 @@ def _openings(path: Path) -> list[tuple[Layout, list[list[str]]]]:
 
 
 def _read_start(path: Path) -> bytes:
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path}: this is not a file.")
-        with path.open("rb") as stream:
-            size = path.stat().st_size
-            start = stream.read(OPENING_BYTES)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be opened ({error.strerror}).") from None
+    start, size = read_start(path, OPENING_BYTES), path.stat().st_size
     if size > MAX_FILE_BYTES:
         raise InputError(
             f"{path}: {size / 2**30:.1f} GiB is over the size limit of "

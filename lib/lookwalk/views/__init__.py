@@ -1,8 +1,8 @@
 """Figures and explorers, in one style: the same thing has the same colour and name throughout."""
 
 from lookwalk.views.agent_explorer import explore_agents
-from lookwalk.views.charts import draw_flow, draw_intervals
-from lookwalk.views.explorer import explore
+from lookwalk.views.charts import draw_agreement, draw_flow, draw_intervals
+from lookwalk.views.explorer import explore, menu, slider
 from lookwalk.views.head import draw_states, draw_surroundings, draw_yaw
 from lookwalk.views.head_explorers import explore_cleaning, explore_parameters, explore_states
 from lookwalk.views.style import COLOURS, label, panels, share_legend
@@ -10,6 +10,7 @@ from lookwalk.views.upload_explorer import explore_export
 
 __all__ = [
     "COLOURS",
+    "draw_agreement",
     "draw_flow",
     "draw_intervals",
     "draw_states",
@@ -22,6 +23,8 @@ __all__ = [
     "explore_parameters",
     "explore_states",
     "label",
+    "menu",
     "panels",
     "share_legend",
+    "slider",
 ]

@@ -1,10 +1,13 @@
 """Charts that any study can use."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from lookwalk.stats import limits_of_agreement
 from lookwalk.views.style import COLOURS, label
 
 if TYPE_CHECKING:
@@ -52,3 +55,16 @@ def draw_flow(ax: "Axes", stages: Mapping[str, str]) -> None:
         )
     ax.set(xlim=(-0.5, len(stages) - 0.5), ylim=(0, 1))
     ax.set_axis_off()
+
+
+def draw_agreement(ax: "Axes", estimate: ArrayLike, measured: ArrayLike, **options: Any) -> None:
+    """Bland and Altman's plot, with the bias and the 95% limits. `options` go to seaborn's dots."""
+    import seaborn
+
+    ours, theirs = np.asarray(estimate, float), np.asarray(measured, float)
+    seaborn.scatterplot(x=(ours + theirs) / 2, y=ours - theirs, s=18, ax=ax, **options)
+    ax.axhline(0, color="0.85", zorder=0)
+    for level, style in zip(limits_of_agreement(ours - theirs), ("-", "--", "--"), strict=True):
+        if np.isfinite(level):
+            ax.axhline(level, color="0.25", linestyle=style, linewidth=0.8)
+    ax.set(xlabel="mean of both", ylabel="estimated − measured")

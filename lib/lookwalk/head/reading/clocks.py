@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from lookwalk.errors import InputError
-from lookwalk.head.reading.columns import Column, squash
+from lookwalk.head.reading.columns import Column
 from lookwalk.head.reading.hints import SECONDS_PER, Hints
 from lookwalk.head.reading.stamps import looks_like_stamps, parse_stamps, punctuated
 from lookwalk.head.timing import MIN_RATE_HZ, mean_step
+from lookwalk.tables.names import squash
 from lookwalk.tables.rows import Table
 
 # Narrower than the factor of 1000 between units, so that at most one unit fits.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from lookwalk.head.reading.hints import ROLE_GROUPS, SIGNAL_ROLES
+from lookwalk.tables.names import squash
 
 # Spellings are matched after squash, so "deg/s", "deg_s" and "°/s" are all "degs".
 UNITS = {
@@ -99,12 +100,6 @@ class Column:
     name: str
     unit: str
     rank: int
-
-
-def squash(name: str) -> str:
-    """A name without its case, spaces and punctuation."""
-    text = unicodedata.normalize("NFKC", name.replace("º", "°")).replace("°", "deg")
-    return re.sub(r"[\W_]", "", text.casefold())
 
 
 def find_columns(

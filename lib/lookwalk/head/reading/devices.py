@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from lookwalk.errors import InputError, listing, valid_choices
-from lookwalk.head.reading.columns import Column, squash
+from lookwalk.head.reading.columns import Column
 from lookwalk.tables.layout import Layout, iter_rows
+from lookwalk.tables.names import squash
 from lookwalk.tables.numbers import is_blank
 from lookwalk.tables.rows import Table
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from lookwalk.errors import InputError, require_choice, warn
 from lookwalk.formats import user_path
-from lookwalk.head.reading.columns import squash
 from lookwalk.head.reading.hints import Hints
 from lookwalk.tables.layout import find_layout
+from lookwalk.tables.names import squash
 from lookwalk.tables.numbers import parse_numbers
 from lookwalk.tables.rows import read_table
 

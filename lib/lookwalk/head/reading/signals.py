@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from lookwalk.errors import InputError, listing
-from lookwalk.head.reading.columns import Column, squash
+from lookwalk.head.reading.columns import Column
 from lookwalk.head.reading.hints import ROLE_GROUPS, Hints
 from lookwalk.head.reading.orientation import head_angles, tilt_notes
+from lookwalk.tables.names import squash
 from lookwalk.tables.rows import Table
 
 Found = dict[str, list[Column]]

@@ -1,0 +1,3 @@
+"""Readers of motion-capture files."""
+
+__all__: list[str] = []

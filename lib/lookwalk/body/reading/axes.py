@@ -1,0 +1,89 @@
+"""Work out a file's unit, up axis and walking direction from the body that is in it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lookwalk.errors import InputError, warn
+from lookwalk.rotations import dot, norm, unit
+from lookwalk.tables.names import squash
+
+METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
+SPELLINGS = {"met": "m", "cen": "cm", "mil": "mm", "inc": "in", "fee": "ft", "foo": "ft"}
+LEG_RANGE_M = (0.25, 1.5)
+LEAST_TRAVEL_M = 0.5
+# Skin markers stray by a centimetre or two; a marker under another's name strays far more.
+FOOT_STRETCH = 0.4
+
+
+@dataclass(frozen=True)
+class Axes:
+    unit: str
+    file_to_world: np.ndarray  # its rows are forward, left and up, in the file's axes
+
+
+def axis_name(direction: np.ndarray) -> str:
+    """
+    >>> axis_name(np.array([0.1, -0.9, 0]))
+    '-Y'
+    """
+    nearest = np.abs(direction).argmax()
+    return "-+"[int(direction[nearest] > 0)] + "XYZ"[nearest]
+
+
+def find_axes(landmark: Callable[[str], np.ndarray], stated_unit: str, path: Path) -> Axes:
+    hips = np.stack([landmark("left_asis"), landmark("right_asis")])
+    heels, toes = (
+        np.stack([landmark(f"left_{x}"), landmark(f"right_{x}")]) for x in ("heel", "toe")
+    )
+    is_seen = np.isfinite(hips + heels + toes).all(axis=(0, 2))
+    if not is_seen.any():
+        raise InputError(f"{path}: in no frame are both ASIS, heel and toe markers all seen.")
+    hips, heels, toes = hips[:, is_seen], heels[:, is_seen], toes[:, is_seen]
+    name = _unit(float(np.quantile(norm(hips - heels), 0.9)), stated_unit, path)
+    rise = (hips - heels).mean(axis=(0, 1))
+    up = np.eye(3)[np.abs(rise).argmax()] * np.sign(rise[np.abs(rise).argmax()])
+    facing = unit(np.cross(hips[0] - hips[1], up))
+    _check_labels(hips, heels, toes, facing, path)
+    travel = hips[:, -1].mean(axis=0) - hips[:, 0].mean(axis=0)
+    travel -= dot(travel, up) * up
+    has_travelled = norm(travel) * METRES[name] > LEAST_TRAVEL_M
+    forward = unit(travel if has_travelled else facing.mean(axis=0) + 1e-6 * facing[0])
+    return Axes(name, np.array([forward, np.cross(up, forward), up]))
+
+
+def _unit(leg: float, stated: str, path: Path) -> str:
+    name = SPELLINGS.get(squash(stated)[:3], squash(stated))
+    fitting = [
+        each for each, size in METRES.items() if LEG_RANGE_M[0] < leg * size < LEG_RANGE_M[1]
+    ]
+    if name in fitting:
+        return name
+    if not fitting:
+        raise InputError(f"{path}: a leg is {leg:.3g} long, which fits no unit. Check the labels.")
+    if stated:
+        warn(f"{path.name}: it says {stated!r}, but a leg is {leg:.3g}: read as {fitting[0]}.")
+    return fitting[0]
+
+
+def _check_labels(
+    hips: np.ndarray, heels: np.ndarray, toes: np.ndarray, facing: np.ndarray, path: Path
+) -> None:
+    lengths = norm(toes - heels)
+    usual = np.median(lengths, axis=1, keepdims=True)
+    if (strays := (np.abs(lengths - usual) > FOOT_STRETCH * usual).any(axis=0)).any():
+        raise InputError(
+            f"{path}: in {strays.sum()} frames a heel and its toe are not a foot's length apart. "
+            "Their labels are probably exchanged with other markers'."
+        )
+    is_backward = dot(toes - heels, facing).mean(axis=1) < 0
+    is_crossed = dot(heels[0] - heels[1] + toes[0] - toes[1], hips[0] - hips[1]).mean() < 0
+    if is_backward.any() or is_crossed:
+        cause = (
+            "left and right are exchanged throughout, or the axes are left-handed"
+            if is_backward.all() and not is_crossed
+            else "left and right, or heel and toe, are exchanged for some markers"
+        )
+        raise InputError(f"{path}: the feet do not match the pelvis. It looks as if {cause}.")

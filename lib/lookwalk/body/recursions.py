@@ -1,0 +1,155 @@
+"""The forward and backward passes of Newton and Euler, compiled, with tuples for vectors."""
+
+import numpy as np
+
+from lookwalk.compiled import kernel
+
+Vector = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]
+
+
+@kernel
+def _get(values: np.ndarray, frame: int, link: int) -> Vector:
+    return values[frame, link, 0], values[frame, link, 1], values[frame, link, 2]
+
+
+@kernel
+def _put(values: np.ndarray, frame: int, link: int, a: Vector) -> None:
+    values[frame, link, 0], values[frame, link, 1], values[frame, link, 2] = a
+
+
+@kernel
+def _row(values: np.ndarray, link: int) -> Vector:
+    return values[link, 0], values[link, 1], values[link, 2]
+
+
+@kernel
+def _quaternion(values: np.ndarray, frame: int, link: int) -> Quaternion:
+    x, y, z = _get(values, frame, link)
+    return x, y, z, values[frame, link, 3]
+
+
+@kernel
+def _add(a: Vector, b: Vector) -> Vector:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@kernel
+def _subtract(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@kernel
+def _times(a: Vector, b: Vector) -> Vector:
+    return a[0] * b[0], a[1] * b[1], a[2] * b[2]
+
+
+@kernel
+def _cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@kernel
+def _rotate(q: Quaternion, a: Vector) -> Vector:
+    axis = (q[0], q[1], q[2])
+    twice = _cross(axis, _add(a, a))
+    return _add(_add(a, _times(twice, (q[3], q[3], q[3]))), _cross(axis, twice))
+
+
+@kernel
+def _unrotate(q: Quaternion, a: Vector) -> Vector:
+    return _rotate((q[0], q[1], q[2], -q[3]), a)
+
+
+@kernel
+def _compose(a: Quaternion, b: Quaternion) -> Quaternion:
+    return (
+        a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+        a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
+        a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
+        a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
+    )
+
+
+@kernel
+def _carried(linear: Vector, spin: Vector, angular: Vector, arm: Vector) -> Vector:
+    """The acceleration of a point at the end of an arm on a rigid body."""
+    return _add(_add(linear, _cross(angular, arm)), _cross(spin, _cross(spin, arm)))
+
+
+@kernel
+def forward(
+    parents: np.ndarray,
+    offset: np.ndarray,
+    root: np.ndarray,
+    joint_rotation: np.ndarray,
+    joint_velocity: np.ndarray,
+    joint_acceleration: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """World poses and rates from the joints'. `root` holds its position, then its acceleration."""
+    frames, links, _ = joint_rotation.shape
+    rotation, position = np.empty((frames, links, 4)), np.empty((frames, links, 3))
+    linear, spin, angular = (
+        np.empty_like(position),
+        np.empty_like(position),
+        np.empty_like(position),
+    )
+    for frame in range(frames):
+        for link in range(links):
+            parent, q = parents[link], _quaternion(joint_rotation, frame, link)
+            if parent < 0:
+                place, moving = _get(root, frame, 0), _get(root, frame, 1)
+                turning = speeding = (0.0, 0.0, 0.0)
+            else:
+                above = _quaternion(rotation, frame, parent)
+                turning, speeding = _get(spin, frame, parent), _get(angular, frame, parent)
+                arm, q = _rotate(above, _row(offset, link)), _compose(above, q)
+                place = _add(_get(position, frame, parent), arm)
+                moving = _carried(_get(linear, frame, parent), turning, speeding, arm)
+            own = _rotate(q, _get(joint_velocity, frame, link))
+            gained = _add(_rotate(q, _get(joint_acceleration, frame, link)), _cross(turning, own))
+            _put(position, frame, link, place)
+            _put(rotation, frame, link, (q[0], q[1], q[2]))
+            rotation[frame, link, 3] = q[3]
+            _put(linear, frame, link, moving)
+            _put(spin, frame, link, _add(turning, own))
+            _put(angular, frame, link, _add(speeding, gained))
+    return position, rotation, linear, spin, angular
+
+
+@kernel
+def backward(
+    body: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    motion: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    applied: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    gravity: float,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The force and torque that each segment takes from its parent, at their joint."""
+    parents, mass, centre, inertia = body
+    position, rotation, linear, spin, angular = motion
+    targets, applied_force, applied_torque, applied_point = applied
+    force, torque = np.empty_like(position), np.empty_like(position)
+    for frame in range(len(position)):
+        for link in range(len(parents)):
+            q, moments = _quaternion(rotation, frame, link), _row(inertia, link)
+            turning, speeding = _get(spin, frame, link), _get(angular, frame, link)
+            arm = _rotate(q, _row(centre, link))
+            x, y, z = _carried(_get(linear, frame, link), turning, speeding, arm)
+            pull = (mass[link] * x, mass[link] * y, mass[link] * (z + gravity))
+            turning, speeding = _unrotate(q, turning), _unrotate(q, speeding)
+            twist = _add(_times(moments, speeding), _cross(turning, _times(moments, turning)))
+            _put(force, frame, link, pull)
+            _put(torque, frame, link, _add(_rotate(q, twist), _cross(arm, pull)))
+        for load, link in enumerate(targets):
+            pull = _get(applied_force, frame, load)
+            arm = _subtract(_get(applied_point, frame, load), _get(position, frame, link))
+            twist = _add(_get(applied_torque, frame, load), _cross(arm, pull))
+            _put(force, frame, link, _subtract(_get(force, frame, link), pull))
+            _put(torque, frame, link, _subtract(_get(torque, frame, link), twist))
+        for link in range(len(parents) - 1, 0, -1):
+            parent, pull = parents[link], _get(force, frame, link)
+            arm = _subtract(_get(position, frame, link), _get(position, frame, parent))
+            twist = _add(_get(torque, frame, link), _cross(arm, pull))
+            _put(force, frame, parent, _add(_get(force, frame, parent), pull))
+            _put(torque, frame, parent, _add(_get(torque, frame, parent), twist))
+    return force, torque

@@ -1,0 +1,3 @@
+"""From markers to a motion of the skeleton."""
+
+__all__: list[str] = []

@@ -1,0 +1,23 @@
+"""Compile hot loops with numba. Import this only from modules that are themselves loaded on use."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, and keep the result in the user's cache folder."""
+    # The setting is read when a function is declared, so other code's caches stay where they are.
+    config: Any = numba.config
+    chosen = config.CACHE_DIR
+    config.CACHE_DIR = chosen or str(platformdirs.user_cache_path("lookwalk") / "numba")
+    try:
+        return cast(Function, numba.njit(function, cache=True, error_model="numpy"))
+    except RuntimeError:  # no folder can be written to
+        return cast(Function, numba.njit(function, error_model="numpy"))
+    finally:
+        config.CACHE_DIR = chosen

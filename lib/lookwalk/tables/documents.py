@@ -1,0 +1,43 @@
+"""YAML files that people write."""
+
+from pathlib import Path
+from typing import Any
+
+from lookwalk.errors import InputError
+from lookwalk.formats import FORMAT_VERSIONS, check_format
+from lookwalk.tables.encoding import read_text
+
+MAX_BYTES = 2**20
+
+
+def read_document(path: Path, kind: str) -> dict[str, Any]:
+    """A YAML mapping with every scalar left as text, since YAML's guesses turn 007 into 7."""
+    import yaml
+
+    class TextLoader(yaml.BaseLoader):
+        def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+            names = [key.value for key, _ in node.value]
+            for position, (key, _) in enumerate(node.value):
+                if key.value in names[:position]:
+                    raise InputError(
+                        f"{path}, line {key.start_mark.line + 1}: {key.value} is set twice."
+                    )
+            return super().construct_mapping(node, deep)
+
+        def construct_scalar(self, node: Any) -> Any:
+            return "" if not node.style and node.value in ("null", "~") else node.value
+
+    text = read_text(path, MAX_BYTES)
+    try:
+        content = yaml.load(text, TextLoader) or {}
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 1}" if mark else ""
+        raise InputError(
+            f"{path}{line}: not valid YAML ({getattr(error, 'problem', error)}). "
+            "Indent with spaces, and put single quotes around braces, colons or backslashes."
+        ) from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: a {kind} file holds lines of name: value.")
+    check_format(kind, content.pop("format_version", FORMAT_VERSIONS[kind]), path)
+    return content
