@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from jupyterlab_driver import chromium, find_chromium
 from lookwalk import head
-from lookwalk.datasets import data_folder
+from lookwalk.datasets import CREDITS, data_folder
 from support import lookwalk, run_folder, write_toy_project
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
@@ -49,6 +49,13 @@ def smoke_run(tmp_path_factory):
         if not (note := shared / "smoke.txt").exists():
             note.write_text(str(run_folder(lookwalk("run", "smoke", "--out", shared / "outputs"))))
     return Path(note.read_text())
+
+
+@pytest.fixture(scope="session")
+def public_run(tmp_path_factory, public_data):
+    for name in CREDITS:
+        public_data(name)
+    return run_folder(lookwalk("run", "public", "--out", tmp_path_factory.mktemp("public")))
 
 
 @pytest.fixture

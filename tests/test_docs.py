@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from lookwalk import head
+from lookwalk.body.reading.marker_sets import load_marker_set
 from lookwalk.runs.runner import plan_run
 from support import ROOT
 
@@ -31,6 +32,12 @@ def test_python_examples_run(code):
 def test_study_examples_load(text, tmp_path):
     (tmp_path / "example.yaml").write_text(text)
     assert plan_run(tmp_path / "example.yaml", "", {}, None).study.name == "example"
+
+
+@pytest.mark.parametrize("text", blocks("yaml marker_set"))
+def test_marker_set_examples_load(text, tmp_path):
+    (tmp_path / "example.yaml").write_text(text)
+    assert "left_heel" in load_marker_set(tmp_path / "example.yaml")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

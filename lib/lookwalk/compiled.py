@@ -7,6 +7,8 @@ import numba
 import platformdirs
 
 Function = TypeVar("Function", bound=Callable)
+# A product and a sum may be fused. No other liberty is taken with floating point.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}, "forceinline": True}
 
 
 def kernel(function: Function) -> Function:
@@ -16,8 +18,8 @@ def kernel(function: Function) -> Function:
     chosen = config.CACHE_DIR
     config.CACHE_DIR = chosen or str(platformdirs.user_cache_path("lookwalk") / "numba")
     try:
-        return cast(Function, numba.njit(function, cache=True, error_model="numpy"))
+        return cast(Function, numba.njit(function, cache=True, **OPTIONS))
     except RuntimeError:  # no folder can be written to
-        return cast(Function, numba.njit(function, error_model="numpy"))
+        return cast(Function, numba.njit(function, **OPTIONS))
     finally:
         config.CACHE_DIR = chosen

@@ -91,6 +91,7 @@ def test_binders_workspace_opens_the_tour_which_needs_no_earlier_run(browser, la
         ("01_preprocessing", 1, "recording", "yaw_cutoff_hz"),
         ("02_segmentation", 2, "recording", "steady_percentile"),
         ("03_profiles", 1, "action", "state_window_s"),
+        ("08_measured_motion", 1, "stance", "cutoff_hz"),
     ],
 )
 def test_run_all_then_move_a_control(browser, lab, notebook, explorers, menu, slider):

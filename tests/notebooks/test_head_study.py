@@ -169,9 +169,8 @@ def test_the_demo_study_gives_the_reference_tables(tmp_path):
 
 
 @pytest.mark.full
-def test_the_public_study_matches_an_independent_reading_of_the_method(tmp_path, public_data):
-    public_data("classyglass")
-    run = run_folder(lookwalk("run", "public", "--out", tmp_path))
+def test_the_public_study_matches_an_independent_reading_of_the_method(public_run):
+    run = public_run
     files = table(run, "recordings")
     assert (len(files), files["participant"].nunique(), files["used"].all()) == (240, 20, True)
     assert "ClassyGlass" in report(run)

@@ -9,7 +9,17 @@ from numpy.typing import ArrayLike
 from lookwalk import rotations
 from lookwalk.body import anatomy
 from lookwalk.body.anatomy import INDEX, JOINTS, PARENTS, SEGMENTS
-from lookwalk.body.motion import RATES, SPACE, VECTORS, array, poses, with_rates
+from lookwalk.body.motion import (
+    RATES,
+    SPACE,
+    VECTORS,
+    array,
+    coordinates,
+    poses,
+    quaternions,
+    unchecked,
+    with_rates,
+)
 from lookwalk.errors import InputError, require_choice
 
 LOADS = ("time", "load", "space")
@@ -27,7 +37,7 @@ def make_forces(
     values = zip(APPLIED.items(), (force, torque, point), strict=True)
     return xr.Dataset(
         {name: (LOADS, each, {"units": units}) for (name, units), each in values},
-        {"time": ("time", time_s, {"units": "s"}), "load": list(segments), "space": SPACE},
+        coordinates(time_s, load=tuple(segments), space=SPACE),
     )
 
 
@@ -66,33 +76,39 @@ def inverse_dynamics(skeleton: xr.Dataset, motion: xr.Dataset, *forces: xr.Datas
     >>> round(hanging["force"].sel(time=0, joint="root", space="z").item() / 70, 5)
     9.80665
     """
-    from lookwalk.body.recursions import backward
+    from lookwalk.body.recursions import allocate, backward
 
     motion = with_rates(motion)
-    inertial = [array(skeleton, name, VECTORS[1:]) for name in ("centre", "inertia")]
-    force, torque = backward(
-        (PARENTS, array(skeleton, "mass", ["segment"]), *inertial),  # type: ignore[arg-type]
-        (*poses(motion), *(array(motion, name, VECTORS) for name in RATES)),  # type: ignore[arg-type]
+    centre, inertia = (array(skeleton, name, VECTORS[1:]) for name in ("centre", "inertia"))
+    position, linear, spin, angular = (unchecked(motion, x, VECTORS) for x in ("position", *RATES))
+    force, torque = allocate(len(position), len(SEGMENTS), 3, 3)
+    backward(
+        (PARENTS, array(skeleton, "mass", ["segment"]), centre, inertia),
+        (position, quaternions(motion, "rotation"), linear, spin, angular),
         _gather(motion, forces),
         anatomy.GRAVITY_M_S2,
+        (force, torque),
     )
+    # Every input reaches the root's torque, so a bad one need only be looked for if that is bad.
+    for name in () if np.isfinite(torque[:, 0]).all() else ("position", *RATES):
+        array(motion, name, VECTORS)
     dims = ("time", "joint", "space")
     return xr.Dataset(
         {"force": (dims, force, {"units": "N"}), "torque": (dims, torque, {"units": "N m"})},
-        {"time": motion["time"].variable, "joint": list(JOINTS), "space": SPACE},
+        coordinates(motion.variables["time"].to_numpy(), joint=JOINTS, space=SPACE),
     )
 
 
 def _gather(
     motion: xr.Dataset, forces: Sequence[xr.Dataset]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    time_s = motion["time"].to_numpy()
+    time_s = motion.variables["time"].to_numpy()
     parts = [[array(each, name, LOADS) for each in forces] for name in APPLIED]
     segments = [str(name) for each in forces for name in each["load"].to_numpy()]
     for segment in segments:
         require_choice("The segment of an external force", segment, SEGMENTS)
     for each in forces:
-        theirs = each["time"].to_numpy()
+        theirs = each.variables["time"].to_numpy()
         if theirs.shape != time_s.shape or not np.allclose(theirs, time_s, rtol=0, atol=1e-6):
             raise InputError("External forces must be given at the times of the motion's frames.")
     none = np.empty((len(time_s), 0, 3))

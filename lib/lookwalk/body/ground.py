@@ -22,8 +22,10 @@ USUAL_HANDOVER_S = 0.16
 PIVOT_HEIGHTS = 0.2
 # Over this range of pitch, in radians, the load leaves the end of the foot that is rising.
 LIFTING = np.radians([2.0, 10.0])
-# Shares of the toes' length that carry load, and of a foot's length around a point of support.
-LOADED_TOES, PATCH = 0.7, 0.1
+# The load passes from the ball onto the toes as the heel rises, to this share at this pitch.
+LOADED_TOES, ON_TOES = 0.7, np.radians(60)
+PATCH = 0.1  # of a foot's length, around a point of support
+SWAY_S = 0.3
 
 
 def estimate_ground_force(
@@ -39,6 +41,8 @@ def estimate_ground_force(
     `full` supplies what the whole body's dynamics needs, and hands it from foot to foot. `paper`
     splits the vertical part equally, and lags it with the time constant `smoothing_s`.
     """
+    from scipy.ndimage import gaussian_filter1d
+
     require_choice("model", model, MODELS)
     require_range("smoothing_s", smoothing_s, 0)
     time_s, feet = motion["time"].to_numpy(), foot_contacts(contacts)
@@ -55,7 +59,10 @@ def estimate_ground_force(
         return make_forces(time_s, FEET, vertical[..., None] * Z, np.zeros_like(point), point)
 
     root = poses(motion)[0][:, :1]
-    share = _shares(time_s, feet, is_down, _lever_share(force, moment, point - root))
+    # Quicker shifts than a sway are mostly noise, and move the centres of pressure instead.
+    lever = _lever_share(force, moment, point - root)
+    lever = gaussian_filter1d(lever, SWAY_S / 3 / time_step(motion), mode="nearest")
+    share = _shares(time_s, feet, is_down, lever)
     # The ground cannot pull. What it cannot supply stays at the root, as a residual.
     share = (share * (force[:, 2:] > 0))[..., None]
     pivot = centre_of_mass(skeleton, motion).to_numpy() + PIVOT_HEIGHTS * skeleton.height_m * Z
@@ -98,7 +105,8 @@ def _support(
     pitch = np.arctan2(dot(heel - ball, normal), dot(ball - heel, ahead))
     heel_up, toes_up = (ease((each - LIFTING[0]) / np.ptp(LIFTING)) for each in (pitch, -pitch))
     stations = sole(skeleton)[0][:, 0]
-    patch, toes = PATCH * np.ptp(stations), LOADED_TOES * (stations[2] - stations[1])
+    patch, rolled = PATCH * np.ptp(stations), ease(pitch / ON_TOES)
+    toes = rolled * LOADED_TOES * (stations[2] - stations[1])
     at_heel = np.minimum(dot(heel - ball, ahead) + patch / 2, -patch)
     rear = at_heel + heel_up * (-patch - at_heel)
     front = toes + toes_up * (at_heel + patch - toes)

@@ -1,6 +1,7 @@
 """A motion: every segment's position and rotation in the world, at even steps of time."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import xarray as xr
@@ -9,7 +10,7 @@ from lookwalk import rotations
 from lookwalk.body.anatomy import SEGMENTS
 from lookwalk.errors import InputError, listing
 
-SPACE = ["x", "y", "z"]
+SPACE = ("x", "y", "z")
 MIN_FRAMES = 5
 RATES = {"acceleration": "m s-2", "angular_velocity": "rad s-1", "angular_acceleration": "rad s-2"}
 VECTORS = ("time", "segment", "space")
@@ -26,33 +27,49 @@ def make_motion(
             "rotation": (QUATERNIONS, rotation, {"units": "1"}),
             **{name: (VECTORS, values, {"units": units}) for (name, units), values in given},
         },
-        coords={
-            "time": ("time", np.asarray(time_s, float), {"units": "s"}),
-            "segment": list(SEGMENTS),
-            "space": SPACE,
-            "quaternion": [*SPACE, "w"],
-        },
+        coordinates(time_s, segment=SEGMENTS, space=SPACE, quaternion=(*SPACE, "w")),
     )
+
+
+def coordinates(time_s: np.ndarray, **labels: tuple[str, ...]) -> xr.Coordinates:
+    """Indexes of labels are made once, since making them takes as long as a kernel's work."""
+    time = xr.IndexVariable("time", np.asarray(time_s, float), {"units": "s"})
+    fixed = _labelled(**labels)
+    index = xr.indexes.PandasIndex(time.to_index(), "time")
+    return xr.Coordinates({"time": time, **fixed.variables}, {"time": index, **fixed.xindexes})
+
+
+@cache
+def _labelled(**labels: tuple[str, ...]) -> xr.Coordinates:
+    return xr.Coordinates({name: list(each) for name, each in labels.items()})
 
 
 def array(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray:
     """A variable as finite floats, whatever the order of its dimensions and its segments."""
-    if name not in data or set(data[name].dims) != set(dims):
+    values = unchecked(data, name, dims)
+    if not np.isfinite(np.einsum("i->", values.ravel())):
+        place = zip(dims, np.unravel_index(np.isfinite(values).argmin(), values.shape), strict=True)
+        labels = {dim: SEGMENTS if dim == "segment" else data[dim].to_numpy() for dim in dims}
+        where = ", ".join(f"{dim} {labels[dim][at]}" for dim, at in place)
+        raise InputError(f"{name} is not a finite number at {where}.")
+    return values
+
+
+def unchecked(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray:
+    variable = data.variables.get(name)
+    if variable is None or set(variable.dims) != set(dims):
         found = listing(
             f"{key}({', '.join(map(str, x.dims))})" for key, x in data.data_vars.items()
         )
         raise InputError(f"Expected {name}({', '.join(dims)}), but the data has {found or 'none'}.")
-    variable = data[name]
-    if "segment" in dims and tuple(variable["segment"].to_numpy()) != SEGMENTS:
-        if missing := [each for each in SEGMENTS if each not in variable["segment"].to_numpy()]:
-            raise InputError(f"{name} lacks the segments {listing(missing)}.")
-        variable = variable.sel(segment=list(SEGMENTS))
-    values = np.ascontiguousarray(variable.variable.transpose(*dims).to_numpy(), float)
-    if not np.isfinite(values).all():
-        place = zip(dims, np.argwhere(~np.isfinite(values))[0], strict=True)
-        where = ", ".join(f"{dim} {variable[dim].to_numpy()[at]}" for dim, at in place)
-        raise InputError(f"{name} is not a finite number at {where}.")
-    return values
+    if "segment" in dims:
+        own = data.variables["segment"].to_numpy().tolist() if "segment" in data.variables else []
+        if tuple(own) != SEGMENTS:
+            if missing := [each for each in SEGMENTS if each not in own]:
+                raise InputError(f"{name} lacks the segments {listing(missing)}.")
+            variable = variable.isel(segment=[own.index(each) for each in SEGMENTS])
+    order = [variable.dims.index(dim) for dim in dims]
+    return np.ascontiguousarray(variable.to_numpy().transpose(order), float)
 
 
 def poses(motion: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
@@ -60,11 +77,14 @@ def poses(motion: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
 
 
 def quaternions(data: xr.Dataset, name: str) -> np.ndarray:
+    rotation = unchecked(data, name, QUATERNIONS)
+    flat = rotation.ravel()
+    if abs(4 * rotations.dot(flat, flat) - flat.size) <= 1e-12 * flat.size:
+        return rotation
     rotation = array(data, name, QUATERNIONS)
-    excess = np.abs(rotations.dot(rotation, rotation) - 1).max(initial=0)
-    if excess > 0.02:
+    if np.abs(rotations.norm(rotation) - 1).max() > 0.01:
         raise InputError(f"{name} must hold unit quaternions, in the order x, y, z, w.")
-    return rotations.unit(rotation) if excess > 1e-12 else rotation
+    return rotations.unit(rotation)
 
 
 def time_step(data: xr.Dataset | xr.DataArray) -> float:
@@ -101,5 +121,5 @@ def centre_of_mass(skeleton: xr.Dataset, motion: xr.Dataset) -> xr.DataArray:
     position, rotation = poses(motion)
     mass = array(skeleton, "mass", ["segment"])
     centres = position + rotations.rotate(rotation, array(skeleton, "centre", VECTORS[1:]))
-    coords = {"time": motion["time"], "space": SPACE}
+    coords = {"time": motion["time"], "space": list(SPACE)}
     return xr.DataArray(mass @ centres / mass.sum(), coords, attrs={"units": "m"})

@@ -23,7 +23,7 @@ def propagate(skeleton: xr.Dataset, state: xr.Dataset) -> xr.Dataset:
     joint_acceleration in each segment's own axes, the motion carries exact accelerations, and
     `inverse_dynamics` uses those in place of differences.
     """
-    from lookwalk.body.recursions import forward
+    from lookwalk.body.recursions import allocate, forward
 
     rotation = quaternions(state, "joint_rotation")
     root = [array(state, "root_position", ["time", "space"])]
@@ -33,7 +33,8 @@ def propagate(skeleton: xr.Dataset, state: xr.Dataset) -> xr.Dataset:
     else:
         root, rates = root * 2, [np.zeros((*rotation.shape[:2], 3))] * 2
     offset = array(skeleton, "offset", VECTORS[1:])
-    world = forward(PARENTS, offset, np.stack(root, axis=1), rotation, *rates)
+    world = allocate(len(rotation), len(SEGMENTS), 3, 4, 3, 3, 3)
+    forward(PARENTS, offset, np.stack(root, axis=1), rotation, rates[0], rates[1], world)
     return make_motion(state["time"].to_numpy(), *world[: 2 + len(RATES) * has_rates])
 
 

@@ -8,6 +8,14 @@ Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
 
 
+def allocate(frames: int, links: int, *widths: int) -> tuple[np.ndarray, ...]:
+    """Results share one block, since touching fresh small pages costs more than the arithmetic."""
+    parts = np.split(
+        np.empty(frames * links * sum(widths)), frames * links * np.cumsum(widths[:-1])
+    )
+    return tuple(part.reshape(frames, links, x) for part, x in zip(parts, widths, strict=True))
+
+
 @kernel
 def _get(values: np.ndarray, frame: int, link: int) -> Vector:
     return values[frame, link, 0], values[frame, link, 1], values[frame, link, 2]
@@ -85,15 +93,11 @@ def forward(
     joint_rotation: np.ndarray,
     joint_velocity: np.ndarray,
     joint_acceleration: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    out: tuple[np.ndarray, ...],
+) -> None:
     """World poses and rates from the joints'. `root` holds its position, then its acceleration."""
     frames, links, _ = joint_rotation.shape
-    rotation, position = np.empty((frames, links, 4)), np.empty((frames, links, 3))
-    linear, spin, angular = (
-        np.empty_like(position),
-        np.empty_like(position),
-        np.empty_like(position),
-    )
+    position, rotation, linear, spin, angular = out
     for frame in range(frames):
         for link in range(links):
             parent, q = parents[link], _quaternion(joint_rotation, frame, link)
@@ -114,7 +118,6 @@ def forward(
             _put(linear, frame, link, moving)
             _put(spin, frame, link, _add(turning, own))
             _put(angular, frame, link, _add(speeding, gained))
-    return position, rotation, linear, spin, angular
 
 
 @kernel
@@ -123,12 +126,13 @@ def backward(
     motion: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray],
     applied: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
     gravity: float,
-) -> tuple[np.ndarray, np.ndarray]:
+    out: tuple[np.ndarray, ...],
+) -> None:
     """The force and torque that each segment takes from its parent, at their joint."""
     parents, mass, centre, inertia = body
     position, rotation, linear, spin, angular = motion
     targets, applied_force, applied_torque, applied_point = applied
-    force, torque = np.empty_like(position), np.empty_like(position)
+    force, torque = out
     for frame in range(len(position)):
         for link in range(len(parents)):
             q, moments = _quaternion(rotation, frame, link), _row(inertia, link)
@@ -140,8 +144,8 @@ def backward(
             twist = _add(_times(moments, speeding), _cross(turning, _times(moments, turning)))
             _put(force, frame, link, pull)
             _put(torque, frame, link, _add(_rotate(q, twist), _cross(arm, pull)))
-        for load, link in enumerate(targets):
-            pull = _get(applied_force, frame, load)
+        for load in range(len(targets)):
+            link, pull = targets[load], _get(applied_force, frame, load)
             arm = _subtract(_get(applied_point, frame, load), _get(position, frame, link))
             twist = _add(_get(applied_torque, frame, load), _cross(arm, pull))
             _put(force, frame, link, _subtract(_get(force, frame, link), pull))
@@ -152,4 +156,3 @@ def backward(
             twist = _add(_get(torque, frame, link), _cross(arm, pull))
             _put(force, frame, parent, _add(_get(force, frame, parent), pull))
             _put(torque, frame, parent, _add(_get(torque, frame, parent), twist))
-    return force, torque

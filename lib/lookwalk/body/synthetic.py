@@ -88,9 +88,14 @@ def synthesize_squats(
             "markers": (("time", "marker", "space"), markers + noise),
             "static": (("marker", "space"), markers[0]),
             "member": (("landmark", "marker"), np.eye(len(places), dtype=bool)),
-            "reference": reference.assign_attrs(source="truth"),
+            "reference": reference.assign_attrs(source="known answer"),
             **{f"plate_{name}": (PLATES, values) for name, values in plates.items()},
         },
-        {"plate_time": time_s, "marker": list(places), "landmark": list(places), "space": SPACE},
+        {
+            "plate_time": time_s,
+            "marker": list(places),
+            "landmark": list(places),
+            "space": list(SPACE),
+        },
         {"file": "squats", "marker_set": "synthetic", "unit": "m", "up": "+Z", "forward": "+X"},
     )

@@ -14,8 +14,6 @@ METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 SPELLINGS = {"met": "m", "cen": "cm", "mil": "mm", "inc": "in", "fee": "ft", "foo": "ft"}
 LEG_RANGE_M = (0.25, 1.5)
 LEAST_TRAVEL_M = 0.5
-# Skin markers stray by a centimetre or two; a marker under another's name strays far more.
-FOOT_STRETCH = 0.4
 
 
 @dataclass(frozen=True)
@@ -71,13 +69,6 @@ def _unit(leg: float, stated: str, path: Path) -> str:
 def _check_labels(
     hips: np.ndarray, heels: np.ndarray, toes: np.ndarray, facing: np.ndarray, path: Path
 ) -> None:
-    lengths = norm(toes - heels)
-    usual = np.median(lengths, axis=1, keepdims=True)
-    if (strays := (np.abs(lengths - usual) > FOOT_STRETCH * usual).any(axis=0)).any():
-        raise InputError(
-            f"{path}: in {strays.sum()} frames a heel and its toe are not a foot's length apart. "
-            "Their labels are probably exchanged with other markers'."
-        )
     is_backward = dot(toes - heels, facing).mean(axis=1) < 0
     is_crossed = dot(heels[0] - heels[1] + toes[0] - toes[1], hips[0] - hips[1]).mean() < 0
     if is_backward.any() or is_crossed:

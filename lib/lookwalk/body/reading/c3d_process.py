@@ -1,12 +1,25 @@
 """A script that turns trial.c3d, in the working folder, into plain arrays in trial.pickle."""
 
 import pickle
+import sys
 from pathlib import Path
+
+
+def limit_memory() -> None:
+    """A damaged size field can make ezc3d ask for all the memory there is."""
+    if sys.platform == "linux":
+        import resource
+
+        held = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        most = held + 2**29 + 200 * Path("trial.c3d").stat().st_size
+        if resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_AS, (most, resource.RLIM_INFINITY))
 
 
 def main() -> None:
     import ezc3d
 
+    limit_memory()
     trouble = ""
     try:
         content = ezc3d.c3d("trial.c3d", extract_forceplat_data=True)

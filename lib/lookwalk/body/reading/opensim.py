@@ -124,6 +124,8 @@ def _split(path: Path, first_name: str, complaint: str) -> tuple[Rows, list[str]
             above = [row for row in rows if row[0] <= position]
             return above, names, [row for row in rows if row[0] > position + 1]
     opening = next((line.strip()[:60] for line in lines if line.strip()), "")
+    if not opening:
+        raise InputError(f"{path}: the file is empty.")
     raise InputError(f"{path}: this is not {complaint}. It starts with {opening!r}.")
 
 

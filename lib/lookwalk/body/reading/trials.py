@@ -13,7 +13,6 @@ from lookwalk.body.reading.c3d import is_c3d, read_c3d
 from lookwalk.body.reading.capture import Capture, Plates
 from lookwalk.body.reading.marker_sets import MarkerSet
 from lookwalk.body.reading.opensim import read_forces, read_moments, read_trc
-from lookwalk.curves import interpolate
 from lookwalk.errors import InputError, listing, warn
 from lookwalk.rotations import norm
 from lookwalk.tables.encoding import read_start
@@ -103,7 +102,7 @@ def assemble_trial(
             "time": ("time", capture.time_s, {"units": "s"}),
             "marker": labels,
             "landmark": list(found.landmarks),
-            "space": SPACE,
+            "space": list(SPACE),
         },
         {
             "file": str(capture.path),
@@ -206,28 +205,16 @@ def _with_plates(trial: xr.Dataset, plates: Plates, axes: Axes, path: Path) -> x
             f"{path}: the forces point along {axis_name(total @ axes.file_to_world)}, but the "
             f"markers' up axis is {trial.up}. Export both in the same axes."
         )
-    # Some systems store the foot's force on the plate, and OpenSim's points are metres as a rule.
-    sign, spots = np.sign(total[2]), plates.point[is_loaded]
-    places = interpolate(plates.time_s, time_s, _middle(trial))[is_loaded.nonzero()[0]]
-    scale = min(
-        (METRES[axes.unit], 1.0, 0.001),
-        key=lambda size: np.median(np.nan_to_num(norm(spots * size - places), nan=1e9)),
-    )
+    # Some systems store the foot's force on the plate. OpenSim's points are metres as a rule,
+    # whatever the markers' unit, and must lie where the markers are.
+    sign, reach = np.sign(total[2]), np.nanmedian(norm(plates.point[is_loaded]))
+    room = np.nanmax(norm(trial["markers"].to_numpy())) + 1
+    scale = next((size for size in (1.0, METRES[axes.unit]) if reach * size < room), 0.001)
     return trial.assign(
         plate_force=(PLATES, sign * plates.force, {"units": "N"}),
         plate_point=(PLATES, scale * plates.point, {"units": "m"}),
         plate_torque=(PLATES, sign * scale * plates.torque, {"units": "N m"}),
     ).assign_coords(plate_time=("plate_time", plates.time_s, {"units": "s"}))
-
-
-def _middle(trial: xr.Dataset) -> np.ndarray:
-    """Roughly between the feet, at each frame."""
-    on_feet = trial["member"].sel(landmark=["left_heel", "right_heel"]).any("landmark")
-    middle = (
-        trial["markers"].isel(marker=on_feet.to_numpy()).mean("marker", skipna=False).to_numpy()
-    )
-    is_seen, time_s = np.isfinite(middle[:, 0]), trial["time"].to_numpy()
-    return interpolate(time_s, time_s[is_seen], middle[is_seen])
 
 
 def _with_reference(trial: xr.Dataset, capture: Capture, moments: str | Path) -> xr.Dataset:

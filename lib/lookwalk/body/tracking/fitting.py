@@ -9,9 +9,9 @@ from lookwalk.body.anatomy import SIDES
 from lookwalk.body.motion import MIN_FRAMES
 from lookwalk.body.plates import weigh
 from lookwalk.body.skeleton import HEIGHT_RANGE_M, MASS_RANGE_KG, SEXES, build_skeleton, proportions
-from lookwalk.body.tracking import gaps, segments
-from lookwalk.body.tracking.legs import track_leg, track_pelvis, typical
-from lookwalk.body.tracking.markers import Markers, known, markers_of
+from lookwalk.body.tracking import checks, gaps, segments
+from lookwalk.body.tracking.legs import track_leg, track_pelvis
+from lookwalk.body.tracking.markers import Markers, known, markers_of, typical
 from lookwalk.body.tracking.upper_body import track_upper_body
 from lookwalk.curves import stretches
 from lookwalk.errors import InputError, listing, require_choice, require_range, warn
@@ -20,8 +20,6 @@ from lookwalk.rotations import from_axes, norm
 SHORTEST_TRIAL_S = 0.3
 ASSUMED_BMI = 23.0
 MASS_DOUBT, HEIGHT_DOUBT = 0.07, 0.12
-# Tracking errors stretch a leg's bones by a few centimetres at most.
-BONE_STRETCH = 0.3
 
 
 def fit_body(
@@ -86,6 +84,7 @@ def _track(
 ) -> tuple[np.ndarray, dict[str, np.ndarray], dict[str, np.ndarray]]:
     if len(raw.time_s) < MIN_FRAMES:
         raise InputError(f"{raw.name}: {len(raw.time_s)} frames are too few for dynamics.")
+    checks.check_markers(raw)
     bridged = gaps.bridge_short_gaps(raw, gap_s)
     markers = gaps.rebuild_from_neighbours(bridged)
     legs = track_pelvis(markers)
@@ -98,7 +97,7 @@ def _track(
             f"markers on the body: {listing(long_gaps, 6)}."
         )
     points, static = ({key: x[part] for key, x in legs.items()} for part in (span, -1))
-    _check_bones(points, markers.time_s[span], raw.name)
+    checks.check_bones(markers, points, markers.time_s[span])
     points["hips"] = (points["left_hip"] + points["right_hip"]) / 2
     pelvis = from_axes(left=points["pelvis_left"], up=points["pelvis_up"])
     size_m = typical(norm(markers.point("left_asis") - markers.point("left_heel")), 0.9)
@@ -130,15 +129,3 @@ def _usable_span(markers: Markers, legs: dict[str, np.ndarray], name: str) -> sl
             f"s of {time_s[0]:.2f}-{time_s[-1]:.2f} s is used."
         )
     return slice(start, stop)
-
-
-def _check_bones(points: dict[str, np.ndarray], time_s: np.ndarray, file: str) -> None:
-    for side in SIDES:
-        for upper, lower in (("hip", "knee"), ("knee", "ankle"), ("knee", "heel")):
-            length = norm(points[f"{side}_{upper}"] - points[f"{side}_{lower}"])
-            if (strays := np.abs(length / np.median(length) - 1) > BONE_STRETCH).any():
-                raise InputError(
-                    f"{file}: at {time_s[strays][0]:.2f} s the {side} {upper} and {lower} are "
-                    f"{length[strays][0]:.2f} m apart, against {np.median(length):.2f} m usually. "
-                    "Labels are probably exchanged there."
-                )

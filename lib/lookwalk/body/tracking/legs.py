@@ -3,8 +3,7 @@
 import numpy as np
 
 from lookwalk.body.anatomy import LEFTWARD
-from lookwalk.body.tracking.markers import Markers, first_seen, fix_to, known
-from lookwalk.errors import InputError
+from lookwalk.body.tracking.markers import Markers, first_seen, fix_to, typical
 from lookwalk.rotations import about, dot, norm, rotate, unit
 
 # In standing, the line from the PSIS to the ASIS slopes down by about this much.
@@ -12,7 +11,6 @@ PELVIC_TILT = np.radians(10)
 # With no medial markers: from the lateral marker to the joint's centre, in ASIS-to-heel lengths,
 # and the outward twist of the malleoli against the knee's axis. All three are our assumptions.
 HALF_KNEE, HALF_ANKLE, TIBIAL_TORSION = 0.06, 0.045, np.radians(20)
-CLUSTER_MISFIT_M = 0.03
 
 
 def track_pelvis(markers: Markers) -> dict[str, np.ndarray]:
@@ -51,8 +49,6 @@ def track_leg(markers: Markers, side: str, pelvis: dict[str, np.ndarray]) -> dic
         axis = unit(first_seen(markers.axis(f"{side}_{name}_axis"), *carried, others[-1]))
         return axis * np.sign(typical(dot(axis, pelvis["pelvis_left"])))
 
-    for name in ("thigh", "shank"):
-        _check_static(markers, bone(f"{name}_cluster"), f"{side} {name}")
     hip, heel, sign = pelvis[f"{side}_hip"], point("heel"), LEFTWARD[side]
     size = typical(norm(point("asis") - heel), 0.9)
     thigh = np.concatenate([hip[:, None], bone("thigh_cluster", "knee_lateral")], axis=1)
@@ -82,21 +78,5 @@ def track_leg(markers: Markers, side: str, pelvis: dict[str, np.ndarray]) -> dic
     return {f"{side}_{name}": values for name, values in found.items()}
 
 
-def typical(values: np.ndarray, quantile: float = 0.5) -> float:
-    finite = values[np.isfinite(values)]
-    return float(np.quantile(finite, quantile)) if finite.size else np.nan
-
-
 def _square_to(direction: np.ndarray, bone: np.ndarray) -> np.ndarray:
     return unit(direction - dot(direction, unit(bone))[:, None] * unit(bone))
-
-
-def _check_static(markers: Markers, cluster: np.ndarray, name: str) -> None:
-    cluster = cluster[:, known(cluster[-1]) & known(cluster[:-1]).any(axis=0)]
-    for column in range(1, cluster.shape[1]):
-        apart = norm(cluster[:, column] - cluster[:, column - 1])
-        if (misfit := abs(typical(apart[:-1]) - apart[-1])) > CLUSTER_MISFIT_M:
-            raise InputError(
-                f"{markers.name}: the markers of the {name} lie {misfit * 1000:.0f} mm differently "
-                "in the static trial. It is of another person or session, or labels are exchanged."
-            )

@@ -54,6 +54,11 @@ def known(points: np.ndarray) -> np.ndarray:
     return np.isfinite(points[..., 0])
 
 
+def typical(values: np.ndarray, quantile: float = 0.5) -> float:
+    finite = values[np.isfinite(values)]
+    return float(np.quantile(finite, quantile)) if finite.size else np.nan
+
+
 def first_seen(*options: np.ndarray) -> np.ndarray:
     """The first that is known in most of the trial. One source throughout leaves no steps."""
     counts = [known(each[:-1]).sum() for each in options]

@@ -1,0 +1,77 @@
+"""Inverse dynamics against Pinocchio, and the whole chain against real time."""
+
+import sys
+import tracemalloc
+from functools import partial
+
+import numpy as np
+import pinocchio
+import xarray as xr
+
+from lookwalk import body
+from measuring import best_time, report
+from pinocchio_peer import build_model, random_case, rnea_inputs, world_loads
+
+FRAMES, RATE_HZ = 6000, 100
+
+
+def against_pinocchio(skeleton: xr.Dataset) -> bool:
+    """Both start from joint space. Ours is timed through its public functions, checks included."""
+    state, forces = random_case(skeleton, FRAMES, seed=0)
+    model = build_model(skeleton)
+    data, inputs = model.createData(), rnea_inputs(model, state, forces)
+
+    def ours() -> xr.Dataset:
+        return body.inverse_dynamics(skeleton, body.propagate(skeleton, state), forces)
+
+    def theirs() -> None:
+        for each in inputs:
+            pinocchio.rnea(model, data, *each)
+
+    torque = world_loads(model, inputs)[1]
+    error = np.abs(ours()["torque"].to_numpy() - torque).max() / np.abs(torque).max()
+    rounds = [(best_time(ours, 3), best_time(theirs, 3)) for _ in range(7)]
+    ours_s, theirs_s = np.min(rounds, axis=0)
+    print(f"µs a frame: {1e6 * ours_s / FRAMES:.2f} here, {1e6 * theirs_s / FRAMES:.2f} in rnea.")
+    print(f"Their torques differ by {error:.1e} of the largest.")
+    return report("Inverse dynamics, speed over Pinocchio's rnea", theirs_s / ours_s, "×", least=3)
+
+
+def marching(skeleton: xr.Dataset, seconds: int) -> xr.Dataset:
+    time_s = np.arange(seconds * RATE_HZ) / RATE_HZ
+    angles = {}
+    for side, sign in (("left", 1), ("right", -1)):
+        lift = np.maximum(sign * np.sin(2 * np.pi * time_s / 1.2), 0) ** 2
+        shares = {"hip": 45, "knee": 80, "ankle": 20}
+        angles |= {f"{side}_{joint}": {"flexion": x * lift} for joint, x in shares.items()}
+    return body.add_jitter(body.pose(skeleton, time_s, angles_deg=angles), seed=0)
+
+
+def chain(skeleton: xr.Dataset, raw: xr.Dataset) -> xr.Dataset:
+    motion = body.filter_motion(raw)
+    ground = body.estimate_ground_force(skeleton, motion, body.find_contacts(skeleton, motion))
+    loads = body.to_anatomical(body.inverse_dynamics(skeleton, motion, ground), motion)
+    return body.knee_contact(skeleton, loads, body.joint_angles(motion))
+
+
+def against_real_time(skeleton: xr.Dataset) -> bool:
+    seconds, peaks = [], []
+    for length in (60, 600):
+        work = partial(chain, skeleton, marching(skeleton, length))
+        seconds.append(best_time(work, 4))
+        tracemalloc.start()
+        work()
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    return all(
+        [
+            report("Motion to contact force, over real time", 60 / seconds[0], "×", least=100),
+            report("Its time for ten times the motion", seconds[1] / seconds[0], "×", most=12),
+            report("Its memory for ten times the motion", peaks[1] / peaks[0], "×", most=12),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    adult = body.build_skeleton(mass_kg=70, height_m=1.75)
+    sys.exit(not all([against_pinocchio(adult), against_real_time(adult)]))

@@ -1,0 +1,65 @@
+import pandas as pd
+import pytest
+
+from motion_files import write_mot, write_trc
+from support import lookwalk, run_folder
+
+STEP = "08_measured_motion"
+
+
+def tables(run, *names):
+    return [pd.read_csv(run / STEP / f"{name}.csv") for name in names]
+
+
+def test_the_synthetic_study_recovers_its_known_answers_and_points_to_the_real_one(smoke_run):
+    known, ground, moments, knee = tables(
+        smoke_run, "known_answers", "ground_reaction", "joint_moments", "knee_contact"
+    )
+    assert known["relative_rmse_pct"].max() < 0.1
+    assert moments["rmse_nm_per_kg"].max() < 0.01
+    assert list(ground)[:3] == ["trial", "model", "axis"]
+    assert set(ground["model"]) == {"paper", "full"}
+    assert set(ground["axis"]) == {"vertical", "forward", "sideways"}
+    assert list(moments)[:4] == ["trial", "side", "joint", "peak_extension_nm_per_kg"]
+    assert list(knee)[:4] == ["subject", "trial", "rmse_bw", "peak_error_pct"]
+    assert "lookwalk run public --only 08" in (smoke_run / "report.html").read_text("utf-8")
+
+
+def test_own_trials_stop_at_a_bad_file_or_go_on_without_it(tmp_path):
+    write_trc(tmp_path / "007.trc")
+    write_trc(tmp_path / "no_plates.trc")
+    write_mot(tmp_path / "forces.mot")
+    listed = tmp_path / "trials.csv"
+    listed.write_text("file,forces,mass_kg\n007.trc,forces.mot,\nno_plates.trc,,64\nlost.c3d,,\n")
+    command = ["run", "--only", "08", "--out", tmp_path / "out", "-p", "trials", listed]
+    refused = lookwalk(*command)
+    assert refused.returncode == 2
+    assert "lost.c3d: cannot be opened" in refused.stderr
+    run = run_folder(lookwalk(*command, "-p", "skip_bad_trials", "true"))
+    trials, moments = tables(run, "trials", "joint_moments")
+    assert trials["used"].tolist() == [True, True, False]
+    knees = (
+        moments.query("joint == 'knee'").groupby("ground_force")["peak_extension_nm_per_kg"].mean()
+    )
+    assert knees["full"] == pytest.approx(knees["plates"], rel=0.1)
+
+
+@pytest.mark.full
+def test_the_public_sets_meet_their_targets(public_run):
+    trials, stances, ground, moments, knee = tables(
+        public_run, "trials", "stances", "ground_reaction", "joint_moments", "knee_contact"
+    )
+    assert trials["used"].all()
+    assert stances[["start_error_s", "end_error_s"]].abs().max().max() < 0.05
+    vicon = moments[moments["trial"].str.startswith("biomechzoo")].groupby("joint")[
+        "rmse_nm_per_kg"
+    ]
+    assert (vicon.mean()[["ankle", "knee", "hip"]] < [0.05, 0.08, 0.12]).all()
+    full = ground.query("model == 'full'").groupby(["dataset", "activity", "axis"])
+    error = full["relative_rmse_pct"].mean().unstack()[["vertical", "forward"]]
+    adults = [(name, "level") for name in ("opencap", "stairs", "implant_ps")]
+    assert (error.loc[[*adults, ("gait2354", "treadmill")]] < [8, 15]).all(axis=None)
+    assert (error.loc["biomechzoo", "level"] < [10, 20]).all()
+    assert error.loc[("stairs", "stairs_down"), "vertical"] < 12
+    assert knee.groupby("subject").size().to_dict() == {"implant_jw": 6, "implant_ps": 5}
+    assert knee.groupby("subject")["rmse_bw"].mean().max() < 0.45
