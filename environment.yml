@@ -23,14 +23,18 @@ dependencies:
   - pandas>=2.2
   - papermill>=2.6
   - platformdirs>=4.2
+  - plotly>=6.0
   - pooch>=1.8
   - pydantic>=2.8
   - python-dateutil>=2.9
   - pyyaml>=6.0
   - scipy>=1.15
   - seaborn>=0.13.2
+  - shapely>=2.1
   - statsmodels>=0.14.4
   - tqdm>=4.66
+  - trimesh>=4.7
   - xarray>=2025.1
+  - xlrd>=2.0
   - pip:
       - vqf>=2.0

@@ -10,6 +10,12 @@ def ease(share: ArrayLike) -> np.ndarray:
     return x * x * (3 - 2 * x)
 
 
+def glide(share: ArrayLike) -> np.ndarray:
+    """From 0 to 1 with the least jerk, so with no slope or curvature at either end."""
+    x = np.clip(share, 0, 1)
+    return x**3 * (10 - 15 * x + 6 * x * x)
+
+
 def stretches(flags: np.ndarray) -> np.ndarray:
     """The start and the stop of each unbroken run of true values.
 

@@ -21,6 +21,7 @@ CREDITS = {
     "gait2354": "OpenSim's gait2354 example, no licence stated",
     "opencap": "OpenCap validation trials, Uhlrich et al., copies in a BSD repository",
     "stairs": "stair trials attributed to Falisse et al., in BSD and modified-GPL repositories",
+    "norms": "mean gait curves of Bovi et al. 2011, no licence stated",
     "implant_ps": "Grand Challenge, Fregly et al. 2012, via Modenese et al. 2021, GPL-3 repository",
     "implant_jw": "Grand Challenge, Fregly et al. 2012, via Serrancolí 2020, no licence stated",
 }

@@ -10,7 +10,7 @@ from typing import Any
 
 from lookwalk.errors import InputError
 
-FORMAT_VERSIONS = {"manifest": 1, "marker set": 1, "netcdf": 1, "profiles": 1, "study": 1}
+FORMAT_VERSIONS = {"manifest": 1, "marker set": 1, "netcdf": 1, "profiles": 1, "scenario": 1, "scene": 1, "study": 1}
 
 
 def check_format(kind: str, version: object, source: Path) -> None:

@@ -22,9 +22,12 @@ def section(run: Path, folder: str) -> dict[str, Any]:
 
 def embedded(folder: Path, items: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The items with their figures inside, so that the page can be sent on its own."""
-    return [
-        item | {"picture": base64.b64encode((folder / f"{item['name']}.png").read_bytes()).decode()}
-        if item["kind"] == "figure"
-        else item
-        for item in items
-    ]
+    return [item | _content(folder, item) for item in items]
+
+
+def _content(folder: Path, item: dict[str, Any]) -> dict[str, str]:
+    if item["kind"] == "figure":
+        return {"picture": base64.b64encode((folder / f"{item['name']}.png").read_bytes()).decode()}
+    if item["kind"] == "page":
+        return {"page": (folder / f"{item['name']}.html").read_text(encoding="utf-8")}
+    return {}

@@ -92,6 +92,12 @@ class Step:
 
             pyplot.close(figure)
 
+    def save_page(self, name: str, page: str, caption: str) -> None:
+        """Keep and show HTML that stands on its own, such as a playback."""
+        results.require_plain_name(name)
+        (self.folder / f"{name}.html").write_text(page, encoding="utf-8", newline="\n")
+        self._add({"kind": "page", "name": name, "caption": caption}, page=page)
+
     def save_dataset(self, name: str, dataset: "xr.Dataset") -> None:
         results.require_plain_name(name)
         results.write_dataset(dataset, self.folder / f"{name}.nc")
@@ -114,7 +120,7 @@ class Step:
     def load_dataset(self, name: str) -> "xr.Dataset":
         return results.read_dataset(self.find(f"{name}.nc"))
 
-    def _add(self, item: dict[str, Any]) -> None:
+    def _add(self, item: dict[str, Any], **content: str) -> None:
         """Running a cell again replaces what it gave before."""
         items = self._contents["items"]
         items[:] = [
@@ -122,7 +128,7 @@ class Step:
         ]
         items.append(item)
         write_json(self.folder / CONTENTS, self._contents)
-        _show(render("item.html", item=item))
+        _show(render("item.html", item=item | content))
 
 
 def _show(markup: str) -> None:

@@ -5,6 +5,8 @@ from lookwalk.views.charts import draw_agreement, draw_flow, draw_intervals
 from lookwalk.views.explorer import explore, menu, slider
 from lookwalk.views.head import draw_states, draw_surroundings, draw_yaw
 from lookwalk.views.head_explorers import explore_cleaning, explore_parameters, explore_states
+from lookwalk.views.plans import draw_footsteps, draw_frames
+from lookwalk.views.replay import replay
 from lookwalk.views.style import COLOURS, label, panels, share_legend
 from lookwalk.views.upload_explorer import explore_export
 
@@ -12,6 +14,8 @@ __all__ = [
     "COLOURS",
     "draw_agreement",
     "draw_flow",
+    "draw_footsteps",
+    "draw_frames",
     "draw_intervals",
     "draw_states",
     "draw_surroundings",
@@ -25,6 +29,7 @@ __all__ = [
     "label",
     "menu",
     "panels",
+    "replay",
     "share_legend",
     "slider",
 ]

@@ -33,6 +33,13 @@ COLOURS = {
     "other people": "#999999",
     "contact": "#AA4499",
     "net": "#88CCEE",
+    "left": "#56B4E9",
+    "right": "#D55E00",
+    "trunk": "#222222",
+    "things": "#117733",
+    "level": "#0072B2",
+    "ascent": "#009E73",
+    "descent": "#CC79A7",
 }
 UNITS = {
     "_nm_per_kg": "N·m/kg",

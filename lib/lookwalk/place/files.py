@@ -1,0 +1,115 @@
+"""Scenes from YAML files and from meshes."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from lookwalk.errors import InputError, listing, require_choice
+from lookwalk.formats import user_path
+from lookwalk.place.parts import Doorway, Floor, Point, Ramp, Stair, Wall, to_point
+from lookwalk.place.scene import Scene, join_elements
+from lookwalk.tables.documents import read_document
+from lookwalk.tables.encoding import read_start, read_text
+from lookwalk.tables.records import Record, read_record
+
+MESH_SUFFIXES = (".glb", ".gltf", ".obj")
+MAX_MESH_BYTES = 2**29
+METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
+Y_UP_TO_Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
+
+
+class Mesh(Record):
+    file: str
+    up: Literal["y", "z"] = "y"
+    unit: Literal["m", "cm", "mm", "in", "ft"] = "m"
+
+
+class Waypoint(Record):
+    at_m: Point
+
+
+SECTIONS: dict[str, type[Record]] = {
+    **{"floors": Floor, "walls": Wall, "stairs": Stair, "ramps": Ramp},
+    **{"doors": Doorway, "meshes": Mesh, "waypoints": Waypoint},
+}
+
+
+def load_scene(file: str | Path) -> Scene:
+    """Read a YAML scene, or a glTF, GLB or OBJ mesh in metres with Y up."""
+    path = user_path(file, Path.cwd())
+    if path.suffix.lower() in MESH_SUFFIXES:
+        return build_scene({"meshes": {"mesh": {"file": str(path)}}}, name=path.name)
+    return build_scene(read_document(path, "scene"), name=path.name, folder=path.parent)
+
+
+def build_scene(content: Mapping[str, Any], *, name: str = "The scene", folder: str | Path = ".") -> Scene:
+    """A scene from what a scene file holds. Its meshes' paths start from `folder`."""
+    found: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
+    for section, entries in content.items():
+        require_choice(f"{name}: a section", section, SECTIONS)
+        if not isinstance(entries or {}, Mapping):
+            raise InputError(f"{name}: {section} holds lines that each start with a name and a colon.")
+        for key, entry in (entries or {}).items():
+            fields = {"at_m": entry} if section == "waypoints" else entry
+            found[section][str(key)] = read_record(SECTIONS[section], fields, f"{name}: {section} {key}")
+    names = [key for section in list(SECTIONS)[:5] for key in found[section]]
+    if repeated := {key for key in names if names.count(key) > 1}:
+        raise InputError(f"{name}: two elements are called {listing(sorted(repeated))}.")
+    doors = {key: each.door() for key, each in found["doors"].items()}
+    for key, door in doors.items():
+        runs = [(wall, run) for wall in found["walls"].values() for run in wall.runs()]
+        if not found["meshes"] and all(wall.opening(*run, door) is None for wall, run in runs):
+            raise InputError(
+                f"{name}: the door {key} is in no wall. Its at_m must lie on a wall's path, and "
+                "opens_to_deg must be square to that wall."
+            )
+    parts = [(key, "floor", each.triangles()) for key, each in found["floors"].items()]
+    parts += [(key, "wall", each.triangles([*doors.values()])) for key, each in found["walls"].items()]
+    waypoints = {}
+    for kind in ("stair", "ramp"):
+        for key, each in found[f"{kind}s"].items():
+            triangles, waypoints[f"{key}_bottom"], waypoints[f"{key}_top"] = each.build()
+            parts.append((key, kind, triangles))
+    for each in found["meshes"].values():
+        solids, marks = _read_mesh(user_path(each.file, Path(folder)), each)
+        parts += [(key, "mesh", triangles) for key, triangles in solids.items()]
+        waypoints |= marks
+    waypoints |= {key: to_point(each.at_m) for key, each in found["waypoints"].items()}
+    return join_elements(name, parts, doors, waypoints)
+
+
+def _read_mesh(path: Path, mesh: Mesh) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
+    """Each object's triangles, and the places of empty nodes, which serve as waypoints."""
+    import io
+
+    import trimesh
+
+    require_choice(f"{path}: a mesh's extension", suffix := path.suffix.lower(), MESH_SUFFIXES)
+    if not read_start(path, 1) or path.stat().st_size > MAX_MESH_BYTES:
+        raise InputError(f"{path}: the file is empty, or over {MAX_MESH_BYTES // 2**20} MiB.")
+    content = path.read_bytes() if suffix == ".glb" else read_text(path, MAX_MESH_BYTES).encode()
+    if any(x in content[: 2**22] for x in (b"KHR_draco_mesh", b"EXT_meshopt_compression")):
+        raise InputError(f"{path}: its meshes are compressed. Export it without Draco or meshopt.")
+    try:
+        loaded: Any = trimesh.load_scene(
+            io.BytesIO(content),
+            suffix[1:],
+            resolver=trimesh.resolvers.FilePathResolver(str(path)),
+            **{"process": False, "skip_materials": True, "split_objects": True, "split_groups": True},
+            group_material=False,
+        )
+        turn = (Y_UP_TO_Z_UP if mesh.up == "y" else np.eye(3)).T * METRES[mesh.unit]
+        solids, marks = {}, {}
+        for node in loaded.graph.nodes:
+            matrix, key = loaded.graph[node]
+            if isinstance(shape := loaded.geometry.get(key), trimesh.Trimesh):
+                solids[str(node)] = (shape.triangles @ matrix[:3, :3].T + matrix[:3, 3]) @ turn
+            elif key is None and not loaded.graph.transforms.children.get(node):
+                marks[str(node)] = matrix[:3, 3] @ turn
+    except Exception as error:  # trimesh passes on whatever a damaged file makes its parsers raise
+        raise InputError(f"{path}: the mesh cannot be read ({error!r:.200}).") from None
+    if not solids or not all(np.isfinite(each).all() for each in solids.values()):
+        raise InputError(f"{path}: it holds no triangles, or some corners are not numbers.")
+    return solids, marks

@@ -1,0 +1,57 @@
+"""Where to stand, and how far to stoop, to get a hand to something."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import xarray as xr
+
+from lookwalk.place import Walkable
+from lookwalk.place.graph import passable, search
+from lookwalk.place.routes import standing_point
+from lookwalk.rotations import Z, norm
+from lookwalk.tasks.footprints import Stance
+from lookwalk.tasks.limbs import arm_lengths
+from lookwalk.tasks.standing import stooped
+
+NEAREST_M, FARTHEST_M, HIGHEST_M = 0.28, 0.85, 3.0
+# Shares of the arm's length between which a hand works with some bend to spare.
+ARM_RANGE = (0.35, 0.97)
+# A thing lies on a surface, so this much of the way to it need not be free.
+LAST_STRETCH_M = 0.1
+TRIES = 12
+
+
+def standing_places(
+    surface: Walkable, start: np.ndarray, target: np.ndarray, ideal: np.ndarray | float
+) -> Iterator[np.ndarray]:
+    """Places that can be walked to and have a free line to a target, the best first.
+
+    `ideal` is the best place, or the best level distance from the target.
+    """
+    apart, above = norm(surface.points[:, :2] - target[:2]), target[2] - surface.points[:, 2]
+    costs = passable(surface)
+    walk = search(surface, costs, standing_point(surface, start)[1])[0]
+    is_near = (apart > NEAREST_M) & (apart < FARTHEST_M) & (above > -0.05) & (above < HIGHEST_M)
+    near = np.flatnonzero(is_near & np.isfinite(walk))
+    points = surface.points[near]
+    misfit = norm(points - ideal) if np.ndim(ideal) else np.abs(apart[near] - ideal) + walk[near] / 30
+    misfit += np.maximum(0.1 - surface.margin_m[near], 0)
+    free = (x for x in points[misfit.round(6).argsort(kind="stable")] if _is_free(surface, x, target))
+    return (point for point, _ in zip(free, range(TRIES), strict=False))
+
+
+def _is_free(surface: Walkable, point: np.ndarray, target: np.ndarray) -> bool:
+    from lookwalk.place.probes import nearest_between
+
+    start = point + np.clip(target[2] - point[2] + 0.3, 0.6, 1.4) * Z
+    length_m = float(norm(target - start))
+    line = start + np.outer(np.arange(0, length_m - LAST_STRETCH_M, 0.02) / length_m, target - start)
+    return bool((nearest_between(surface.solid, line, line[:, 2] - 0.012, line[:, 2] + 0.012, 0.012)[1] < 0).all())
+
+
+def least_stoop(skeleton: xr.Dataset, stance: Stance, side: str, target: np.ndarray) -> float | None:
+    depths = np.linspace(0, 1, 41)
+    shoulders = stooped(skeleton, stance, depths).world(skeleton, f"{side}_upper_arm")[0]
+    stretch = norm(target - shoulders) / sum(arm_lengths(skeleton))
+    fitting = depths[(stretch > ARM_RANGE[0]) & (stretch < ARM_RANGE[1])]
+    return float(fitting[0]) if fitting.size else None

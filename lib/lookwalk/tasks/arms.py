@@ -1,0 +1,139 @@
+"""Gaits of the arms and hands: swing, reach, grab, press, pull or push a door, and hold a walker."""
+
+from dataclasses import replace
+
+import numpy as np
+import xarray as xr
+
+from lookwalk.body.anatomy import GRAVITY_M_S2, LEFTWARD, SIDES
+from lookwalk.curves import glide
+from lookwalk.place.scene import Door
+from lookwalk.rotations import X, Y, Z, about, dot, multiply, rotate, unit
+from lookwalk.tasks.footprints import Stance, heading_axes
+from lookwalk.tasks.limbs import bones, place_hand
+from lookwalk.tasks.person import Person
+from lookwalk.tasks.posture import Gait, Posture, arm
+from lookwalk.tasks.standing import blend
+from lookwalk.tasks.walking import WALKER_AHEAD_HEIGHTS, walker_load
+
+# In degrees, for a lead of one leg's length; and what shoulder and elbow keep while walking.
+SHOULDER_SWING, ELBOW_SWING, ARMS_OUT, ELBOWS_BENT = 20.0, 14.0, 6.0, 20.0
+GRIP_HEIGHTS, GRIP_HALF_WIDTH_M = 0.48, 0.23
+DOOR_BY_HAND, DOOR_OPEN = np.radians([12, 90])
+GRAB_S, PRESS_S, DOOR_S, COAST_S = 0.3, 0.8, 1.2, 1.2
+
+
+def _blur(values: np.ndarray, time_s: np.ndarray, seconds: float) -> np.ndarray:
+    from scipy.ndimage import gaussian_filter1d
+
+    return gaussian_filter1d(values, seconds / (time_s[1] - time_s[0]), axis=0, mode="nearest")
+
+
+def swing_arms(skeleton: xr.Dataset) -> Gait:
+    """Each arm swings with the opposite leg."""
+
+    def move(posture: Posture) -> Posture:
+        time_s, turns = posture.time_s, {}
+        left, right = (posture.world(skeleton, f"{side}_foot")[0] for side in SIDES)
+        ahead = rotate(posture.world(skeleton, "upper_chest")[1], X)
+        moving = glide(time_s / 0.8) * glide((time_s[-1] - time_s) / 0.8)
+        lead = _blur(dot(left - right, unit(ahead * [1, 1, 0])), time_s, 0.07)
+        lead *= moving / sum(bones(skeleton, "left_thigh", "left_shank"))
+        for side, sign in LEFTWARD.items():
+            shoulder = about(Y, np.radians(SHOULDER_SWING * sign * lead + 3 * moving))
+            turns[f"{side}_upper_arm"] = multiply(shoulder, about(X, np.radians(ARMS_OUT * sign * moving)))
+            turns[f"{side}_forearm"] = about(Y, np.radians(ELBOW_SWING * sign * lead - ELBOWS_BENT * moving))
+        return posture.turned(turns)
+
+    return Gait("swing_arms", (*arm("left"), *arm("right")), 0, move)
+
+
+def hang(skeleton: xr.Dataset, side: str) -> Gait:
+    """Let an arm hang down from a trunk that leans."""
+
+    def move(posture: Posture) -> Posture:
+        rise = rotate(posture.world(skeleton, "upper_chest")[1], X)[:, 2]
+        return posture.turned({f"{side}_upper_arm": about(Y, np.arcsin(rise))})
+
+    return Gait("hang", arm(side), 0, move)
+
+
+def reach(skeleton: xr.Dataset, side: str, target: np.ndarray, duration_s: float) -> Gait:
+    """Bring a hand to a place. Joints glide there, which unlike a straight line suits a straight arm."""
+
+    def move(posture: Posture) -> Posture:
+        there = place_hand(skeleton, posture.at(np.array([-1]), np.zeros(1)), side, target)
+        return blend(posture, there, glide(posture.time_s / duration_s))
+
+    return Gait("reach", arm(side), duration_s, move)
+
+
+def grab(side: str, closed: float = 1.0) -> Gait:
+    """Close the fingers, or with 0 open them."""
+
+    def move(posture: Posture) -> Posture:
+        share = glide(posture.time_s / GRAB_S)[:, None]
+        return replace(posture, grip=posture.grip + share * (closed - posture.grip))
+
+    return Gait("grab", (f"{side}_fingers",), GRAB_S, move)
+
+
+def _effort(time_s: np.ndarray, duration_s: float) -> np.ndarray:
+    return (glide(time_s / 0.25) * glide((duration_s - time_s) / 0.25))[:, None, None]
+
+
+def press(side: str, target: np.ndarray, normal: np.ndarray, force_n: float) -> Gait:
+    """Push against something fixed. A negative force pulls."""
+
+    def move(posture: Posture) -> Posture:
+        force = _effort(posture.time_s, PRESS_S) * force_n * normal
+        return replace(posture, hand_force=posture.hand_force + force)
+
+    return Gait("press", arm(side), PRESS_S, move, touches=((f"{side}_hand", target, normal),))
+
+
+def move_door(skeleton: xr.Dataset, side: str, name: str, door: Door, face: float) -> Gait:
+    """Follow the handle as the door starts to open, against its force."""
+
+    def move(posture: Posture) -> Posture:
+        angle = DOOR_BY_HAND * glide(posture.time_s / DOOR_S)
+        force = -door.force_n * _effort(posture.time_s, DOOR_S) * door.axes(angle)[1][:, None]
+        posture = place_hand(skeleton, posture, side, door.handle(angle, face))
+        return replace(posture, hand_force=posture.hand_force + force, doors_rad={name: angle})
+
+    touch = f"{side}_hand", door.handle(0.0, face), face * door.swing
+    return Gait("move_door", arm(side), DOOR_S, move, touches=(touch,))
+
+
+def let_door_swing(name: str) -> Gait:
+    def move(posture: Posture) -> Posture:
+        angle = DOOR_BY_HAND + (DOOR_OPEN - DOOR_BY_HAND) * glide(posture.time_s / COAST_S)
+        return replace(posture, doors_rad={name: angle})
+
+    return Gait("let_door_swing", (), COAST_S, move)
+
+
+def walker(skeleton: xr.Dataset, person: Person, stance: Stance) -> Gait:
+    """Push a wheeled frame along, and lean on it with a share of the body's weight."""
+    height_m, pelvis_m = person.height_m, skeleton["offset"].to_numpy()[0, 2]
+
+    def grips(middle: np.ndarray, ahead: np.ndarray, side: str) -> np.ndarray:
+        out = LEFTWARD[side] * GRIP_HALF_WIDTH_M * np.cross(Z, ahead)
+        return middle + WALKER_AHEAD_HEIGHTS * height_m * ahead + out + GRIP_HEIGHTS * height_m * Z
+
+    def move(posture: Posture) -> Posture:
+        time_s, facing = posture.time_s, rotate(posture.rotation[:, 0], X)
+        load = walker_load(time_s, time_s[-1])[:, None]
+        # The frame rolls evenly, without the body's sway and bounce.
+        middle, ahead = (x + load * (_blur(x, time_s, 0.3) - x) for x in (posture.root, facing))
+        for side in SIDES:
+            place = grips(middle - pelvis_m * Z, unit(ahead * [1, 1, 0]), side)
+            posture = place_hand(skeleton, posture, side, place)
+        force = load[:, None] * person.walker_share * person.mass_kg * GRAVITY_M_S2 / 2 * Z
+        return replace(posture, hand_force=posture.hand_force + force, grip=1 + 0 * posture.grip)
+
+    ahead = heading_axes(stance.heading_rad)[0]
+    touches = [(f"{side}_hand", grips(stance.point, ahead, side), Z) for side in SIDES]
+    wheels = "walker", stance.point + WALKER_AHEAD_HEIGHTS * height_m * ahead, Z
+    segments = (*arm("left"), *arm("right"), "left_fingers", "right_fingers")
+    return Gait("walker", segments, 0, move, touches=(*touches, wheels))

@@ -1,0 +1,101 @@
+"""Two-bone inverse kinematics, and the ranges that joints must stay in."""
+
+import numpy as np
+import xarray as xr
+
+from lookwalk import rotations
+from lookwalk.body.anatomy import ANGLES, INDEX, LEFTWARD
+from lookwalk.rotations import Y, Z, about, invert, multiply, norm, rotate
+from lookwalk.settling import beyond
+from lookwalk.tasks.posture import Posture
+
+# The least and the most flexion, abduction and external rotation of a healthy adult, in degrees.
+# These are our round figures. The ankle's and the ball's are those of a foot that bears weight.
+RANGES_DEG = {
+    "hip": ((-35, 125), (-30, 45), (-45, 60)),
+    "knee": ((0, 145), (0, 0), (0, 0)),
+    "ankle": ((-55, 45), (-35, 35), (-30, 30)),
+    "ball": ((-80, 30), (0, 0), (0, 0)),
+    "shoulder": ((-60, 180), (-50, 90), (-90, 90)),
+    "elbow": ((0, 150), (0, 0), (0, 0)),
+}
+ELBOW_OUT = np.radians(20)
+
+
+def bones(skeleton: xr.Dataset, *segments: str) -> list[float]:
+    return [float(norm(skeleton["tip"].to_numpy()[INDEX[name]])) for name in segments]
+
+
+def span(upper: float, lower: float, bend_rad: np.ndarray | float) -> np.ndarray:
+    return np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(bend_rad))
+
+
+def bend(upper: float, lower: float, length: np.ndarray, softness_m: float = 0) -> np.ndarray:
+    """The angle that makes two bones span a length. With softness, it never quite locks straight."""
+    if softness_m:
+        length = upper + lower - beyond(upper + lower - length, softness_m)
+    return np.arccos(np.clip((length**2 - upper**2 - lower**2) / (2 * upper * lower), -1, 1))
+
+
+def _two_bones(
+    line: np.ndarray, left: np.ndarray, lengths: list[float], way: float, softness_m: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The upper bone's rotation in the world, and the lower one's on it, to span a line."""
+    angle = bend(*lengths, norm(line), softness_m)  # type: ignore[call-arg]
+    lead = np.arctan2(lengths[1] * np.sin(angle), lengths[0] + lengths[1] * np.cos(angle))
+    straight = rotations.from_axes(left=left, up=-line)
+    return multiply(straight, about(Y, -way * lead)), about(Y, way * angle)
+
+
+def place_foot(
+    skeleton: xr.Dataset,
+    posture: Posture,
+    side: str,
+    ankle: np.ndarray,
+    foot: np.ndarray,
+    softness_m: float = 0,
+) -> Posture:
+    """Put an ankle at a place and turn its foot. The knee points between the toes and the pelvis."""
+    thigh, shank = f"{side}_thigh", f"{side}_shank"
+    hip, pelvis = posture.world(skeleton, thigh)[0], posture.rotation[:, 0]
+    left = 0.7 * rotate(foot, Y) + 0.3 * rotate(pelvis, Y)
+    upper, knee = _two_bones(ankle - hip, left, bones(skeleton, thigh, shank), 1, softness_m)
+    turns = {thigh: multiply(invert(pelvis), upper), shank: knee}
+    return posture.turned(turns | {f"{side}_foot": multiply(invert(multiply(upper, knee)), foot)})
+
+
+def arm_lengths(skeleton: xr.Dataset) -> list[float]:
+    """The hand continues the forearm, as far as the knuckles that close round a handle."""
+    upper, forearm, hand = bones(skeleton, "left_upper_arm", "left_forearm", "left_hand")
+    return [upper, forearm + hand]
+
+
+def place_hand(skeleton: xr.Dataset, posture: Posture, side: str, target: np.ndarray) -> Posture:
+    """Put a hand's knuckles at a place, with the elbow down and a little out."""
+    shoulder = posture.world(skeleton, f"{side}_upper_arm")[0]
+    collar, line = posture.world(skeleton, f"{side}_clavicle")[1], target - shoulder
+    left = rotate(about(rotations.unit(line), LEFTWARD[side] * ELBOW_OUT), rotate(collar, Y))
+    upper, elbow = _two_bones(line, left, arm_lengths(skeleton), -1, 0.001)
+    turns = {f"{side}_upper_arm": multiply(invert(collar), upper), f"{side}_forearm": elbow}
+    return posture.turned(turns | {f"{side}_hand": rotations.IDENTITY})
+
+
+def knuckles(skeleton: xr.Dataset, posture: Posture, side: str) -> np.ndarray:
+    wrist, turn = posture.world(skeleton, f"{side}_hand")
+    return wrist - rotate(turn, bones(skeleton, f"{side}_hand")[0] * Z)
+
+
+def first_overstrain(angles: xr.Dataset) -> tuple[float, str] | None:
+    """When and how a joint first leaves its range, if one does."""
+    time_s, joints, found = angles["time"].to_numpy(), angles["joint"].to_numpy().tolist(), []
+    for side in LEFTWARD:
+        for joint, ranges in RANGES_DEG.items():
+            for name, (low, high) in zip((ANGLES[1], *ANGLES[::2]), ranges, strict=True):
+                values = angles[name].to_numpy()[:, joints.index(f"{side}_{joint}")]
+                if (excess := np.maximum(low - values, values - high)).max() > 0.01:
+                    text = (
+                        f"the {side} {joint} would need {values[excess.argmax()]:.0f}° of "
+                        f"{name.replace('_', ' ')}, outside its range of {low}° to {high}°"
+                    )
+                    found.append((float(time_s[excess.argmax()]), text))
+    return min(found, default=None)

@@ -1,0 +1,171 @@
+"""From a list of steps to a motion, its contacts and the forces on its hands."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, get_type_hints
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from lookwalk.body import joint_angles
+from lookwalk.body.anatomy import SIDES
+from lookwalk.body.contacts import Contact, contact_table
+from lookwalk.body.dynamics import make_forces
+from lookwalk.errors import InputError, require_choice, require_range
+from lookwalk.place import Route, Scene, find_route, find_walkable
+from lookwalk.place.routes import standing_point
+from lookwalk.place.scene import Place, describe_place
+from lookwalk.rotations import Z
+from lookwalk.tasks.footprints import Stance, heading_axes, stand
+from lookwalk.tasks.limbs import first_overstrain, knuckles
+from lookwalk.tasks.person import Person
+from lookwalk.tasks.posture import Gait, Posture
+from lookwalk.tasks.standing import reset, stooped
+from lookwalk.tasks.steps import STEPS, Actor, Phases
+from lookwalk.tasks.timeline import Slot, check_phase, join_phases
+
+FIST_DEG = 75.0
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """`motion` also has finger_flexion and door_angle. `forces` are those on the hands."""
+
+    scene: Scene
+    person: Person
+    skeleton: xr.Dataset
+    motion: xr.Dataset
+    forces: xr.Dataset
+    contacts: pd.DataFrame
+    footsteps: pd.DataFrame
+    gaits: pd.DataFrame
+    routes: tuple[Route, ...]
+
+
+def plan(
+    scene: Scene,
+    steps: Sequence[Mapping[str, Any]],
+    *,
+    start: Place,
+    heading_deg: float | None = None,
+    person: Person | None = None,
+    time_step_s: float = 0.01,
+) -> Plan:
+    """Carry out steps such as {"go_to": "kitchen"}, from the neutral pose and back to it.
+
+    With no `heading_deg`, the person starts out facing the way of the first step, if that is a walk.
+    """
+    require_range("time_step_s", time_step_s, 0.001, 0.04)
+    if isinstance(steps, str | Mapping) or not isinstance(steps, Sequence) or not steps:
+        raise InputError("steps is a list of at least one step, such as [{go_to: kitchen}].")
+    person = person or Person()
+    skeleton, surface = person.skeleton(), find_walkable(scene, person.clearance())
+    try:
+        point = standing_point(surface, start)[0]
+    except InputError as error:
+        raise InputError(f"The start: {error}") from None
+    heading = _first_heading(surface, point, steps[0]) if heading_deg is None else np.radians(heading_deg)
+    first = stand(surface, skeleton, point, float(heading))
+    actor, phases = Actor(person, skeleton, surface, first), []
+    for number, step in enumerate(steps, 1):
+        name = _describe(number, step)
+        try:
+            for phase in _break_down(actor, step):
+                check_phase(phase)
+                phases.append((name, phase))
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    phases.append(("The end", [reset(skeleton, actor.stance)]))
+    neutral = replace(stooped(skeleton, first, np.zeros(1)), doors_rad={x: np.zeros(1) for x in scene.doors})
+    posture, slots = join_phases(neutral, phases, time_step_s)
+    motion = _motion(skeleton, posture)
+    if strain := first_overstrain(joint_angles(motion)):
+        step_name = next(slot.step for slot in slots if slot.end_s >= strain[0] - 1e-9)
+        where = posture.root[round(strain[0] / time_step_s)]
+        element = surface.element(surface.ground((where - 0.3 * Z)[None])[1][0])
+        raise InputError(f"{step_name}: on {element or 'the floor'}, {strain[1]}.")
+    hands = np.stack([knuckles(skeleton, posture, side) for side in SIDES], axis=1)
+    forces = make_forces(posture.time_s, [f"{x}_hand" for x in SIDES], posture.hand_force, 0 * hands, hands)
+    footsteps = _footsteps(actor, first, slots, posture.time_s[-1])
+    gaits = pd.DataFrame(
+        [(x.step, x.gait.name, x.start_s, x.end_s, " ".join(x.gait.segments)) for x in slots],
+        columns=["step", "gait", "start_s", "end_s", "segments"],
+    )
+    tables = _contacts(footsteps, slots), footsteps.drop(columns="print"), gaits
+    return Plan(scene, person, skeleton, motion, forces, *tables, tuple(actor.routes))
+
+
+def _describe(number: int, step: Any) -> str:
+    if not isinstance(step, Mapping) or not (kinds := [name for name in step if name in STEPS]):
+        return f"Step {number}"
+    return f"Step {number} ({kinds[0]} {step[kinds[0]]})"
+
+
+def _break_down(actor: Actor, step: Any) -> Phases:
+    import pydantic
+
+    if not isinstance(step, Mapping) or not step:
+        raise InputError(f"a step is written like {{go_to: kitchen}}, not {step!r}.")
+    kind = next((name for name in step if name in STEPS), next(iter(step)))
+    require_choice("A step", kind, STEPS)
+    _, subject, *options = inspect.signature(planner := STEPS[kind]).parameters
+    values = {}
+    for name, value in step.items():
+        if name != kind:
+            require_choice(f"An option of {kind}", name, options)
+        hint = get_type_hints(planner).get(key := subject if name == kind else name)
+        # A file gives all its values as text.
+        if hint in (float, int, bool, str, float | None):
+            try:
+                strict = pydantic.ConfigDict(allow_inf_nan=False)
+                value = pydantic.TypeAdapter(hint, config=strict).validate_python(value)
+            except pydantic.ValidationError as error:
+                raise InputError(f"{name} is {value!r}. {error.errors()[0]['msg']}.") from None
+        values[key] = value
+    return planner(actor, **values)
+
+
+def _first_heading(surface: Any, point: np.ndarray, step: Any) -> float:
+    try:
+        points = find_route(surface, point, step["go_to"]).points[:5]
+    except (InputError, KeyError, TypeError):
+        return 0.0  # the step itself reports what is wrong
+    return float(np.arctan2(*(points[-1] - points[0])[1::-1]))
+
+
+def _motion(skeleton: xr.Dataset, posture: Posture) -> xr.Dataset:
+    angles = np.degrees(np.reshape(list(posture.doors_rad.values()), (-1, len(posture.time_s))).T)
+    return (
+        posture.motion(skeleton)
+        .assign(
+            finger_flexion=(("time", "side"), FIST_DEG * posture.grip, {"units": "degree"}),
+            door_angle=(("time", "door"), angles, {"units": "degree"}),
+        )
+        .assign_coords(side=list(SIDES), door=np.array(list(posture.doors_rad), str))
+    )
+
+
+def _footsteps(actor: Actor, first: Stance, slots: list[Slot], end_s: float) -> pd.DataFrame:
+    rows = [{"print": mark, "start_s": 0.0, "end_s": end_s} for mark in first.feet.values()]
+    down = dict(zip(first.feet, rows, strict=True))
+    for slot in slots:
+        for leave_s, land_s, mark in slot.gait.footfalls:
+            down[mark.side]["end_s"] = slot.start_s + leave_s
+            down[mark.side] = {"print": mark, "start_s": slot.start_s + land_s, "end_s": end_s}
+            rows.append(down[mark.side])
+    table = pd.DataFrame(rows)
+    table.insert(0, "side", [mark.side for mark in table["print"]])
+    table[["x_m", "y_m", "z_m"]] = points = np.array([mark.point for mark in table["print"]])
+    table["heading_deg"] = headings = [np.degrees(mark.heading_rad) for mark in table["print"]]
+    middles = points + 0.04 * actor.person.height_m * heading_axes(np.radians(headings))[0]
+    table["element"] = [actor.surface.element(x) for x in actor.surface.ground(middles + 0.05 * Z)[1]]
+    return table
+
+
+def _contacts(footsteps: pd.DataFrame, slots: list[Slot]) -> pd.DataFrame:
+    rows = zip(footsteps["print"], footsteps["start_s"], footsteps["end_s"], strict=True)
+    found: list[Contact] = [(f"{x.side}_foot", start, end, x.point, x.normal) for x, start, end in rows]
+    found += [(name, x.start_s, x.end_s, *plane) for x in slots for name, *plane in x.gait.touches]  # type: ignore[misc]
+    return contact_table(found)

@@ -1,0 +1,74 @@
+"""Gaits of a body whose feet stay where they are: stoop, zero and reset."""
+
+from dataclasses import replace
+
+import numpy as np
+import xarray as xr
+
+from lookwalk import rotations
+from lookwalk.body.anatomy import SEGMENTS, SIDES
+from lookwalk.body.skeleton import sole
+from lookwalk.curves import glide
+from lookwalk.rotations import Y, Z, about, multiply, rotate
+from lookwalk.tasks.footprints import Stance
+from lookwalk.tasks.limbs import bones, place_foot, span
+from lookwalk.tasks.posture import FINGERS, LEGS, TRUNK, Gait, Posture, upright
+
+# At the deepest stoop: the knees' bend, the legs' lean backwards, the pelvis's tilt and the spine's.
+KNEES, BACKWARDS, TILT, CURL = np.radians([92, 17, 45, 30])
+
+
+def stooped(skeleton: xr.Dataset, stance: Stance, depth: np.ndarray) -> Posture:
+    """From upright at a depth of 0, which on a level floor is the neutral pose, to a crouch at 1."""
+    feet = [stance.feet[side] for side in SIDES]
+    ankles = np.array([foot.point - sole(skeleton)[0][0, 2] * foot.normal for foot in feet])
+    # The back bends first, and the knees follow.
+    knees = KNEES * depth**1.5
+    length = span(*bones(skeleton, "left_thigh", "left_shank"), knees) - np.ptp(ankles[:, 2]) / 2  # type: ignore[call-arg]
+    facing = about(Z, stance.heading_rad)
+    legs = rotate(multiply(facing, about(Y, -BACKWARDS * np.sin(depth * np.pi / 2))), length[:, None] * Z)
+    turns = {"pelvis": multiply(facing, about(Y, TILT * depth))}
+    turns |= dict.fromkeys(TRUNK[1:4], about(Y, CURL * depth / 3))
+    turns |= dict.fromkeys(TRUNK[4:], about(Y, -CURL * depth / 2))
+    posture = upright(np.arange(len(depth)), ankles.mean(axis=0) + legs).turned(turns)
+    for foot, ankle in zip(feet, ankles, strict=True):
+        posture = place_foot(skeleton, posture, foot.side, ankle, foot.rotation)
+    return posture
+
+
+def stoop(skeleton: xr.Dataset, stance: Stance, start: float, end: float, duration_s: float) -> Gait:
+    def move(posture: Posture) -> Posture:
+        return stooped(skeleton, stance, start + (end - start) * glide(posture.time_s / duration_s))
+
+    return Gait("stoop", (*TRUNK, *LEGS), duration_s, move)
+
+
+def blend(start: Posture, end: Posture, share: np.ndarray) -> Posture:
+    """Between two postures, each of one frame or of as many as `share` has."""
+    part = share[:, None]
+    return replace(
+        start,
+        root=start.root + part * (end.root - start.root),
+        rotation=rotations.slerp(start.rotation, end.rotation, part),
+        grip=start.grip + part * (end.grip - start.grip),
+    )
+
+
+def zero(segments: tuple[str, ...], duration_s: float = 0.9) -> Gait:
+    """Return some segments, such as an arm's, to neutral."""
+
+    def move(posture: Posture) -> Posture:
+        neutral = upright(posture.time_s, posture.root)
+        return blend(posture, neutral, glide(posture.time_s / duration_s))
+
+    return Gait("zero", segments, duration_s, move)
+
+
+def reset(skeleton: xr.Dataset, stance: Stance, duration_s: float = 0.6) -> Gait:
+    """Return the whole body to neutral, apart from legs that must allow for a slope."""
+
+    def move(posture: Posture) -> Posture:
+        neutral = stooped(skeleton, stance, np.zeros(1))
+        return blend(posture, neutral, glide(posture.time_s / duration_s))
+
+    return Gait("reset", (*SEGMENTS, *FINGERS), duration_s, move)

@@ -1,0 +1,156 @@
+"""Break a scenario's steps into gaits. Nothing moves yet, so an impossible step fails early."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+import xarray as xr
+
+from lookwalk.body.anatomy import SIDES
+from lookwalk.errors import InputError, require_choice, require_range
+from lookwalk.place import Route, Walkable, find_route
+from lookwalk.place.scene import Place, describe_place
+from lookwalk.rotations import norm, unit
+from lookwalk.tasks import arms
+from lookwalk.tasks.approach import least_stoop, standing_places
+from lookwalk.tasks.footprints import Stance, stand
+from lookwalk.tasks.footsteps import plan_footsteps
+from lookwalk.tasks.person import Person
+from lookwalk.tasks.posture import Gait, arm
+from lookwalk.tasks.standing import reset, stoop, zero
+from lookwalk.tasks.walking import full_step
+
+# The gaits of one phase run together, in the order given.
+Phases = list[list[Gait]]
+
+
+@dataclass
+class Actor:
+    """Who is planned for, and where the steps so far have left them."""
+
+    person: Person
+    skeleton: xr.Dataset
+    surface: Walkable
+    stance: Stance
+    opened: set[str] = field(default_factory=set)
+    routes: list[Route] = field(default_factory=list)
+
+
+def go_to(actor: Actor, place: Place, *, facing_deg: float | None = None) -> Phases:
+    """Walk there, opening the doors on the way."""
+    phases: Phases = []
+    while True:
+        route = find_route(actor.surface, actor.stance.point, place)
+        if not (shut := [(name, at) for name, at in route.doors if name not in actor.opened]):
+            break
+        before = route.points[np.searchsorted(route.distance_m, shut[0][1])]
+        phases += _open_from(actor, shut[0][0], before, "")
+    facing = None if facing_deg is None else float(np.radians(facing_deg))
+    surface, skeleton, person, start = actor.surface, actor.skeleton, actor.person, actor.stance
+    steps, actor.stance = plan_footsteps(surface, skeleton, person, start, route, facing)
+    if not steps:
+        return phases
+    actor.routes.append(route)
+    hands = arms.walker(skeleton, person, start) if person.aid else arms.swing_arms(skeleton)
+    return [*phases, [full_step(surface, skeleton, person, start, steps), hands]]
+
+
+def open_door(actor: Actor, name: str, *, hand: str = "") -> Phases:
+    """Go to a door, and push or pull it open. The hand is the one on the latch's side by default."""
+    require_choice("The door", name, actor.surface.scene.doors)
+    if name in actor.opened:
+        return []
+    if (door := actor.surface.scene.doors[name]).locked:
+        raise InputError(f"The door {name} is locked.")
+    route = find_route(actor.surface, actor.stance.point, door.centre)
+    return _open_from(actor, name, route.points[max(0, len(route.points) - 8)], hand)
+
+
+def _open_from(actor: Actor, name: str, near: np.ndarray, hand: str) -> Phases:
+    door, skeleton = actor.surface.scene.doors[name], actor.skeleton
+    face, along = 1.0 if (near - door.centre) @ door.swing > 0 else -1.0, door.axes(0.0)[0]
+    # Whoever pulls stands beside the latch, out of the leaf's way.
+    ideal = door.latch + (0.2 * along + 0.5 * door.swing if face > 0 else -0.22 * along - 0.32 * door.swing)
+    hand = hand or SIDES[int(face * np.cross(door.swing, along)[2] > 0)]
+    handles = [door.handle(angle, face) for angle in (0.0, arms.DOOR_BY_HAND)]
+    actor.opened.add(name)
+    phases, (start, end) = _get_within_reach(actor, f"The handle of {name}", handles, ideal, hand)
+    opening = [*_stoop(actor, hand, start, end, arms.DOOR_S), arms.move_door(skeleton, hand, name, door, face)]
+    leaving = [*_withdraw(actor, hand, end), arms.let_door_swing(name)]
+    return [*phases, [arms.grab(hand)], opening, [arms.grab(hand, 0)], leaving]
+
+
+def reach(actor: Actor, target: Place, *, hand: str = "right") -> Phases:
+    """Go to within reach of something, touch it, and let the arm down again."""
+    phases, depth = _touch(actor, target, hand)
+    point = actor.surface.scene.locate(target)
+    return [*phases, [arms.press(hand, point, _towards(actor, point), 0)], _withdraw(actor, hand, depth)]
+
+
+def operate(actor: Actor, target: Place, *, hand: str = "right", force_n: float = 10.0) -> Phases:
+    """Reach for something, grip it and push it. A negative force pulls."""
+    require_range("force_n", force_n, -500, 500)
+    phases, depth = _touch(actor, target, hand)
+    point = actor.surface.scene.locate(target)
+    pressing = arms.press(hand, point, _towards(actor, point), force_n)
+    return [*phases, [arms.grab(hand)], [pressing], [arms.grab(hand, 0)], _withdraw(actor, hand, depth)]
+
+
+def wait(actor: Actor, seconds: float) -> Phases:
+    """Come to rest, and stand."""
+    require_range("The wait in seconds", seconds, 0, 600)
+    return [[reset(actor.skeleton, actor.stance)], [Gait("wait", (), seconds, lambda posture: posture)]]
+
+
+STEPS: dict[str, Callable[..., Phases]] = {
+    "go_to": go_to,
+    "open_door": open_door,
+    "reach": reach,
+    "operate": operate,
+    "wait": wait,
+}
+
+
+def _towards(actor: Actor, point: np.ndarray) -> np.ndarray:
+    return unit((actor.stance.point - point) * [1, 1, 0])
+
+
+def _touch(actor: Actor, target: Place, hand: str) -> tuple[Phases, float]:
+    point, height_m = actor.surface.scene.locate(target), actor.person.height_m
+    is_overhead = point[2] - actor.stance.point[2] > height_m
+    name = f"The target {describe_place(target)}"
+    phases, (depth,) = _get_within_reach(actor, name, [point], (0.18 if is_overhead else 0.26) * height_m, hand)
+    return phases, depth
+
+
+def _get_within_reach(
+    actor: Actor, name: str, points: list[np.ndarray], ideal: np.ndarray | float, hand: str
+) -> tuple[Phases, list[float]]:
+    """Walk to where a hand can get to all the points, and put it on the first. Give each one's stoop."""
+    require_choice("hand", hand, SIDES)
+    surface, skeleton, cause = actor.surface, actor.skeleton, ""
+    for place in standing_places(surface, actor.stance.point, points[0], ideal):
+        x, y, height_m = points[0] - place
+        stance = stand(surface, skeleton, place, heading := float(np.arctan2(y, x)))
+        found = [least_stoop(skeleton, stance, hand, point) for point in points]
+        if len(depths := [depth for depth in found if depth is not None]) == len(points):
+            phases = go_to(actor, place, facing_deg=float(np.degrees(heading)))
+            seconds = round(1.0 + 1.2 * depths[0] + 0.4 * (height_m > actor.person.height_m), 1)
+            reaching = arms.reach(skeleton, hand, points[0], seconds)
+            ready = [*_stoop(actor, hand, 0, depths[0], seconds), reaching]
+            return [*phases, [reset(skeleton, actor.stance)], ready], depths
+        cause = cause or (
+            f"it is {height_m:.2f} m above the floor and {norm(np.array([x, y])):.2f} m from the best "
+            f"place to stand, for a person of {actor.person.height_m:g} m"
+        )
+    raise InputError(f"{name} is out of reach: {cause or 'no place that one can walk to is near it'}.")
+
+
+def _withdraw(actor: Actor, hand: str, depth: float) -> list[Gait]:
+    seconds = round(1.0 + 1.2 * depth, 1)
+    return [*_stoop(actor, hand, depth, 0, seconds), zero(arm(hand), seconds)]
+
+
+def _stoop(actor: Actor, hand: str, start: float, end: float, seconds: float) -> list[Gait]:
+    idle = arms.hang(actor.skeleton, SIDES[hand == "left"])
+    return [stoop(actor.skeleton, actor.stance, start, end, seconds), idle]

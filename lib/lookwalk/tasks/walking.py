@@ -1,0 +1,172 @@
+"""The full step: a whole walk, from footprints to joint rotations."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import xarray as xr
+
+from lookwalk import rotations
+from lookwalk.body.anatomy import GRAVITY_M_S2, INDEX, SEGMENTS, SIDES
+from lookwalk.body.dynamics import inverse_dynamics
+from lookwalk.curves import glide, interpolate
+from lookwalk.place import Walkable
+from lookwalk.rotations import X, Y, Z, about, dot, multiply, rotate
+from lookwalk.tasks.feet import Course, trace_foot
+from lookwalk.tasks.footprints import Stance, heading_axes
+from lookwalk.tasks.legs import STEP_S, Leg, fit_legs, own
+from lookwalk.tasks.limbs import bones, place_foot
+from lookwalk.tasks.person import Person
+from lookwalk.tasks.posture import LEGS, TRUNK, Footprint, Gait, Posture, upright
+from lookwalk.tasks.rhythm import Rhythm, time_steps
+
+# In degrees: the pelvis's turn for a lead of one leg's length, its drop on the swinging side, and
+# the trunk's lean on a usual stair and behind a walker.
+PELVIC_TURN, PELVIC_DROP, WALKER_LEAN = 7.0, 3.0, 14.0
+STAIR_LEANS = np.array([12.0, 0.0])
+# The pendulum is longer than the centre of mass is high, as swinging legs take up some momentum.
+PENDULUM_HEIGHTS = 0.6
+WALKER_AHEAD_HEIGHTS, WALKER_RAMP_S = 0.15, 0.8
+AT_REST = 3
+RECOIL_S = 0.03
+FITS, CARRIED = 2, 0.9
+
+
+def full_step(
+    surface: Walkable, skeleton: xr.Dataset, person: Person, stance: Stance, steps: list[Footprint]
+) -> Gait:
+    """Walk over footprints. It is solved on a clock of its own, so no time step changes it."""
+    beat = time_steps(person, [*sorted(stance.feet.values(), key=lambda x: x.side != steps[0].side), *steps])
+
+    @cache
+    def solve() -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        return _solve(surface, skeleton, person, beat)
+
+    def move(posture: Posture) -> Posture:
+        from scipy.interpolate import make_interp_spline
+
+        clock, controls = solve()
+        time_s = np.minimum(posture.time_s, clock[-1])
+        sampled = {name: make_interp_spline(clock, x, 5, bc_type=_at_rest(x))(time_s) for name, x in controls.items()}
+        return _pose(skeleton, posture, sampled)
+
+    footfalls = tuple(zip(beat.leave_s[:-2], beat.land_s[2:], steps, strict=True))
+    return Gait("full_step", (*TRUNK, *LEGS), beat.duration_s, move, footfalls)
+
+
+def _at_rest(values: np.ndarray) -> tuple[list[tuple[int, np.ndarray]], ...]:
+    return ([(1, 0 * values[0]), (2, 0 * values[0])],) * 2
+
+
+def walker_load(time_s: np.ndarray, duration_s: float) -> np.ndarray:
+    return glide(time_s / WALKER_RAMP_S) * glide((duration_s - time_s) / WALKER_RAMP_S)
+
+
+def _pose(skeleton: xr.Dataset, posture: Posture, controls: dict[str, np.ndarray]) -> Posture:
+    turns = {name: rotations.unit(x) for name, x in controls.items() if name in SEGMENTS}
+    posture = replace(posture, root=controls["root"]).turned(turns)
+    for side in SIDES:
+        ankle, foot = controls[f"{side}_ankle"], turns[f"{side}_foot"]
+        posture = place_foot(skeleton, posture, side, ankle, foot)
+    return posture
+
+
+def _solve(
+    surface: Walkable, skeleton: xr.Dataset, person: Person, beat: Rhythm
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    clock = np.arange(round(beat.duration_s / STEP_S) + 1) * STEP_S
+    courses = [trace_foot(skeleton, beat, side, clock) for side in SIDES]
+    share = courses[0].load / (courses[0].load + courses[1].load)
+    bearing = share[:, None] * courses[0].bearing + (1 - share[:, None]) * courses[1].bearing
+    moving = glide(clock / 0.7) * glide((clock[-1] - clock) / 0.7)
+    heading = _blur(np.interp(clock, *_headings(beat)), 0.15)
+    leg_m = sum(bones(skeleton, "left_thigh", "left_shank"))
+    controls = _trunk(person, beat, clock, heading, courses, share, leg_m)
+    leaning = person.walker_share * WALKER_AHEAD_HEIGHTS * person.height_m * bool(person.aid)
+    bearing += (leaning * walker_load(clock, clock[-1]))[:, None] * heading_axes(heading)[0]
+    ends = [np.mean([x.point for x in pair], axis=0) for pair in (beat.prints[:2], beat.prints[-2:])]
+    centre = _balance(bearing, ends, PENDULUM_HEIGHTS * person.height_m)
+    centre[:, 2] = _blur(bearing[:, 2], 0.25) + skeleton["offset"].to_numpy()[0, 2] - 0.03 * leg_m
+    hip = rotate(controls["pelvis"], skeleton["offset"].to_numpy()[INDEX["left_thigh"]])
+    root, fit = centre, None
+    # The pelvis is not the centre of mass, so the walk is fitted once more where it should be.
+    for left in reversed(range(FITS)):
+        legs = [Leg(skeleton, course, x) for course, x in zip(courses, (root + hip, root - hip), strict=True)]
+        if fit is not None:
+            for number, leg in enumerate(legs):
+                leg.feel_ground(surface, *own(fit, number))
+        fit = fit_legs(surface, legs, 2 if left else 8, fit)
+        controls["root"] = root + fit[:, :1] * Z
+        for number, (side, leg) in enumerate(zip(SIDES, legs, strict=True)):
+            names = (f"{side}_{part}" for part in ("ankle", "foot", "toes"))
+            controls |= zip(names, leg.pose(*own(fit, number)), strict=True)
+        if left:
+            motion = _pose(skeleton, upright(clock, root), controls).motion(skeleton)
+            astray = moving[:, None] * _blur(_unbalance(skeleton, motion, bearing), RECOIL_S)
+            root = root + _balance(astray, [0 * Z] * 2, PENDULUM_HEIGHTS * person.height_m) / CARRIED
+    return clock, controls
+
+
+def _blur(values: np.ndarray, seconds: float) -> np.ndarray:
+    from scipy.ndimage import gaussian_filter1d
+
+    return gaussian_filter1d(values, seconds / STEP_S, axis=0, mode="nearest")
+
+
+def _headings(beat: Rhythm) -> tuple[np.ndarray, np.ndarray]:
+    """Midway between the feet's, whenever both are down."""
+    feet = np.unwrap([each.heading_rad for each in beat.prints])
+    return np.append(beat.leave_s[0], beat.land_s[2:]), (feet[1:] + feet[:-1]) / 2
+
+
+def _trunk(
+    person: Person,
+    beat: Rhythm,
+    clock: np.ndarray,
+    heading: np.ndarray,
+    courses: list[Course],
+    share: np.ndarray,
+    leg_m: float,
+) -> dict[str, np.ndarray]:
+    """The pelvis turns with the leading leg and drops towards the swinging one. The spine undoes both."""
+    lead = _blur(dot(courses[0].pivot - courses[1].pivot, heading_axes(heading)[0]), 0.06) / leg_m
+    turn = -np.radians(PELVIC_TURN) * lead
+    # The drop peaks as the load arrives, and has gone by mid-stance.
+    arriving = _blur(share, 0.05) - _blur(np.interp(clock - 0.22, clock, share), 0.1)
+    drop = -np.radians(PELVIC_DROP) * 1.3 * arriving * glide((clock[-1] - clock) / 0.6) * glide(clock / 0.6)
+    times = np.concatenate([[beat.leave_s[0]], beat.land_s[2:], [beat.land_s[-1] + 0.2]])
+    climbing = np.concatenate([[0], beat.step[2:, 2:] @ STAIR_LEANS, [0]])
+    lean = _blur(interpolate(clock, times, climbing), 0.2) * glide(clock / 0.6)
+    lean = np.radians(lean * glide((clock[-1] - clock) / 0.6) + WALKER_LEAN * bool(person.aid))
+
+    def turned(z: np.ndarray, y: np.ndarray, x: np.ndarray) -> np.ndarray:
+        return multiply(multiply(about(Z, z), about(Y, y)), about(X, x))
+
+    back = turned(-0.45 * turn, lean / 6, -drop / 2.6)
+    turns = {"pelvis": turned(heading + turn, lean / 2, drop)} | dict.fromkeys(TRUNK[1:4], back)
+    return turns | dict.fromkeys(TRUNK[4:], turned(0.175 * turn, -0.35 * lean, drop / 13))
+
+
+def _balance(bearing: np.ndarray, ends: list[np.ndarray], height_m: float) -> np.ndarray:
+    """The path of an inverted pendulum that stands on these points, from rest and to rest."""
+    from scipy import sparse
+    from scipy.sparse.linalg import spsolve
+
+    count, stiff = len(bearing), height_m / GRAVITY_M_S2 / STEP_S**2
+    law = sparse.diags_array([-stiff, 1 + 2 * stiff, -stiff], offsets=[0, 1, 2], shape=(count - 2, count)).tocsc()
+    # Setting off and stopping take a push that the points don't give, which must not come at once.
+    edge_s = STEP_S * np.minimum(np.arange(count - 2), np.arange(count - 2)[::-1])
+    weights = sparse.diags_array(1 / (0.03 + glide(edge_s / 0.3)))
+    law, path = (weights @ law).tocsc(), np.zeros((count, 3))
+    path[-AT_REST:] = ends[1] - ends[0]
+    free = law[:, AT_REST:-AT_REST]
+    path[AT_REST:-AT_REST] = spsolve((free.T @ free).tocsc(), free.T @ (weights @ (bearing[1:-1] - ends[0]) - law @ path))
+    return path + ends[0]
+
+
+def _unbalance(skeleton: xr.Dataset, motion: xr.Dataset, bearing: np.ndarray) -> np.ndarray:
+    """How far the points that should bear the load are from those that this motion needs."""
+    needed = inverse_dynamics(skeleton, motion)
+    force, moment = (needed[name].to_numpy()[:, 0] for name in ("force", "torque"))
+    moment = moment + np.cross(motion["position"].to_numpy()[:, 0] - bearing, force)
+    return np.cross(moment, Z) / (skeleton.mass_kg * GRAVITY_M_S2)

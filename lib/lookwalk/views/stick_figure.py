@@ -1,0 +1,67 @@
+"""Lines that draw a planned body, its walker and the doors, for still and moving pictures."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lookwalk.body.anatomy import INDEX, SIDES
+from lookwalk.body.motion import poses
+from lookwalk.body.skeleton import sole
+from lookwalk.rotations import X, Y, Z, about, rotate, unit
+
+if TYPE_CHECKING:
+    from lookwalk.tasks import Plan
+
+FINGER_M, HEAD_HEIGHTS, FRAME_LENGTH_M = 0.045, 0.055, 0.4
+
+
+def outline(plan: "Plan", frames: np.ndarray) -> dict[str, np.ndarray]:
+    """For left, right, trunk and things: a line by frame, point and space, broken by NaN."""
+    motion, tips = plan.motion.isel(time=frames), plan.skeleton["tip"].to_numpy()
+    position, rotation = poses(motion)
+    gap = np.full((len(frames), 3), np.nan)
+
+    def on(segment: str, local: np.ndarray = 0 * X) -> np.ndarray:
+        return position[:, INDEX[segment]] + rotate(rotation[:, INDEX[segment]], local)
+
+    lines, (heel, ball, tip) = {}, sole(plan.skeleton)[0]
+    joint, hands = plan.skeleton["offset"].to_numpy()[INDEX["left_toes"]], []
+    for side in SIDES:
+        hip, knee, ankle, shoulder, elbow, wrist = (
+            on(f"{side}_{x}") for x in ("thigh", "shank", "foot", "upper_arm", "forearm", "hand")
+        )
+        foot = [on(f"{side}_foot", heel), *(on(f"{side}_toes", x - joint) for x in (ball, tip, joint))]
+        curl = np.radians(motion["finger_flexion"].sel(side=side).to_numpy())
+        bones = [tips[INDEX[f"{side}_hand"]], *(rotate(about(Y, n * curl), -FINGER_M * Z) for n in (1, 2))]
+        fingers = [on(f"{side}_hand", x) for x in np.cumsum(np.broadcast_arrays(*bones), axis=0)]
+        arm = [on(f"{side}_clavicle"), shoulder, elbow, wrist, *fingers]
+        lines[side] = [on("pelvis"), hip, knee, ankle, *foot, ankle, gap, *arm]
+        hands.append(fingers[0])
+    radius, turns = HEAD_HEIGHTS * plan.person.height_m, np.linspace(0, 2 * np.pi, 13)
+    middle = tips[INDEX["head"]] - radius * Z
+    rings = [[on("head", middle + radius * (np.sin(a) * x - np.cos(a) * Z)) for a in turns] for x in (X, 0.8 * Y)]
+    spine = [on(x) for x in ("pelvis", "spine", "chest", "upper_chest", "neck", "head")]
+    lines["trunk"] = [*spine, *rings[0], *rings[1], gap, on("left_clavicle"), on("right_clavicle")]
+    lines["things"] = [gap, *_doors(plan, motion["door_angle"].to_numpy(), gap)]
+    if plan.person.aid:
+        lines["things"] += _walker(plan, motion["time"].to_numpy(), hands, gap)
+    return {name: np.stack(np.broadcast_arrays(*points), axis=1) for name, points in lines.items()}
+
+
+def _doors(plan: "Plan", angles_deg: np.ndarray, gap: np.ndarray) -> list[np.ndarray]:
+    points = []
+    for door, angle in zip(plan.scene.doors.values(), np.radians(angles_deg).T, strict=True):
+        edge, up = door.hinge + door.width_m * door.axes(angle)[0], door.height_m * Z
+        points += [door.hinge, edge, edge + up, door.hinge + up, door.hinge, gap]
+        points += [door.handle(angle, -1), door.handle(angle, 1), gap]
+    return points
+
+
+def _walker(plan: "Plan", time_s: np.ndarray, hands: list[np.ndarray], gap: np.ndarray) -> list[np.ndarray]:
+    """The frame is drawn under the hands while they hold it."""
+    spans = plan.gaits[plan.gaits["gait"] == "walker"][["start_s", "end_s"]].to_numpy()
+    is_held = ((time_s[:, None] >= spans[:, 0]) & (time_s[:, None] <= spans[:, 1])).any(axis=1)
+    left, right = (np.where(is_held[:, None], each, np.nan) for each in hands)
+    ahead, down = FRAME_LENGTH_M * unit(np.cross(left - right, Z)), -0.48 * plan.person.height_m * Z
+    sides = [[x + down, x, x + ahead / 2, x + ahead + down, gap] for x in (left, right)]
+    return [*sides[0], *sides[1], left + ahead / 2, right + ahead / 2]
