@@ -48,7 +48,7 @@ def write_mot(path, *, axes=Y_UP, order=(0, 1), name="ground_force_{plate}_{kind
     columns = {"time": SQUATS["time"].to_numpy() + change.get("delay_s", 0)}
     for number, plate in enumerate(order, 1):
         for kind, variable in {"v": "force", "p": "point", "m": "torque"}.items():
-            values = SQUATS[f"plate_{variable}"].to_numpy()[:, plate] @ axes.T
+            values = change.get("trial", SQUATS)[f"plate_{variable}"].to_numpy()[:, plate] @ axes.T
             values = values * change.get(variable, 1)
             for axis, column in zip("xyz", values.T, strict=True):
                 columns[name.format(plate=number, kind=kind, axis=axis)] = column
@@ -75,6 +75,12 @@ def write_c3d(path):
     content.add_parameter("PROCESSING", "Height", [1000 * HEIGHT_M])
     content.write(str(draft := path.with_name("draft.c3d")))
     return draft.rename(path)
+
+
+def stances(trial, **person):
+    skeleton, raw = body.fit_body(trial, **person)
+    motion = body.filter_motion(raw)
+    return body.assign_plates(trial, skeleton, motion, body.find_contacts(skeleton, motion))[1]
 
 
 def moments(trial, **person):

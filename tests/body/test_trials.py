@@ -1,13 +1,17 @@
 import json
 import re
+import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
 from lookwalk import InputError, InputWarning, body
-from lookwalk.body.reading.opensim import read_storage
-from lookwalk.body.reading.trials import read_capture
+from lookwalk.body.reading.capture import Plates
+from lookwalk.body.reading.opensim import read_forces, read_storage
+from lookwalk.body.reading.plate_repair import repair_plates
+from lookwalk.body.reading.trials import assemble_trial, read_capture
 from motion_files import (
     HEIGHT_M,
     MASS_KG,
@@ -16,6 +20,7 @@ from motion_files import (
     Z_UP,
     markers,
     moments,
+    stances,
     write_c3d,
     write_mot,
     write_trc,
@@ -34,6 +39,11 @@ def trc(tmp_path):
 @pytest.fixture
 def mot(tmp_path):
     return write_mot(tmp_path / "squats.mot")
+
+
+@pytest.fixture
+def incomplete_markers():
+    warnings.filterwarnings("ignore", ".*(no markers on|gaps that are over|left out)", InputWarning)
 
 
 def assert_true_moments(trc, mot, tolerance_nm=0.6, **files):
@@ -290,3 +300,170 @@ def test_a_real_walk_gives_the_same_moments_from_c3d_and_from_opensims_files(pub
         text = moments(body.read_trial(f"{stem}.trc", forces=f"{stem}_kinetics.mot", static=static))
     aligned = native.interp(time=text["time"] + 617 / 120).to_numpy()
     assert np.sqrt(np.mean((aligned - text.to_numpy())[10:-10] ** 2)) < 1.0
+
+
+@pytest.mark.parametrize("signal", ["plate_force", "plate_point", "plate_torque"])
+def test_blanks_under_load_are_bridged_if_short_and_else_mark_the_stance(trc, mot, signal):
+    # Far from the origin, where a centre of pressure of zero would do most harm.
+    write_trc(trc, {label: x + np.array([3, 0, 0]) for label, x in markers().items()})
+    trial = SQUATS.copy(deep=True)
+    trial["plate_point"][..., 0] += 3
+    trial[signal][100:102, 0] = np.nan
+    assert_true_moments(trc, write_mot(mot, trial=trial))
+    trial[signal][100:110, 0] = np.nan
+    with pytest.warns(InputWarning, match=r"missing under load \(plate 1 at 1.00-1.09 s"):
+        found = body.read_trial(trc, forces=write_mot(mot, trial=trial))
+    assert stances(found, mass_kg=MASS_KG)["problem"].tolist() == ["plate data missing", ""]
+
+
+def one_step(offset_n=0.0):
+    """A plate whose middle is at x = 2 m, and whose zero offset acts there."""
+    time_s = np.arange(1500) / 1000
+    load = 700 * np.sin(np.pi * np.clip(time_s - 0.4, 0, 0.7) / 0.7)
+    force, point = np.zeros((2, len(time_s), 1, 3))
+    force[:, 0, 2] = load + offset_n
+    point[:, 0, 0] = (2.2 * load + 2 * offset_n) / np.maximum(load + offset_n, 1e-9)
+    return Plates(time_s, force, point, 0 * force), load
+
+
+def test_blanks_on_an_unloaded_plate_are_no_load():
+    plates, load = one_step()
+    plates.force[load < 20] = plates.point[load < 40] = np.nan
+    found = repair_plates(plates, np.ones(len(load), bool), "walk.mot")
+    assert found.force[:, 0, 2] == pytest.approx(np.where(load < 20, 0, load))
+    assert found.point[:, 0, 0] == pytest.approx(2.2)
+
+
+def test_a_zero_offset_leaves_both_the_force_and_its_place():
+    plates, load = one_step(25)
+    with pytest.warns(InputWarning, match="25 N on plate 1"):
+        found = repair_plates(plates, np.ones(len(load), bool), "walk.mot")
+    assert found.force[:, 0, 2] == pytest.approx(load, abs=1e-6)
+    assert found.point[load > 20, 0, 0] == pytest.approx(2.2)
+    seated = repair_plates(plates, np.zeros(len(load), bool), "chair.mot")
+    assert seated.force == pytest.approx(plates.force)
+
+
+def real_walk(folder, *, force=1, offset_n=0):
+    plates = read_forces(folder / "Gait_7_grf.mot")
+    plates = replace(plates, force=plates.force * force + [0, offset_n, 0])
+    return assemble_trial(replace(read_capture(folder / "Gait_7.trc"), plates=plates))
+
+
+@pytest.mark.usefixtures("incomplete_markers")
+@pytest.mark.parametrize("offset_n", [25, -30])
+def test_a_zero_offset_changes_neither_a_real_walks_mass_nor_its_moments(public_data, offset_n):
+    with pytest.warns(InputWarning, match=f"{abs(offset_n)} N on plate 2"):
+        shifted = real_walk(public_data("stairs"), offset_n=offset_n)
+    assert body.fit_body(shifted)[0].mass_kg == pytest.approx(64.9, abs=0.1)
+    assert abs(moments(shifted) - moments(real_walk(public_data("stairs")))).max() < 0.5
+
+
+@pytest.mark.usefixtures("incomplete_markers")
+@pytest.mark.parametrize(
+    ("signs", "axes"),
+    [([-1, 1, 1], "forward"), ([1, 1, -1], "sideways"), ([1, -1, 1], "forward and sideways")],
+)
+def test_forces_with_a_reversed_axis_are_not_used(public_data, signs, axes):
+    with pytest.warns(InputWarning, match=f"the {axes} force opposes"):
+        found = stances(real_walk(public_data("stairs"), force=signs), mass_kg=62.7)
+    assert set(found["problem"]) == {"not on a plate", "plates contradict the motion"}
+
+
+@pytest.mark.parametrize(("delay_s", "order"), [(-0.06, "before"), (0.06, "after")])
+def test_forces_out_of_step_are_not_used(trc, mot, delay_s, order):
+    trial = body.read_trial(write_trc(trc), forces=write_mot(mot, delay_s=delay_s))
+    with pytest.warns(InputWarning, match=f"about 60 ms {order} the motion"):
+        assert set(stances(trial, mass_kg=MASS_KG)["problem"]) == {"plates contradict the motion"}
+    with pytest.warns(InputWarning, match="kg is assumed"):
+        body.fit_body(trial)
+
+
+@pytest.mark.parametrize(
+    ("shift_m", "message"),
+    [
+        ([0, 0, 0.5], "0.50 m above the sole"),
+        ([0.1, 0, 0], "ahead of the toes"),
+        ([0, 0.08, 0], "0.08 m from where it would balance"),
+    ],
+)
+def test_a_misplaced_centre_of_pressure_warns(trc, mot, shift_m, message):
+    write_mot(mot, trial=SQUATS.assign(plate_point=SQUATS["plate_point"] + np.array(shift_m)))
+    with pytest.warns(InputWarning, match=message):
+        stances(body.read_trial(write_trc(trc), forces=mot))
+
+
+@pytest.mark.usefixtures("incomplete_markers")
+def test_a_cycle_that_starts_at_foot_strike_has_a_whole_stance(public_data):
+    folder = public_data("implant_ps")
+    stem, static = folder / "PS_ngait_og_ss1", folder / "Static_for_scaling.trc"
+    found = stances(body.read_trial(f"{stem}.trc", forces=f"{stem}_kinetics.mot", static=static))
+    assert sorted(zip(found["side"], found["problem"], strict=True)) == [
+        ("left", ""),
+        *[("right", "cut off")] * 2,
+    ]
+
+
+def test_a_static_trial_with_other_bones_is_refused(trc, mot, tmp_path):
+    standing = {label: x[:3] for label, x in markers().items()}
+    static = write_trc(tmp_path / "static.trc", standing)
+    assert_true_moments(write_trc(trc), mot, static=static)
+    write_trc(static, {label: 0.9 * x for label, x in standing.items()})
+    with pytest.raises(InputError, match=r"mm in the static trial\. That is of another person"):
+        body.fit_body(body.read_trial(trc, static=static))
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "message"),
+    [
+        ("LTIB", "RTIB", "LTIB, RTIB are each on the other leg"),
+        ("LTHI2", "RTHI2", "LTHI2, RTHI2 are each on the other leg"),
+        ("LTHI", "LKNE", "exchanged"),
+        ("LTHI", "LWRA", r"LTHI moves \d+ mm against"),
+    ],
+)
+@pytest.mark.usefixtures("incomplete_markers")
+def test_a_stray_marker_in_a_cluster_is_named(trc, a, b, message):
+    points = with_clusters()
+    points[a], points[b] = points[b], points[a]
+    with pytest.raises(InputError, match=message):
+        body.fit_body(body.read_trial(write_trc(trc, points)), mass_kg=MASS_KG)
+
+
+@pytest.mark.usefixtures("incomplete_markers")
+@pytest.mark.parametrize("label", ["LSHO", "LELB", "RWRA", "LFHD"])
+def test_a_stray_marker_above_the_hips_is_left_out(trc, mot, label):
+    points = markers()
+    points[label][:] = [1.5, 1, 0.02]
+    with pytest.warns(InputWarning, match=rf"left out: {label} \([\w ]+\)\.$"):
+        assert_true_moments(write_trc(trc, points), mot, 1.0)
+
+
+@pytest.mark.usefixtures("incomplete_markers")
+@pytest.mark.parametrize(
+    ("label", "frame", "size_m"),
+    [("LTHI3", 5, 0.07), ("LHEE", 120, 0.3), ("RKNE", 1, 0.1), ("LPSI", 0, 0.2)],
+)
+def test_a_spike_of_one_frame_is_a_gap(trc, mot, label, frame, size_m):
+    points = with_clusters()
+    points[label][frame, 0] += size_m
+    with pytest.warns(InputWarning, match=rf"as gaps: {label} at {frame / 100:.2f} s\.$"):
+        assert_true_moments(write_trc(trc, points), mot)
+
+
+def test_a_body_that_its_feet_cannot_balance_warns_without_plates(trc):
+    body.fit_body(body.read_trial(write_trc(trc)), mass_kg=MASS_KG)
+    leaning_back = {label: x - x[:, 2:] * [0.3, 0, 0] for label, x in markers().items()}
+    with pytest.warns(InputWarning, match="feet alone cannot balance the body at 0.00-"):
+        body.fit_body(body.read_trial(write_trc(trc, leaning_back)), mass_kg=MASS_KG)
+
+
+@pytest.mark.parametrize(("unit", "scale", "other"), [("in", 1 / 0.0254, "cm"), ("m", 1, "ft")])
+def test_of_several_units_that_fit_the_likeliest_is_taken(trc, mot, unit, scale, other):
+    with pytest.warns(InputWarning, match=f"read as {unit}, though {other} would fit"):
+        assert_true_moments(write_trc(trc, unit="", scale=scale), mot)
+
+
+def test_forces_in_pounds_give_an_implausible_body(trc, mot):
+    with pytest.warns(InputWarning, match="14.4 kg at 1.70 m is a body mass index of 5.0"):
+        body.fit_body(body.read_trial(write_trc(trc), forces=write_mot(mot, force=1 / 4.448)))

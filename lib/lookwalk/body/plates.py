@@ -1,6 +1,5 @@
 """Give what the force plates measured to the feet that stood on them."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,32 +11,18 @@ from lookwalk.body.conditioning import filter_motion
 from lookwalk.body.contacts import find_contacts, foot_contacts, sole_points
 from lookwalk.body.dynamics import make_forces
 from lookwalk.body.motion import centre_of_mass, time_step
-from lookwalk.curves import interpolate, stretches, zero_phase
-from lookwalk.errors import require_range, warn
-from lookwalk.rotations import dot, norm
+from lookwalk.body.plate_checks import find_contradiction, find_imbalance, find_misplacement
+from lookwalk.body.plate_steps import FRINGE_S, Step, find_steps, sum_steps
+from lookwalk.errors import warn
 
-CONTACT_N = 20.0
-LIGHTEST_STEP_N, SHORTEST_STEP_S = 60.0, 0.05
-# The force under the threshold just before and after a step is the step's too.
-FRINGE_S = 0.03
-OFF_FOOT_HEIGHTS = 0.06
 # Events from the motion are this near to the plates' as a rule.
 EVENT_SLACK_S = 0.15
 LEAST_WEIGHT_SHARE = 0.75
+# A cycle that is exported from foot strike starts with under this share of the stance's peak load.
+EDGE_SHARE = 0.1
+MISSING, CONTRADICTED = "plate data missing", "plates contradict the motion"
 AIDED, AIDED_S = "shares the weight with a seat or rail", 0.5
 STANCE_COLUMNS = ["side", "start_s", "end_s", "start_error_s", "end_error_s", "problem"]
-
-
-@dataclass(frozen=True)
-class Step:
-    """An unbroken load on one plate."""
-
-    plate: int
-    samples: slice
-    start_s: float
-    end_s: float
-    foot: int
-    is_on_foot: bool
 
 
 def assign_plates(
@@ -54,11 +39,11 @@ def assign_plates(
     has the plates' start_s and end_s where it can, the errors of the motion's own events against
     those, and its `problem`, which is empty if it was measured whole.
     """
-    time_s = motion["time"].to_numpy()
-    steps = _find_steps(trial, skeleton, motion)
+    time_s, name = motion["time"].to_numpy(), Path(trial.file).name
+    steps = find_steps(trial, skeleton, motion)
     if steps and not any(step.is_on_foot for step in steps):
         warn(
-            f"{Path(trial.file).name}: no load on a plate lies under one foot. Either both feet "
+            f"{name}: no load on a plate lies under one foot. Either both feet "
             "share a plate, or the forces and the markers differ in origin or in time."
         )
     forces, stances = _assign(trial, skeleton, motion, contacts, steps, cutoff_hz)
@@ -66,9 +51,7 @@ def assign_plates(
     weight_n = skeleton.mass_kg * _load_factor(skeleton, motion)
     shares = forces["force"].to_numpy()[..., 2] / weight_n[:, None]
     usual = _weight_ratio(forces, weight_n)
-    is_light = forces["is_measured"].all("load").to_numpy() & (
-        shares.sum(axis=1) < LEAST_WEIGHT_SHARE * usual
-    )
+    is_light = forces["is_measured"].all("load").to_numpy() & ~_bears_all(forces, weight_n)
     for index, stance in stances[stances["problem"].isin(["", "cut off"])].iterrows():
         foot, during = (
             SIDES.index(stance.side),
@@ -80,17 +63,49 @@ def assign_plates(
             forces["is_measured"][during, foot] = False
         elif is_light[during].sum() * time_step(motion) > AIDED_S:
             stances.loc[index, "problem"] = AIDED
+    is_whole = forces["is_measured"].all("load").to_numpy() & ~is_light
+    if contradiction := find_contradiction(skeleton, motion, forces, is_whole):
+        warn(f"{name}: {contradiction}. Its plates are not used.")
+        stances.loc[stances["problem"].isin(["", "cut off", AIDED]), "problem"] = CONTRADICTED
+        forces["is_measured"][:] = False
+    clean = [step for step in steps if _is_in_clean_stance(step, stances)]
+    if clean and (
+        misplacement := find_misplacement(trial, skeleton, motion, clean)
+        or find_imbalance(skeleton, motion, forces, is_whole)
+    ):
+        warn(f"{name}: {misplacement}. If the plates' origin is off, so are the joint moments.")
     return forces, stances
+
+
+def _is_in_clean_stance(step: Step, stances: pd.DataFrame) -> bool:
+    """Whether it is most of one: a part of a stance may well lie at the very end of the foot."""
+    own = stances[(stances["side"] == SIDES[step.foot]) & (stances["problem"] == "")]
+    shared_s = own["end_s"].clip(upper=step.end_s) - own["start_s"].clip(lower=step.start_s)
+    return step.is_on_foot and bool((shared_s > (own["end_s"] - own["start_s"]) / 2).any())
+
+
+def usual_cutoff_hz(motion: xr.Dataset) -> float:
+    return min(6.0, 0.25 / time_step(motion))
 
 
 def weigh(trial: xr.Dataset, skeleton: xr.Dataset, motion: xr.Dataset) -> float:
     """The mass in kg that the plates carry while they carry all of it, or NaN."""
-    if not (steps := _find_steps(trial, skeleton, motion)):
+    if not (steps := find_steps(trial, skeleton, motion)):
         return np.nan
-    cutoff_hz = min(6.0, 0.25 / time_step(motion))
+    cutoff_hz = usual_cutoff_hz(motion)
     smooth = filter_motion(motion, cutoff_hz=cutoff_hz)
     forces, _ = _assign(trial, skeleton, smooth, find_contacts(skeleton, smooth), steps, cutoff_hz)
-    return _weight_ratio(forces, _load_factor(skeleton, smooth))
+    load_factor = _load_factor(skeleton, smooth)
+    if find_contradiction(skeleton, smooth, forces, _bears_all(forces, load_factor)):
+        return np.nan
+    return _weight_ratio(forces, load_factor)
+
+
+def _bears_all(forces: xr.Dataset, expected: np.ndarray) -> np.ndarray:
+    """The frames in which both feet are measured, and no seat or rail takes much of the weight."""
+    total = forces["force"].to_numpy()[..., 2].sum(axis=1)
+    is_light = total < LEAST_WEIGHT_SHARE * _weight_ratio(forces, expected) * expected
+    return forces["is_measured"].to_numpy().all(axis=1) & ~is_light
 
 
 def _load_factor(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
@@ -120,34 +135,6 @@ def _single_support(time_s: np.ndarray, contacts: pd.DataFrame) -> np.ndarray:
     return is_down & ~is_down[:, ::-1]
 
 
-def _find_steps(trial: xr.Dataset, skeleton: xr.Dataset, motion: xr.Dataset) -> list[Step]:
-    if "plate_force" not in trial:
-        return []
-    clock, time_s = trial["plate_time"].to_numpy(), motion["time"].to_numpy()
-    vertical, point = trial["plate_force"].to_numpy()[..., 2], trial["plate_point"].to_numpy()
-    soles, steps = sole_points(skeleton, motion)[..., :2], []
-    for plate, load in enumerate(vertical.T):
-        for start, stop in stretches(load > CONTACT_N):
-            inside = np.arange(start, stop)
-            inside = inside[(clock[inside] >= time_s[0]) & (clock[inside] <= time_s[-1])]
-            if not inside.size or load[inside].max() < LIGHTEST_STEP_N:
-                continue
-            is_cut = inside[0] == 0 or inside.size < stop - start or stop == len(clock)
-            if np.ptp(clock[inside]) < SHORTEST_STEP_S and not is_cut:
-                continue
-            heel, _, tip = np.moveaxis(interpolate(clock[inside], time_s, soles), 2, 0)
-            spot = point[inside, plate, None, :2] - heel
-            along = np.clip(dot(spot, tip - heel) / dot(tip - heel, tip - heel), 0, 1)
-            away = np.nan_to_num(norm(spot - along[..., None] * (tip - heel)), nan=1.0)
-            foot = int((load[inside] @ away).argmin())
-            strays = away[:, foot] > OFF_FOOT_HEIGHTS * skeleton.height_m
-            is_on_foot = bool(load[inside] @ strays < 0.05 * load[inside].sum())
-            steps.append(
-                Step(plate, slice(start, stop), clock[start], clock[stop - 1], foot, is_on_foot)
-            )
-    return steps
-
-
 def _assign(
     trial: xr.Dataset,
     skeleton: xr.Dataset,
@@ -168,7 +155,7 @@ def _assign(
     ball = sole_points(skeleton, motion)[:, :, 1]
     force, moment = np.zeros((2, *ball.shape))
     if steps:
-        force, moment = _sum_steps(trial, [x for x in steps if x.is_on_foot], time_s, cutoff_hz)
+        force, moment = sum_steps(trial, [x for x in steps if x.is_on_foot], time_s, cutoff_hz)
     forces = make_forces(time_s, FEET, force, moment - np.cross(ball, force), ball)
     return forces.assign(is_measured=(("time", "load"), is_measured)), stances
 
@@ -177,6 +164,8 @@ def _judge(
     start: float, end: float, foot: int, steps: list[Step], time_s: np.ndarray, trial: xr.Dataset
 ) -> tuple[float, float, float, float, str]:
     during = [x for x in steps if x.foot == foot and x.start_s < end and x.end_s > start]
+    if "plate_force" in trial and _lacks_data(trial, start, end, during):
+        return start, end, np.nan, np.nan, MISSING
     if not during:
         return start, end, np.nan, np.nan, "not on a plate"
     if not all(step.is_on_foot for step in during):
@@ -197,28 +186,23 @@ def _judge(
     opens = first <= max(time_s[0], clock[0]) + half_frame
     closes = last >= min(time_s[-1], clock[-1]) - half_frame
     errors = np.nan if opens else start - first, np.nan if closes else end - last
-    return max(first, time_s[0]), min(last, time_s[-1]), *errors, "cut off" * bool(opens or closes)
+    first, last = max(first, time_s[0]), min(last, time_s[-1])
+    load = np.zeros(len(clock))
+    for step in during:
+        load[step.samples] += trial["plate_force"].to_numpy()[step.samples, step.plate, 2]
+    is_heavy = np.interp([first, last], clock, load) > EDGE_SHARE * load.max()
+    return first, last, *errors, "cut off" * bool((is_heavy & [opens, closes]).any())
 
 
-def _sum_steps(
-    trial: xr.Dataset, steps: list[Step], time_s: np.ndarray, cutoff_hz: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each foot's force and its moment about the origin, which unlike a point can be filtered."""
+def _lacks_data(trial: xr.Dataset, start: float, end: float, during: list[Step]) -> bool:
+    """Whether a blank touches the stance's loads, or stands in for all of them."""
+    force, point, torque = (trial[f"plate_{x}"].to_numpy() for x in ("force", "point", "torque"))
+    if during:
+        return any(
+            np.isnan(force[max(0, x.samples.start - 1) : x.samples.stop + 1, x.plate]).any()
+            or np.isnan(point[x.samples, x.plate] + torque[x.samples, x.plate]).any()
+            for x in during
+        )
     clock = trial["plate_time"].to_numpy()
-    rate_hz = (len(clock) - 1) / np.ptp(clock)
-    force, point, torque = (
-        np.nan_to_num(trial[f"plate_{name}"].to_numpy()) for name in ("force", "point", "torque")
-    )
-    plates = np.stack([force, np.cross(point, force) + torque], axis=2)
-    feet, fringe = np.zeros((len(clock), 2, 2, 3)), round(FRINGE_S * rate_hz)
-    for foot in range(2):
-        is_own = np.zeros(force.shape[:2], bool)
-        for step in (each for each in steps if each.foot == foot):
-            around = slice(max(0, step.samples.start - fringe), step.samples.stop + fringe)
-            is_own[around, step.plate] |= force[around, step.plate, 2] <= CONTACT_N
-            is_own[step.samples, step.plate] = True
-        feet[:, foot] = (plates * is_own[..., None, None]).sum(axis=1)
-    name = f"With forces at {rate_hz:.0f} Hz, their cut-off in Hz"
-    require_range(name, cutoff_hz, 0, rate_hz / 2, exclusive=True)
-    smooth = interpolate(time_s, clock, zero_phase(feet, rate_hz, cutoff_hz))
-    return smooth[:, :, 0], smooth[:, :, 1]
+    is_blank = np.isnan(force[(clock >= start) & (clock <= end), :, 2])
+    return bool((is_blank.sum(axis=0) > 0.8 * len(is_blank)).any())

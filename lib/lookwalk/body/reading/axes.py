@@ -12,7 +12,7 @@ from lookwalk.tables.names import squash
 
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 SPELLINGS = {"met": "m", "cen": "cm", "mil": "mm", "inc": "in", "fee": "ft", "foo": "ft"}
-LEG_RANGE_M = (0.25, 1.5)
+LEG_RANGE_M, USUAL_LEG_M = (0.25, 1.5), 0.8
 LEAST_TRAVEL_M = 0.5
 
 
@@ -61,9 +61,12 @@ def _unit(leg: float, stated: str, path: Path) -> str:
         return name
     if not fitting:
         raise InputError(f"{path}: a leg is {leg:.3g} long, which fits no unit. Check the labels.")
-    if stated:
-        warn(f"{path.name}: it says {stated!r}, but a leg is {leg:.3g}: read as {fitting[0]}.")
-    return fitting[0]
+    best, *others = sorted(fitting, key=lambda each: abs(np.log(leg * METRES[each] / USUAL_LEG_M)))
+    if stated or others:
+        claim = f"it says {stated!r}, but" if stated else "it states no unit, and"
+        doubt = f", though {' or '.join(others)} would fit too" if others else ""
+        warn(f"{path.name}: {claim} a leg is {leg:.3g}: read as {best}{doubt}.")
+    return best
 
 
 def _check_labels(

@@ -111,10 +111,11 @@ def _parse_apart(path: Path) -> dict[str, Any]:
 def _plates(plates: list[dict[str, Any]], time_s: np.ndarray, rate_hz: float) -> Plates | None:
     if not plates or not plates[0]["force"].size:
         return None
-    force, point, torque = (
-        np.nan_to_num(np.stack([plate[name].T for plate in plates], axis=1), posinf=0, neginf=0)
+    signals = (
+        np.stack([plate[name].T for plate in plates], axis=1)
         for name in ("force", "center_of_pressure", "Tz")
     )
+    force, point, torque = (np.where(np.isfinite(each), each, np.nan) for each in signals)
     step_s = len(time_s) / len(force) / rate_hz
     return Plates(time_s[0] + step_s * np.arange(len(force)), force, point, torque)
 

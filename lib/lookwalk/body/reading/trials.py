@@ -1,6 +1,6 @@
 """A trial: named markers and force plates, in metres, with Z up and X along the walk."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from lookwalk.body.reading.c3d import is_c3d, read_c3d
 from lookwalk.body.reading.capture import Capture, Plates
 from lookwalk.body.reading.marker_sets import MarkerSet
 from lookwalk.body.reading.opensim import read_forces, read_moments, read_trc
+from lookwalk.body.reading.plate_axes import align_plates
 from lookwalk.errors import InputError, listing, warn
 from lookwalk.rotations import norm
 from lookwalk.tables.encoding import read_start
@@ -184,36 +185,13 @@ def _still_pose(capture: Capture, landmarks: MarkerSet) -> dict[str, np.ndarray]
     return {label: place for label, place in means if np.isfinite(place).all()}
 
 
-def _with_plates(trial: xr.Dataset, plates: Plates, axes: Axes, path: Path) -> xr.Dataset:
-    time_s = trial["time"].to_numpy()
-    if plates.time_s[0] > time_s[-1] or plates.time_s[-1] < time_s[0]:
-        raise InputError(
-            f"{path}: its forces run from {plates.time_s[0]:g} to {plates.time_s[-1]:g} s, but the "
-            f"markers from {time_s[0]:g} to {time_s[-1]:g} s. Are they of the same trial?"
-        )
-    turned = {
-        name: getattr(plates, name) @ axes.file_to_world.T for name in ("force", "point", "torque")
-    }
-    plates = replace(plates, **turned)
-    pushes = np.nan_to_num(plates.force)
-    total, is_loaded = pushes.sum(axis=(0, 1)), norm(pushes) > max(50, norm(pushes).max() / 2)
-    if not is_loaded.any():
-        warn(f"{path.name}: its force plates never carry 50 N, and are left out.")
+def _with_plates(trial: xr.Dataset, stored: Plates, axes: Axes, path: Path) -> xr.Dataset:
+    if not (plates := align_plates(trial, stored, axes, path)):
         return trial
-    if abs(total[2]) < 0.7 * norm(total):
-        raise InputError(
-            f"{path}: the forces point along {axis_name(total @ axes.file_to_world)}, but the "
-            f"markers' up axis is {trial.up}. Export both in the same axes."
-        )
-    # Some systems store the foot's force on the plate. OpenSim's points are metres as a rule,
-    # whatever the markers' unit, and must lie where the markers are.
-    sign, reach = np.sign(total[2]), np.nanmedian(norm(plates.point[is_loaded]))
-    room = np.nanmax(norm(trial["markers"].to_numpy())) + 1
-    scale = next((size for size in (1.0, METRES[axes.unit]) if reach * size < room), 0.001)
     return trial.assign(
-        plate_force=(PLATES, sign * plates.force, {"units": "N"}),
-        plate_point=(PLATES, scale * plates.point, {"units": "m"}),
-        plate_torque=(PLATES, sign * scale * plates.torque, {"units": "N m"}),
+        plate_force=(PLATES, plates.force, {"units": "N"}),
+        plate_point=(PLATES, plates.point, {"units": "m"}),
+        plate_torque=(PLATES, plates.torque, {"units": "N m"}),
     ).assign_coords(plate_time=("plate_time", plates.time_s, {"units": "s"}))
 
 

@@ -6,19 +6,21 @@ import numpy as np
 import xarray as xr
 
 from lookwalk.body.anatomy import SIDES
+from lookwalk.body.conditioning import filter_motion
 from lookwalk.body.motion import MIN_FRAMES
-from lookwalk.body.plates import weigh
+from lookwalk.body.plates import usual_cutoff_hz, weigh
 from lookwalk.body.skeleton import HEIGHT_RANGE_M, MASS_RANGE_KG, SEXES, build_skeleton, proportions
-from lookwalk.body.tracking import checks, gaps, segments
+from lookwalk.body.tracking import checks, gaps, segments, strays
 from lookwalk.body.tracking.legs import track_leg, track_pelvis
 from lookwalk.body.tracking.markers import Markers, known, markers_of, typical
+from lookwalk.body.tracking.support import check_support
 from lookwalk.body.tracking.upper_body import track_upper_body
 from lookwalk.curves import stretches
 from lookwalk.errors import InputError, listing, require_choice, require_range, warn
 from lookwalk.rotations import from_axes, norm
 
 SHORTEST_TRIAL_S = 0.3
-ASSUMED_BMI = 23.0
+ASSUMED_BMI, BMI_RANGE = 23.0, (11.0, 50.0)
 MASS_DOUBT, HEIGHT_DOUBT = 0.07, 0.12
 
 
@@ -66,6 +68,13 @@ def fit_body(
     elif not mass_kg:
         mass_from = "assumed"
         warn(f"{name}: its mass is neither given nor on the plates. {guess_kg:.0f} kg is assumed.")
+    if not BMI_RANGE[0] < (bmi := skeleton.mass_kg / skeleton.height_m**2) < BMI_RANGE[1]:
+        warn(
+            f"{name}: {skeleton.mass_kg:.1f} kg at {skeleton.height_m:.2f} m is a body mass index "
+            f"of {bmi:.1f}. Check the units of the mass, the forces and the markers."
+        )
+    if np.isnan(weighed_kg):
+        check_support(skeleton, filter_motion(motion, cutoff_hz=usual_cutoff_hz(motion)), name)
     return skeleton.assign_attrs(mass_from=mass_from, height_from=height_from or "bones"), motion
 
 
@@ -84,6 +93,7 @@ def _track(
 ) -> tuple[np.ndarray, dict[str, np.ndarray], dict[str, np.ndarray]]:
     if len(raw.time_s) < MIN_FRAMES:
         raise InputError(f"{raw.name}: {len(raw.time_s)} frames are too few for dynamics.")
+    raw = strays.drop_upper_strays(strays.blank_spikes(raw, name), name)
     checks.check_markers(raw)
     bridged = gaps.bridge_short_gaps(raw, gap_s)
     markers = gaps.rebuild_from_neighbours(bridged)
