@@ -1,7 +1,8 @@
+import numpy as np
 import pandas as pd
 import pytest
 
-from motion_files import write_mot, write_trc
+from motion_files import SQUATS, markers, write_mot, write_trc
 from support import lookwalk, run_folder
 
 STEP = "08_measured_motion"
@@ -42,6 +43,36 @@ def test_own_trials_stop_at_a_bad_file_or_go_on_without_it(tmp_path):
         moments.query("joint == 'knee'").groupby("ground_force")["peak_extension_nm_per_kg"].mean()
     )
     assert knees["full"] == pytest.approx(knees["plates"], rel=0.1)
+
+
+def test_gaps_in_a_reference_and_trials_without_loads_are_told(tmp_path):
+    write_trc(tmp_path / "squats.trc")
+    write_mot(tmp_path / "forces.mot")
+    reference = SQUATS["reference"].to_pandas()
+    theirs = pd.DataFrame(
+        {
+            f"{name}_{side[0]}_moment": sign * reference[f"{side}_{name.partition('_')[0]}"]
+            for side in ("left", "right")
+            for name, sign in {"hip_flexion": -1, "knee_angle": 1, "ankle_angle": -1}.items()
+        }
+    )
+    theirs.iloc[0, :3] = theirs.iloc[:100, 3:] = np.nan
+    theirs.to_csv(tmp_path / "moments.sto", sep="\t", na_rep="NaN")
+    # Rising too fast for a foot ever to be down.
+    flight = np.outer(np.arange(41) / 100, [0, 0, 2.0])
+    write_trc(tmp_path / "flight.trc", {k: x[0] + flight for k, x in markers().items()})
+    listed = tmp_path / "trials.csv"
+    listed.write_text(
+        "file,forces,moments,mass_kg\nsquats.trc,forces.mot,moments.sto,64\nflight.trc,,,64\n"
+    )
+    run = run_folder(lookwalk("run", "--only", "08", "--out", tmp_path, "-p", "trials", listed))
+    errors = tables(run, "joint_moments")[0].query("trial == 'squats'").set_index("side")
+    assert (errors.loc["left", "rmse_nm_per_kg"] < 0.01).all()
+    assert errors.loc["right", "rmse_nm_per_kg"].isna().all()
+    report = (run / "report.html").read_text("utf-8")
+    assert "which are skipped, in squats, left" in report
+    assert "too incomplete to compare every joint in squats, right" in report
+    assert "flight gives no loads" in report
 
 
 @pytest.mark.full
