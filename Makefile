@@ -30,6 +30,7 @@ lab: $(READY)
 bench: $(READY)
 	$(BIN)/python benchmarks/head_pipeline.py
 	$(BIN)/python benchmarks/dynamics.py
+	$(BIN)/python benchmarks/planner.py
 	$(BIN)/python benchmarks/compendium.py
 	$(BIN)/python benchmarks/explorers.py
 

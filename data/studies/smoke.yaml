@@ -7,3 +7,6 @@ synthetic_actions: [standing, walking]
 simulation_s: 40
 repeats: 3
 sensitivity_variations: ["yaw_cutoff_hz:1.5", "rule_period_s:8"]
+person_masses_kg: [80]
+jitter_repeats: 2
+time_step_s: 0.02

@@ -10,7 +10,16 @@ from typing import Any
 
 from lookwalk.errors import InputError
 
-FORMAT_VERSIONS = {"manifest": 1, "marker set": 1, "netcdf": 1, "profiles": 1, "scenario": 1, "scene": 1, "study": 1}
+FORMAT_VERSIONS = {
+    "manifest": 1,
+    "marker set": 1,
+    "netcdf": 1,
+    "profiles": 1,
+    "scenario": 1,
+    "scene": 1,
+    "study": 1,
+}
+METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 
 
 def check_format(kind: str, version: object, source: Path) -> None:

@@ -1,6 +1,10 @@
+import os
+import re
 from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
+
+from playwright.sync_api import expect
 
 
 def test_the_report_and_its_notebooks_open_offline(browser, smoke_run):
@@ -17,10 +21,27 @@ def test_the_report_and_its_notebooks_open_offline(browser, smoke_run):
     files = {Path(url2pathname(urlparse(link).path)) for link in links}
     assert all(file.is_file() for file in files)
 
-    notebooks = sorted(smoke_run.glob("*/*.html"))
+    notebooks = [path.with_suffix(".html") for path in sorted(smoke_run.glob("*/*.ipynb"))]
     assert set(notebooks) <= files
     for notebook in notebooks:
         page.goto(notebook.as_uri())
         assert page.locator("img").count()
-    assert all(url.startswith(("file:", "data:")) for url in asked)
+    assert all(url.startswith(("file:", "data:", "blob:")) for url in asked)
     assert not errors
+
+
+def test_the_playback_plays_in_the_offline_report(browser, smoke_run):
+    page = browser.new_page(offline=True)
+    page.goto((smoke_run / "report.html").as_uri())
+    page.locator("iframe").first.scroll_into_view_if_needed()
+    player = page.frame_locator("iframe").first
+    player.get_by_label("Plan").select_option("errand")
+    scene, clock = (player.locator(f"section.shown {x}") for x in ("canvas", ".slider-label"))
+    expect(clock.first).to_have_text("0.00 s", timeout=60_000)
+    before = scene.first.screenshot()
+    player.locator("section.shown").get_by_text("Play", exact=True).click(force=True)
+    expect(clock.first).to_have_text(re.compile(r"^[2-9]"), timeout=120_000)
+    player.locator("section.shown").get_by_text("Pause", exact=True).click(force=True)
+    assert scene.first.screenshot() != before
+    if folder := os.environ.get("LOOKWALK_SCREENSHOTS"):
+        page.locator("iframe").first.screenshot(path=Path(folder, "playback.png"))

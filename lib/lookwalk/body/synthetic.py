@@ -50,7 +50,7 @@ def synthesize_squats(
     skeleton = build_skeleton(mass_kg=mass_kg, height_m=height_m)
     time_s = np.arange(round(2 * period_s * RATE_HZ) + 1) / RATE_HZ
     knee = depth_deg * np.sin(np.pi * time_s / period_s) ** 2
-    shares = {"ankle": 0.4, "knee": 1.0, "hip": 1.0, "shoulder": 0.6}
+    shares = {"ankle": 0.3, "knee": 1.0, "hip": 1.1, "shoulder": 0.4}
     angles = {
         f"{side}_{x}": {"flexion": share * knee} for x, share in shares.items() for side in SIDES
     }

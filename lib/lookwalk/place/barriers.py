@@ -20,14 +20,22 @@ def explain_barrier(surface: Walkable, start: int, goal: int) -> str:
     is_steep = slopes_deg(surface) > need.slope_deg + 0.01
     excess = np.maximum(np.abs(surface.ledge_m) - need.climb_m - TOLERANCE_M, 0)
     # Squared, so that a flight is taken riser by riser.
-    breach = (excess > 0) * (0.5 + 25 * surface.ledge_m**2) + through_locked_door(surface) + lack[first] + lack[second]
+    breach = (
+        (excess > 0) * (0.5 + 25 * surface.ledge_m**2)
+        + through_locked_door(surface)
+        + lack[first]
+        + lack[second]
+    )
     breach += 0.005 * (is_steep[first] | is_steep[second] | (breach > 0))
     costs = effort(surface) + BREACH * breach
     is_walled = margins[1] + need.radius_m < 0.72 * CELL_M
-    reached, before = search(surface, np.where(is_walled[first] | is_walled[second], np.inf, costs), start)
+    reached, before = search(
+        surface, np.where(is_walled[first] | is_walled[second], np.inf, costs), start
+    )
     if not (path := trace(before, start, goal)).size:
         nearest = np.where(np.isfinite(reached), norm(points - points[goal]), np.inf).argmin()
-        return _dead_end(surface, int(nearest))
+        aim = surface.element(surface.faces[goal])
+        return f"nothing leads to that part of {aim}, and {_dead_end(surface, int(nearest))}"
     is_bad = np.isin(first, path) & np.isin(second, path) & (breach > 0)
     order = np.zeros(len(points), int)
     order[path] = np.arange(len(path))
@@ -43,7 +51,8 @@ def explain_barrier(surface: Walkable, start: int, goal: int) -> str:
         upper = surface.links[worst, int(surface.ledge_m[worst] > 0)]
         return (
             f"{surface.element(surface.faces[upper])} has a step of "
-            f"{abs(surface.ledge_m[worst]) * 1000:.0f} mm, and this body manages {need.climb_m * 1000:.0f} mm"
+            f"{abs(surface.ledge_m[worst]) * 1000:.0f} mm, and this body manages "
+            f"{need.climb_m * 1000:.0f} mm"
         )
     if (slopes := slopes_deg(surface)[ahead]).max() > need.slope_deg + 0.01:
         name = surface.element(surface.faces[ahead[slopes.argmax()]])
@@ -55,7 +64,9 @@ def _dead_end(surface: Walkable, node: int) -> str:
     margins, _, faces = surface.bands(surface.points[[node]], surface.faces[[node]])
     edge = f"the edge of {surface.element(surface.faces[node])}"
     place = describe_place(surface.points[node])
-    return f"the nearest one gets is {place}, at {surface.element(faces[margins.argmin(), 0]) or edge}"
+    return (
+        f"the nearest one gets is {place}, at {surface.element(faces[margins.argmin(), 0]) or edge}"
+    )
 
 
 def _squeeze(surface: Walkable, node: int) -> str:
@@ -63,15 +74,19 @@ def _squeeze(surface: Walkable, node: int) -> str:
     margins, ways, faces = (each[:, 0] for each in surface.bands(point[None], face))
     band, place = margins.argmin(), describe_place(point)
     doors = {name: norm(door.centre - point) for name, door in surface.scene.doors.items()}
-    door = min(doors, key=doors.__getitem__) if min(doors.values(), default=9) < DOOR_REACH_M else ""
+    door = (
+        min(doors, key=doors.__getitem__) if min(doors.values(), default=9) < DOOR_REACH_M else ""
+    )
     ceiling, above = surface.ground((point + need.headroom_m * Z)[None])
     if band == 2 or ceiling[0] > point[2] + CELL_M:
         name = f"the door {door}" if door else surface.element(faces[2] if band == 2 else above[0])
-        return f"{name} leaves less than the {need.headroom_m * 1000:.0f} mm of headroom needed at {place}"
+        return f"{name} leaves under {need.headroom_m * 1000:.0f} mm of headroom at {place}"
     if band != 1:
         name = surface.element(faces[band]) or surface.element(face[0])
         return f"{name} leaves too little room for the feet at {place}"
     across = point + np.outer(np.linspace(0, CELL_M, 201), np.append(unit(ways[1]), 0))
     width_m = 2 * (surface.bands(across, face.repeat(len(across)))[0][1].max() + need.radius_m)
     name = f"the door {door}" if door else f"the gap beside {surface.element(faces[1])} at {place}"
-    return f"{name} is {width_m * 1000:.0f} mm wide, and this body needs {need.radius_m * 2000:.0f} mm"
+    return (
+        f"{name} is {width_m * 1000:.0f} mm wide, and this body needs {need.radius_m * 2000:.0f} mm"
+    )

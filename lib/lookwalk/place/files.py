@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from lookwalk.errors import InputError, listing, require_choice
-from lookwalk.formats import user_path
+from lookwalk.formats import METRES, user_path
 from lookwalk.place.parts import Doorway, Floor, Point, Ramp, Stair, Wall, to_point
 from lookwalk.place.scene import Scene, join_elements
 from lookwalk.tables.documents import read_document
@@ -16,7 +16,6 @@ from lookwalk.tables.records import Record, read_record
 
 MESH_SUFFIXES = (".glb", ".gltf", ".obj")
 MAX_MESH_BYTES = 2**29
-METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 Y_UP_TO_Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
@@ -44,16 +43,22 @@ def load_scene(file: str | Path) -> Scene:
     return build_scene(read_document(path, "scene"), name=path.name, folder=path.parent)
 
 
-def build_scene(content: Mapping[str, Any], *, name: str = "The scene", folder: str | Path = ".") -> Scene:
+def build_scene(
+    content: Mapping[str, Any], *, name: str = "The scene", folder: str | Path = "."
+) -> Scene:
     """A scene from what a scene file holds. Its meshes' paths start from `folder`."""
     found: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
     for section, entries in content.items():
         require_choice(f"{name}: a section", section, SECTIONS)
         if not isinstance(entries or {}, Mapping):
-            raise InputError(f"{name}: {section} holds lines that each start with a name and a colon.")
+            raise InputError(
+                f"{name}: {section} holds lines that each start with a name and a colon."
+            )
         for key, entry in (entries or {}).items():
             fields = {"at_m": entry} if section == "waypoints" else entry
-            found[section][str(key)] = read_record(SECTIONS[section], fields, f"{name}: {section} {key}")
+            found[section][str(key)] = read_record(
+                SECTIONS[section], fields, f"{name}: {section} {key}"
+            )
     names = [key for section in list(SECTIONS)[:5] for key in found[section]]
     if repeated := {key for key in names if names.count(key) > 1}:
         raise InputError(f"{name}: two elements are called {listing(sorted(repeated))}.")
@@ -66,7 +71,9 @@ def build_scene(content: Mapping[str, Any], *, name: str = "The scene", folder: 
                 "opens_to_deg must be square to that wall."
             )
     parts = [(key, "floor", each.triangles()) for key, each in found["floors"].items()]
-    parts += [(key, "wall", each.triangles([*doors.values()])) for key, each in found["walls"].items()]
+    parts += [
+        (key, "wall", each.triangles([*doors.values()])) for key, each in found["walls"].items()
+    ]
     waypoints = {}
     for kind in ("stair", "ramp"):
         for key, each in found[f"{kind}s"].items():
@@ -97,7 +104,10 @@ def _read_mesh(path: Path, mesh: Mesh) -> tuple[dict[str, np.ndarray], dict[str,
             io.BytesIO(content),
             suffix[1:],
             resolver=trimesh.resolvers.FilePathResolver(str(path)),
-            **{"process": False, "skip_materials": True, "split_objects": True, "split_groups": True},
+            process=False,
+            skip_materials=True,
+            split_objects=True,
+            split_groups=True,
             group_material=False,
         )
         turn = (Y_UP_TO_Z_UP if mesh.up == "y" else np.eye(3)).T * METRES[mesh.unit]

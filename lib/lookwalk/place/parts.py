@@ -61,7 +61,9 @@ class Floor(Record):
     def triangles(self) -> np.ndarray:
         shape = _polygon(self.corners_m) - shapely.union_all([_polygon(x) for x in self.holes_m])
         flat = shapely.force_3d(shapely.orient_polygons(shape), self.level_m)
-        pieces = shapely.get_parts(shapely.orient_polygons(shapely.constrained_delaunay_triangles(flat)))
+        pieces = shapely.get_parts(
+            shapely.orient_polygons(shapely.constrained_delaunay_triangles(flat))
+        )
         top = shapely.get_coordinates(pieces, include_z=True).reshape(-1, 4, 3)[:, :3]
         rings = shapely.get_rings(shapely.get_parts(flat))
         edges = [shapely.get_coordinates(ring, include_z=True)[:-1] for ring in rings]
@@ -106,9 +108,13 @@ class Wall(Record):
     def opening(self, start: np.ndarray, end: np.ndarray, door: Door) -> float | None:
         """How far along this run a door's centre lies, if the door is in it."""
         along, offset = unit(end - start), door.centre - start
-        is_inside = 0 <= offset @ along <= (end - start) @ along and -0.3 < offset[2] < self.height_m
+        is_inside = (
+            0 <= offset @ along <= (end - start) @ along and -0.3 < offset[2] < self.height_m
+        )
         is_in_line = abs(offset @ np.cross(Z, along)) < self.thickness_m / 2 + 0.05
-        return offset @ along if is_inside and is_in_line and abs(along @ door.swing) < 0.05 else None
+        return (
+            offset @ along if is_inside and is_in_line and abs(along @ door.swing) < 0.05 else None
+        )
 
     def triangles(self, doors: list[Door]) -> np.ndarray:
         solids, top_z = [np.empty((0, 3, 3))], self.level_m + self.height_m
@@ -173,9 +179,15 @@ class Stair(Flight):
             beyond = place + self.tread_m * direction(heading + turn / 2)
             # The inner end of a winder comes to a point at the most.
             pivot = self.tread_m / 2 / np.sin(turn / 2) if turn else np.inf
-            right, left = np.clip([-self.width_m / 2, self.width_m / 2], *sorted([pivot, -pivot * np.inf]))
+            least, most = sorted([pivot, -pivot * np.inf])
+            right, left = np.clip([-self.width_m / 2, self.width_m / 2], least, most)
             front, back = (np.cross(Z, direction(x)) for x in (heading, heading + turn))
-            face = [place + right * front, beyond + right * back, beyond + left * back, place + left * front]
+            face = [
+                place + right * front,
+                beyond + right * back,
+                beyond + left * back,
+                place + left * front,
+            ]
             solids.append(prism(np.array(face), place[2] - self.riser_m))
             place, heading = beyond, heading + turn
         top = place + self.riser_m * Z

@@ -28,7 +28,9 @@ def sort_into_bins(triangles: np.ndarray) -> Bins:
     shape, spans = high.max(axis=0) + 1, high - low + 1
     counts = spans.prod(axis=1)
     owner = np.repeat(np.arange(len(triangles)), counts)
-    across, along = np.divmod(np.arange(len(owner)) - (counts.cumsum() - counts)[owner], spans[owner, 1])
+    across, along = np.divmod(
+        np.arange(len(owner)) - (counts.cumsum() - counts)[owner], spans[owner, 1]
+    )
     bins = (low[owner, 0] + across) * shape[1] + low[owner, 1] + along
     starts = np.append(0, np.bincount(bins, minlength=shape.prod()).cumsum())
     members = owner[bins.argsort(kind="stable")]
@@ -45,11 +47,18 @@ def surface_under(bins: Bins, points: np.ndarray) -> tuple[np.ndarray, np.ndarra
         i, j = int((x - bins.corner[0]) // BIN_M), int((y - bins.corner[1]) // BIN_M)
         if not (0 <= i < bins.shape[0] and 0 <= j < bins.shape[1]):
             continue
-        for slot in range(bins.starts[i * bins.shape[1] + j], bins.starts[i * bins.shape[1] + j + 1]):
+        for slot in range(
+            bins.starts[i * bins.shape[1] + j], bins.starts[i * bins.shape[1] + j + 1]
+        ):
             k = bins.members[slot]
             if bounds[k, 2] > z or bounds[k, 5] <= heights[n]:
                 continue
-            ax, ay, bx, by = t[k, 1, 0] - t[k, 0, 0], t[k, 1, 1] - t[k, 0, 1], t[k, 2, 0] - t[k, 0, 0], t[k, 2, 1] - t[k, 0, 1]
+            ax, ay, bx, by = (
+                t[k, 1, 0] - t[k, 0, 0],
+                t[k, 1, 1] - t[k, 0, 1],
+                t[k, 2, 0] - t[k, 0, 0],
+                t[k, 2, 1] - t[k, 0, 1],
+            )
             px, py, area = x - t[k, 0, 0], y - t[k, 0, 1], ax * by - ay * bx
             u, v = (px * by - py * bx) / area, (ax * py - ay * px) / area
             if abs(area) > EDGE and u >= -EDGE and v >= -EDGE and u + v <= 1 + EDGE:
@@ -72,7 +81,9 @@ def _clip(corners: np.ndarray, count: int, level: float, sign: float, out: np.nd
             kept += 1
         if (here >= 0) != (there >= 0):
             for axis in range(3):
-                out[kept, axis] = corners[a, axis] + here / (here - there) * (corners[b, axis] - corners[a, axis])
+                out[kept, axis] = corners[a, axis] + here / (here - there) * (
+                    corners[b, axis] - corners[a, axis]
+                )
             kept += 1
     return kept
 
@@ -108,15 +119,25 @@ def nearest_between(
         x, y, best = points[n, 0], points[n, 1], reach
         offsets[n, 0] = reach
         u, v = x - bins.corner[0], y - bins.corner[1]
-        first, last = max(0, int((v - reach) // BIN_M)), min(bins.shape[1], int((v + reach) // BIN_M) + 1)
-        for i in range(max(0, int((u - reach) // BIN_M)), min(bins.shape[0], int((u + reach) // BIN_M) + 1)):
+        first, last = (
+            max(0, int((v - reach) // BIN_M)),
+            min(bins.shape[1], int((v + reach) // BIN_M) + 1),
+        )
+        for i in range(
+            max(0, int((u - reach) // BIN_M)), min(bins.shape[0], int((u + reach) // BIN_M) + 1)
+        ):
             if first >= last:
                 break
-            for slot in range(bins.starts[i * bins.shape[1] + first], bins.starts[i * bins.shape[1] + last]):
+            for slot in range(
+                bins.starts[i * bins.shape[1] + first], bins.starts[i * bins.shape[1] + last]
+            ):
                 k = bins.members[slot]
                 if bounds[k, 5] <= low[n] or bounds[k, 2] >= high[n]:
                     continue
-                if max(bounds[k, 0] - x, x - bounds[k, 3], bounds[k, 1] - y, y - bounds[k, 4]) >= best:
+                if (
+                    max(bounds[k, 0] - x, x - bounds[k, 3], bounds[k, 1] - y, y - bounds[k, 4])
+                    >= best
+                ):
                     continue
                 count = _clip(bins.triangles[k], 3, low[n], 1.0, above)
                 dx, dy = _away_from(between, _clip(above, count, high[n], -1.0, between), x, y)

@@ -31,7 +31,7 @@ class Route:
 
 
 def find_route(surface: Walkable, start: Place, goal: Place) -> Route:
-    """The easiest way, kept clear of walls and drops. If there is none, the error says what bars it."""
+    """The easiest way, clear of walls and drops. If there is none, the error says what bars it."""
     ends = [standing_point(surface, place) for place in (start, goal)]
     nodes = [node for _, node in ends]
     path = trace(search(surface, passable(surface), nodes[0])[1], *nodes)
@@ -56,14 +56,20 @@ def standing_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
     near = np.flatnonzero((apart < SNAP_M) & (np.abs(drop) < SNAP_HEIGHT_M))
     if not near.size:
         levels = np.unique(surface.points[apart < CELL_M, 2].round(2))
-        below = f"At that spot there is floor at z = {', '.join(map(str, levels))}." if levels.size else ""
+        below = (
+            f"At that spot there is floor at z = {', '.join(map(str, levels))}."
+            if levels.size
+            else ""
+        )
         raise InputError(f"There is no floor at {describe_place(place)}. {below}".strip())
     cost = apart[near] + np.abs(drop[near]) + 10 * (surface.margin_m[near] < -TOLERANCE_M)
     node = int(near[cost.argmin()])
     if surface.margin_m[node] < -TOLERANCE_M:
         margins, _, faces = surface.bands(surface.points[[node]], surface.faces[[node]])
         beside = surface.element(faces[margins.argmin(), 0]) or "the edge of the floor"
-        raise InputError(f"There is no room to stand at {describe_place(place)}, because of {beside}.")
+        raise InputError(
+            f"There is no room to stand at {describe_place(place)}, because of {beside}."
+        )
     exact, faces = _drape(surface, np.append(point[:2], surface.points[node, 2])[None])
     has_room = apart[node] < CELL_M and surface.bands(exact, faces)[0].min() >= -TOLERANCE_M
     return exact[0] if has_room else surface.points[node], node

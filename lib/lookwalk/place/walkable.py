@@ -67,7 +67,11 @@ class Walkable:
 
         need, z = self.clearance, points[:, 2]
         feet, normals = min(FEET_RADIUS_M, need.radius_m), self.normals[faces]
-        stepped = need.climb_m + TOLERANCE_M + feet * norm(normals[:, :2]) / np.maximum(normals[:, 2], 0.5)
+        stepped = (
+            need.climb_m
+            + TOLERANCE_M
+            + feet * norm(normals[:, :2]) / np.maximum(normals[:, 2], 0.5)
+        )
         levels = [stepped, SHIN_M, need.headroom_m - HEAD_M, need.headroom_m - TOLERANCE_M]
         found = []
         for band, radius in enumerate((feet, need.radius_m, HEAD_RADIUS_M)):
@@ -85,7 +89,7 @@ class Walkable:
 
 
 def find_walkable(scene: Scene, clearance: Clearance | None = None) -> Walkable:
-    """Floors, treads and ramps on all storeys. Room is measured from the triangles, not the grid."""
+    """Floors, treads and ramps on all storeys. Room is measured from triangles, not the grid."""
     from lookwalk.place.probes import sort_into_bins
 
     triangles, need = scene.triangles, clearance or Clearance()
@@ -165,7 +169,7 @@ def _brink(surface: Walkable, points: np.ndarray, way: np.ndarray) -> np.ndarray
 
 
 def _make_room(surface: Walkable) -> Walkable:
-    """Move cramped points within their cells, so that the grid closes no door that is wide enough."""
+    """Move cramped points within their cells, so the grid closes no door that is wide enough."""
     points, faces, rows = surface.points.copy(), surface.faces, np.arange(len(surface.points))
     margin_m = np.full(len(points), -np.inf)
     tried = points

@@ -16,7 +16,9 @@ Kind = TypeVar("Kind", bound=Record)
 
 def read_record(kind: type[Kind], content: Any, place: str) -> Kind:
     if not isinstance(content, dict):
-        raise InputError(f"{place} holds lines of name: value, out of {', '.join(kind.model_fields)}.")
+        raise InputError(
+            f"{place} holds lines of name: value, out of {', '.join(kind.model_fields)}."
+        )
     for name in content:
         if name not in kind.model_fields:
             raise InputError(f"{place} has no {name!r}. {valid_choices(name, kind.model_fields)}")

@@ -34,9 +34,13 @@ def standing_places(
     is_near = (apart > NEAREST_M) & (apart < FARTHEST_M) & (above > -0.05) & (above < HIGHEST_M)
     near = np.flatnonzero(is_near & np.isfinite(walk))
     points = surface.points[near]
-    misfit = norm(points - ideal) if np.ndim(ideal) else np.abs(apart[near] - ideal) + walk[near] / 30
+    misfit = (
+        norm(points - ideal) if np.ndim(ideal) else np.abs(apart[near] - ideal) + walk[near] / 30
+    )
     misfit += np.maximum(0.1 - surface.margin_m[near], 0)
-    free = (x for x in points[misfit.round(6).argsort(kind="stable")] if _is_free(surface, x, target))
+    free = (
+        x for x in points[misfit.round(6).argsort(kind="stable")] if _is_free(surface, x, target)
+    )
     return (point for point, _ in zip(free, range(TRIES), strict=False))
 
 
@@ -45,11 +49,20 @@ def _is_free(surface: Walkable, point: np.ndarray, target: np.ndarray) -> bool:
 
     start = point + np.clip(target[2] - point[2] + 0.3, 0.6, 1.4) * Z
     length_m = float(norm(target - start))
-    line = start + np.outer(np.arange(0, length_m - LAST_STRETCH_M, 0.02) / length_m, target - start)
-    return bool((nearest_between(surface.solid, line, line[:, 2] - 0.012, line[:, 2] + 0.012, 0.012)[1] < 0).all())
+    line = start + np.outer(
+        np.arange(0, length_m - LAST_STRETCH_M, 0.02) / length_m, target - start
+    )
+    return bool(
+        (
+            nearest_between(surface.solid, line, line[:, 2] - 0.012, line[:, 2] + 0.012, 0.012)[1]
+            < 0
+        ).all()
+    )
 
 
-def least_stoop(skeleton: xr.Dataset, stance: Stance, side: str, target: np.ndarray) -> float | None:
+def least_stoop(
+    skeleton: xr.Dataset, stance: Stance, side: str, target: np.ndarray
+) -> float | None:
     depths = np.linspace(0, 1, 41)
     shoulders = stooped(skeleton, stance, depths).world(skeleton, f"{side}_upper_arm")[0]
     stretch = norm(target - shoulders) / sum(arm_lengths(skeleton))

@@ -1,4 +1,4 @@
-"""Gaits of the arms and hands: swing, reach, grab, press, pull or push a door, and hold a walker."""
+"""Gaits of the arms and hands: swing, reach, grab, press, move a door, and hold a walker."""
 
 from dataclasses import replace
 
@@ -41,8 +41,12 @@ def swing_arms(skeleton: xr.Dataset) -> Gait:
         lead *= moving / sum(bones(skeleton, "left_thigh", "left_shank"))
         for side, sign in LEFTWARD.items():
             shoulder = about(Y, np.radians(SHOULDER_SWING * sign * lead + 3 * moving))
-            turns[f"{side}_upper_arm"] = multiply(shoulder, about(X, np.radians(ARMS_OUT * sign * moving)))
-            turns[f"{side}_forearm"] = about(Y, np.radians(ELBOW_SWING * sign * lead - ELBOWS_BENT * moving))
+            turns[f"{side}_upper_arm"] = multiply(
+                shoulder, about(X, np.radians(ARMS_OUT * sign * moving))
+            )
+            turns[f"{side}_forearm"] = about(
+                Y, np.radians(ELBOW_SWING * sign * lead - ELBOWS_BENT * moving)
+            )
         return posture.turned(turns)
 
     return Gait("swing_arms", (*arm("left"), *arm("right")), 0, move)
@@ -59,7 +63,7 @@ def hang(skeleton: xr.Dataset, side: str) -> Gait:
 
 
 def reach(skeleton: xr.Dataset, side: str, target: np.ndarray, duration_s: float) -> Gait:
-    """Bring a hand to a place. Joints glide there, which unlike a straight line suits a straight arm."""
+    """Bring a hand to a place. Joints glide there: a straight path would snap a straight arm."""
 
     def move(posture: Posture) -> Posture:
         there = place_hand(skeleton, posture.at(np.array([-1]), np.zeros(1)), side, target)

@@ -9,8 +9,11 @@ from lookwalk.rotations import X, Z, dot, rotate, unit
 from lookwalk.tasks.feet import Course
 
 CLEARANCE_M = 0.02
+BETWEEN_POINTS_M = 0.03
 FREE = 1e3
-WAYS_OUT_M = np.array([x * way for x in (0.005, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1) for way in (-1, 1)])
+WAYS_OUT_M = np.array(
+    [x * way for x in (0.005, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1) for way in (-1, 1)]
+)
 
 
 class Bounds(NamedTuple):
@@ -30,18 +33,26 @@ def unbounded(shape: tuple[int, int]) -> Bounds:
 
 
 def tighten(
-    bounds: Bounds, surface: Walkable, course: Course, half_width: float, ahead: np.ndarray, above: np.ndarray
+    bounds: Bounds,
+    surface: Walkable,
+    course: Course,
+    half_width: float,
+    ahead: np.ndarray,
+    above: np.ndarray,
 ) -> Bounds:
-    """A point that is in a step leaves it the shorter way: over the tread, or away from the riser."""
+    """A point inside a step leaves the shorter way: over the tread, or away from the riser."""
     forward, normal = unit(rotate(course.flat, X) * [1, 1, 0]), rotate(course.flat, Z)
     middle = course.pivot + ahead[..., None] * forward
     gap = np.sin(np.pi * np.nan_to_num(course.swing))
     # A foot covers centimetres between frames, so each looks that far ahead and behind.
     reach = 0.6 * np.gradient(middle, axis=1) * [1, 1, 0] + (0.004 + 0.012 * gap[:, None]) * forward
+    reach[1:-1] += BETWEEN_POINTS_M / 2 * forward
     left = half_width * np.cross(Z, forward)
 
     def floor_at(point: np.ndarray, frame: np.ndarray, shift: np.ndarray | float = 0) -> np.ndarray:
-        corners = np.array([way * reach[point, frame] + out * left[frame] for way in (-1, 1) for out in (-1, 1)])
+        corners = np.array(
+            [way * reach[point, frame] + out * left[frame] for way in (-1, 1) for out in (-1, 1)]
+        )
         probes = middle[point, frame] + shift * forward[frame] + corners
         probes[..., 2] += 2 * surface.clearance.climb_m + 0.1
         # On a slope the corners differ in height, though a foot that is tilted too clears them all.
@@ -57,7 +68,9 @@ def tighten(
     for shift in WAYS_OUT_M:
         point, frame = np.nonzero(depth > max(abs(shift), CLEARANCE_M))
         outside = floor_at(point, frame, shift)
-        is_out = (outside < above[point, frame] + 0.01) & (outside < found[point, frame] - CLEARANCE_M)
+        is_out = (outside < above[point, frame] + 0.01) & (
+            outside < found[point, frame] - CLEARANCE_M
+        )
         at = point[is_out], frame[is_out]
         (front if shift < 0 else back)[at] = ahead[at] + shift
         riser_top[at], found[at], depth[at] = found[at], outside[is_out], 0

@@ -13,8 +13,9 @@ from lookwalk.rotations import X, Y, Z, dot, rotate
 from lookwalk.tasks import rhythm as tables
 from lookwalk.tasks.rhythm import Rhythm
 
-READY_DEG = 6.0
+READY_DEG, READY_BEARING = 6.0, 0.05
 PASSING_HEIGHTS = 0.065
+TIE_S = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,78 +35,131 @@ class Course:
 
 
 def trace_foot(skeleton: xr.Dataset, beat: Rhythm, side: str, time_s: np.ndarray) -> Course:
-    from scipy.interpolate import PchipInterpolator
-    from scipy.special import betainc
-
     heel, ball = sole(skeleton)[0][0], skeleton["offset"].to_numpy()[INDEX["left_toes"]]
     own = [number for number, each in enumerate(beat.prints) if each.side == side]
-    count, last = len(time_s), len(beat.prints) - 1
-    pivot, on_foot, flat = np.zeros((count, 3)), np.tile(ball, (count, 1)), np.zeros((count, 4))
-    swing, toes_down, may_pitch = np.full(count, np.nan), np.ones(count), np.ones((count, 2), bool)
-    knee, ankle, bearing, load = [], [], [], []
-    before: tuple[np.ndarray, np.ndarray] | None = None
+    count, keys = len(time_s), [_stance_keys(beat, number) for number in own]
+    swings = [_swing_keys(beat, number) for number in own[1:]]
+    knee, ankle = (
+        _curve([each[name] for each in keys + swings], time_s) for name in ("knee", "ankle")
+    )
+    bearing = np.hstack([each["bearing"] for each in keys])
+    marks = [beat.prints[number] for number in own for _ in range(3)]
+    spots = [
+        x.point + rotate(x.rotation, X) * ball[0] * at
+        for x, at in zip(marks, bearing[1], strict=True)
+    ]
+    course = Course(
+        pivot=np.zeros((count, 3)),
+        pivot_on_foot=np.zeros((count, 3)),
+        flat=np.zeros((count, 4)),
+        swing=np.full(count, np.nan),
+        toes_down=np.ones(count),
+        may_pitch=np.ones((count, 2), bool),
+        knee_rad=np.maximum(knee, np.radians(READY_DEG)),
+        ankle_rad=ankle,
+        bearing=interpolate(time_s, bearing[0], np.array(spots)),
+        load=np.interp(time_s, *np.hstack([each["load"] for each in keys])),
+    )
     for number in own:
-        mark, (land, loaded, relieved, leave) = beat.prints[number], beat.events(number)
-        arriving, leaving = beat.step[number], beat.step[min(number + 1, last)]
-        turn, stays = mark.rotation, number >= last - 1
-        origin = mark.point + rotate(turn, -heel[2] * Z)
-        is_heel_first = arriving[1] > 0.35 and arriving[2:].sum() < 0.2
-        first = heel if is_heel_first else ball
-        lands = origin + rotate(turn, first)
-        rises = loaded + (leaving @ tables.HEEL_RISE) * (relieved - loaded)
-        settles = min(land + (0.85 if is_heel_first else 1.5) * (loaded - land), rises - 0.05)
-        down = slice(*np.searchsorted(time_s, [land, np.inf if stays else leave]))
-        is_early = time_s[down] < settles
-        pivot[down] = np.where(is_early[:, None], lands, origin + rotate(turn, ball))
-        on_foot[down], flat[down] = np.where(is_early[:, None], first, ball), turn
-        is_early &= number > 1
-        may_pitch[down, 0] = is_early & is_heel_first
-        may_pitch[down, 1] = (is_early & (not is_heel_first)) | ((time_s[down] > rises) & (not stays))
+        _fill_stance(course, beat, number, time_s, heel, ball)
+    for number in own[1:]:
+        _fill_swing(course, beat, number, time_s, skeleton.height_m)
+    return course
 
-        if before is not None:
-            left_s, mix = beat.leave_s[number - 2], beat.stride[number]
-            up = slice(*np.searchsorted(time_s, [left_s, land]))
-            swing[up] = share = (time_s[up] - left_s) / (land - left_s)
-            gone = betainc(*np.maximum(tables.as_stair(mix) @ tables.PROGRESS, 1.8), share)[:, None]
-            pivot[up] = before[0] + gone * (lands - before[0])
-            pivot[up] += 4 * gone * (1 - gone) * _detour(beat, number, skeleton.height_m)
-            on_foot[up] = ball + gone * (first - ball)
-            flat[up] = rotations.slerp(before[1], turn, glide(share))
-            toes_down[up] = 1 - ease(share / 0.45) + (not is_heel_first) * ease(2 * share - 1)
-            times = left_s + tables.SWING * (land - left_s)
-            knee += zip(times, mix @ tables.SWING_KNEE, strict=True)
-            ankle += zip(times, mix @ tables.SWING_ANKLE, strict=True)
-        before = origin + rotate(turn, ball), turn
 
-        keys = np.append((arriving @ tables.KNEE)[:2], (leaving @ tables.KNEE)[2:])
-        # Mid-stance belongs to both steps: to a climb that is ending, or a descent that begins.
-        keys[2] = tables.KNEE[1, 2] + (arriving[2] * tables.KNEE[2, 2] + leaving[3] * tables.KNEE[3, 2])
-        keys[2] -= (arriving[2] + leaving[3]) * tables.KNEE[1, 2]
-        times = np.array([land, loaded, (loaded + relieved) / 2 + 0.05 * (relieved - loaded), relieved, leave])
-        bends = np.append((arriving @ tables.ANKLE)[0], (leaving @ tables.ANKLE)[1:])
-        places = [(arriving @ tables.BEARING)[0], (leaving @ tables.BEARING)[1]]
-        shares = [0.0, 1.0, 1.0, 0.0]
-        if number < 2:
-            keys[:2], places[0] = READY_DEG, 0.05
-            shares[:3] = (0.5, 0.5, 0.4) if number == 0 else (0.5, 1.0, 1.0)
-        if stays:
-            keys[3:], places[1] = READY_DEG, 0.05
-            shares[1:] = (0.5, 0.5, 0.5) if number == last else (1.0, 1.0, 0.5)
-        keep = [0, 1, 4] if number == last else slice(None)
-        knee += zip(times[keep], keys[keep], strict=True)
-        ankle += zip([land, rises, relieved, leave], bends, strict=True) if number < last else [(land, bends[0])]
-        spots = origin + rotate(turn, np.outer(places, X) * ball[0] + heel[2] * Z)
-        bearing += [(land, spots[0]), (min(relieved, beat.land_s[-1] + 0.4), spots[1]), (leave + 1e-6, spots[1])]
-        load += zip([land, loaded, relieved, leave], shares, strict=True)
+def _is_heel_first(beat: Rhythm, number: int) -> bool:
+    return bool(beat.step[number, 1] > 0.35 and beat.step[number, 2:].sum() < 0.2)
 
-    def curve(keys: list[tuple[float, float]]) -> np.ndarray:
-        times, degrees = np.array(keys).T
-        return np.radians(PchipInterpolator(times, degrees)(np.clip(time_s, times[0], times[-1])))
 
-    when, where = (np.array(each) for each in zip(*bearing, strict=True))
-    aims = np.maximum(curve(knee), np.radians(READY_DEG)), curve(ankle)
-    bears = interpolate(time_s, when, where), np.interp(time_s, *np.array(load).T)
-    return Course(pivot, on_foot, flat, swing, toes_down, may_pitch, *aims, *bears)
+def _heel_rise_s(beat: Rhythm, number: int) -> float:
+    _, loaded, relieved, _ = beat.events(number)
+    return loaded + (beat.next_step(number) @ tables.HEEL_RISE) * (relieved - loaded)
+
+
+def _fill_stance(
+    course: Course,
+    beat: Rhythm,
+    number: int,
+    time_s: np.ndarray,
+    heel: np.ndarray,
+    ball: np.ndarray,
+) -> None:
+    """The foot pivots on its heel or its ball until it is flat, and later rolls over its ball."""
+    mark, (land, loaded, _, leave) = beat.prints[number], beat.events(number)
+    is_heel_first, rises = _is_heel_first(beat, number), _heel_rise_s(beat, number)
+    settle = tables.SETTLE[1] if is_heel_first else max(1.2, beat.step[number] @ tables.SETTLE)
+    down = slice(*np.searchsorted(time_s, [land - TIE_S, leave + TIE_S]))
+    is_early = (time_s[down] < min(land + settle * (loaded - land), rises - 0.05)) & (number > 1)
+    is_late = (time_s[down] > rises) & (number < len(beat.prints) - 2)
+    on_heel = is_early & is_heel_first
+    course.pivot_on_foot[down] = on_foot = np.where(on_heel[:, None], heel, ball)
+    course.pivot[down] = mark.point + rotate(mark.rotation, on_foot - heel[2] * Z)
+    course.flat[down] = mark.rotation
+    course.may_pitch[down] = np.stack([on_heel, (is_early & ~on_heel) | is_late], axis=1)
+
+
+def _fill_swing(
+    course: Course, beat: Rhythm, number: int, time_s: np.ndarray, height_m: float
+) -> None:
+    """From the last frame of one stance to the first of the next."""
+    from scipy.special import betainc
+
+    left_s, land_s = beat.leave_s[number - 2], beat.land_s[number]
+    up = slice(*np.searchsorted(time_s, [left_s + TIE_S, land_s - TIE_S]))
+    course.swing[up] = share = (time_s[up] - left_s) / (land_s - left_s)
+    shape = np.maximum(tables.as_stair(beat.stride[number]) @ tables.PROGRESS, 1.8)
+    gone = betainc(*shape, share)[:, None]
+    for each in (course.pivot, course.pivot_on_foot):
+        each[up] = each[up.start - 1] + gone * (each[up.stop] - each[up.start - 1])
+    course.pivot[up] += 4 * gone * (1 - gone) * _detour(beat, number, height_m)
+    course.flat[up] = rotations.slerp(course.flat[up.start - 1], course.flat[up.stop], glide(share))
+    course.toes_down[up] = 1 - _is_heel_first(beat, number) * ease((share - 0.1) / 0.5)
+
+
+def _stance_keys(beat: Rhythm, number: int) -> dict[str, np.ndarray]:
+    """For each curve, a row of times and a row of values."""
+    arriving, leaving, last = beat.step[number], beat.next_step(number), len(beat.prints) - 1
+    land, loaded, relieved, leave = beat.events(number)
+    # Mid-stance belongs to both steps: to a climb that is ending, or a descent that begins.
+    level, up, down = tables.KNEE[1:, 2]
+    middle = level + arriving[2] * (up - level) + leaving[3] * (down - level)
+    knee = np.array([*(arriving @ tables.KNEE)[:2], middle, *(leaving @ tables.KNEE)[3:]])
+    # A knee gives way on landing below only if the descent goes on from it.
+    knee[1] -= arriving[3] * max(0, 1 - 2 * leaving[3]) * (tables.KNEE[3, 1] - tables.KNEE[0, 1])
+    ankle = [(arriving @ tables.ANKLE)[0], *(leaving @ tables.ANKLE)[1:]]
+    bearing = np.array([(arriving @ tables.BEARING)[0], *[(leaving @ tables.BEARING)[1]] * 2])
+    load = np.array([0.0, 1, 1, 0])
+    if number < 2:
+        knee[:2], bearing[0] = READY_DEG, READY_BEARING
+        load[:3] = (0.5, 1, 1) if number else (0.5, 0.5, 0.4)
+    if number >= last - 1:
+        knee[3:], bearing[1:] = READY_DEG, READY_BEARING
+        load[1:] = (0.5, 0.5, 0.5) if number == last else (1, 1, 0.5)
+    knee_s = [land, loaded, 0.45 * loaded + 0.55 * relieved, relieved, leave]
+    ankle_s = [land, _heel_rise_s(beat, number), relieved, leave]
+    # The last foot never leaves, so some of its events coincide.
+    return {
+        "knee": np.array([knee_s, knee])[:, [0, 1, 4] if number == last else slice(None)],
+        "ankle": np.array([ankle_s, ankle])[:, : 1 if number == last else None],
+        "bearing": np.array([[land, min(relieved, beat.land_s[-1] + 0.4), leave + TIE_S], bearing]),
+        "load": np.array([[land, loaded, relieved, leave], load]),
+    }
+
+
+def _swing_keys(beat: Rhythm, number: int) -> dict[str, np.ndarray]:
+    left_s, mix = beat.leave_s[number - 2], beat.stride[number]
+    times = left_s + tables.SWING * (beat.land_s[number] - left_s)
+    return {
+        "knee": np.array([times, mix @ tables.SWING_KNEE]),
+        "ankle": np.array([times, mix @ tables.SWING_ANKLE]),
+    }
+
+
+def _curve(keys: list[np.ndarray], time_s: np.ndarray) -> np.ndarray:
+    from scipy.interpolate import PchipInterpolator
+
+    times, degrees = np.hstack(sorted(keys, key=lambda each: each[0, 0]))
+    return np.radians(PchipInterpolator(times, degrees)(np.clip(time_s, times[0], times[-1])))
 
 
 def _detour(beat: Rhythm, number: int, height_m: float) -> np.ndarray:

@@ -22,7 +22,9 @@ def measure_footing(plan: Plan) -> dict[str, float]:
     for side in SIDES:
         points = _outline(plan, side)
         flat = points.reshape(-1, 3)
-        depth_m = max(depth_m, float((surface_under(bins, flat + DEEPEST_M * Z)[0] - flat[:, 2]).max()))
+        depth_m = max(
+            depth_m, float((surface_under(bins, flat + DEEPEST_M * Z)[0] - flat[:, 2]).max())
+        )
         for _, stance in plan.contacts[plan.contacts["segment"] == f"{side}_foot"].iterrows():
             point, normal = stance.iloc[3:9].to_numpy(float).reshape(2, 3)
             during = points[(time_s >= stance["start_s"]) & (time_s <= stance["end_s"])] - point

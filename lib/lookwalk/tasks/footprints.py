@@ -14,7 +14,9 @@ from lookwalk.rotations import Z, dot
 from lookwalk.tasks.posture import Footprint
 
 # Along the sole, from the heel at 0 to the tip at 1. The outermost are room that is nice to have.
-STATIONS = np.array([-0.16, -0.1, -0.05, 0, 0.12, 0.24, 0.36, 0.5, 0.64, 0.75, 0.87, 1.06, 1.13, 1.22])
+STATIONS = np.array(
+    [-0.16, -0.1, -0.05, 0, 0.12, 0.24, 0.36, 0.5, 0.64, 0.75, 0.87, 1.06, 1.13, 1.22]
+)
 OBSTACLE_COSTS = np.array([0.3, 0.6, *[np.inf] * 10, 0.6, 0.3])
 OVERHANG_COSTS = np.array([0, 0, 0, 0.1, 0.2, 0.4, 0.8, 1.0, 1.0, 1.0, 0, 0, 0, 0])
 RESTING = (6, 8)
@@ -45,11 +47,13 @@ def turn_between(start_rad: np.ndarray | float, end_rad: np.ndarray | float) -> 
 def fit_feet(
     surface: Walkable, skeleton: xr.Dataset, places: np.ndarray, heading_rad: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For ankles over these places: the ground's point and normal, and a cost that may be infinite."""
+    """For ankles over these places: the ground's point and normal, and a cost up to infinity."""
     points, half_width = sole(skeleton)
     ahead, left = (each[:, None, None] for each in heading_axes(heading_rad))
     along = points[0, 0] + np.ptp(points[:, 0]) * STATIONS
-    probes = places[:, None, None] + along[:, None, None] * ahead + [[-half_width], [half_width]] * left
+    probes = (
+        places[:, None, None] + along[:, None, None] * ahead + [[-half_width], [half_width]] * left
+    )
     heights, faces = surface.ground(probes + LOOK_ABOVE_M * Z)
     probes[..., 2] = np.maximum(heights, places[:, None, None, 2] - 10)
     rows, highest = np.arange(len(places)), heights[:, RESTING].reshape(-1, 4).argmax(axis=1)
@@ -71,7 +75,10 @@ def stand(surface: Walkable, skeleton: xr.Dataset, point: np.ndarray, heading_ra
     shifts = np.arange(-30, 31) / 100
     middles, headings = point + shifts[:, None] * ahead, np.full(len(shifts), heading_rad)
     half = skeleton["offset"].to_numpy()[INDEX["left_thigh"], 1]
-    fits = [fit_feet(surface, skeleton, middles + sign * half * left, headings) for sign in LEFTWARD.values()]
+    fits = [
+        fit_feet(surface, skeleton, middles + sign * half * left, headings)
+        for sign in LEFTWARD.values()
+    ]
     (on_left, _, left_cost), (on_right, _, right_cost) = fits
     cost = left_cost + right_cost + 8 * np.abs(shifts) + 8 * np.abs(on_left[:, 2] - point[2])
     cost[np.abs(on_left - on_right)[:, 2] > half] = np.inf

@@ -10,8 +10,15 @@ from lookwalk.curves import interpolate
 from lookwalk.errors import InputError
 from lookwalk.place import Route, Walkable
 from lookwalk.place.scene import describe_place
-from lookwalk.rotations import Z, dot
-from lookwalk.tasks.footprints import Stance, fit_feet, heading_axes, stand, turn_between, turn_on_the_spot
+from lookwalk.rotations import Z, dot, norm
+from lookwalk.tasks.footprints import (
+    Stance,
+    fit_feet,
+    heading_axes,
+    stand,
+    turn_between,
+    turn_on_the_spot,
+)
 from lookwalk.tasks.person import Person
 from lookwalk.tasks.posture import Footprint
 
@@ -22,12 +29,13 @@ STEP_HEIGHTS, STEP_GROWTH = 0.39, 0.42
 NARROW, WIDE = 0.032, 0.047
 TOE_OUT, SPLAYED = np.radians(5), np.radians([22, 40])
 LEDGE_M = 0.035
+SLOPE_SHORTENING = 1.1  # of a step, for each unit of slope
 EASY_TURN, HARDEST_TURN = np.radians(30), np.radians(60)
 
 
 @dataclass(frozen=True)
 class Track:
-    """Every place along a route at which each foot might land. The first axis of a fit is the side."""
+    """Each place along a route at which a foot might land. From `point` on, axis 0 is the side."""
 
     distance_m: np.ndarray
     heading_rad: np.ndarray
@@ -69,8 +77,14 @@ def plan_footsteps(
         if facing_rad is not None and abs(turn_between(heading, facing_rad)) < EASY_TURN:
             heading = facing_rad
         stance = stand(surface, skeleton, route.points[-1], heading)
-        steps += [*chosen[:-1], *sorted(stance.feet.values(), key=lambda x: x.side != chosen[-1].side)]
-    if facing_rad is not None and abs(turn := float(turn_between(stance.heading_rad, facing_rad))) > 0.1:
+        steps += [
+            *chosen[:-1],
+            *sorted(stance.feet.values(), key=lambda x: x.side != chosen[-1].side),
+        ]
+    if (
+        facing_rad is not None
+        and abs(turn := float(turn_between(stance.heading_rad, facing_rad))) > 0.1
+    ):
         first = steps[-2].side if steps else SIDES[turn < 0]
         turning, stance = turn_on_the_spot(surface, skeleton, stance, turn, first)
         steps += turning
@@ -88,7 +102,11 @@ def _lay_track(surface: Walkable, skeleton: xr.Dataset, person: Person, route: R
     jumps = np.abs(np.diff(route.points[:, 2], append=route.points[-1, 2]))
     jumps = jumps[np.searchsorted(route.distance_m, distance_m, side="right") - 1]
     is_level = jumps < LEDGE_M
-    from_ledge = np.full(len(jumps), np.inf) if is_level.all() else distance_transform_edt(is_level) * SPACING_M
+    from_ledge = (
+        np.full(len(jumps), np.inf)
+        if is_level.all()
+        else distance_transform_edt(is_level) * SPACING_M
+    )
     from_end = np.minimum(distance_m, length_m - distance_m)
     half = person.height_m * np.interp(np.minimum(from_ledge, from_end), [0.3, 1.0], [WIDE, NARROW])
     near, sides = np.flatnonzero(from_ledge < 0.4), []
@@ -105,7 +123,9 @@ def _lay_track(surface: Walkable, skeleton: xr.Dataset, person: Person, route: R
             cost[near[better]] = price[better] + 3 * splay
         sides.append((point, normal, turned, cost))
     riser = maximum_filter1d(jumps, 2 * round(0.9 / SPACING_M) + 1)
-    return Track(distance_m, heading, riser, from_ledge, *(np.array(x) for x in zip(*sides, strict=True)))
+    return Track(
+        distance_m, heading, riser, from_ledge, *(np.array(x) for x in zip(*sides, strict=True))
+    )
 
 
 def _step_costs(person: Person, track: Track, side: int, before: np.ndarray) -> np.ndarray:
@@ -117,13 +137,14 @@ def _step_costs(person: Person, track: Track, side: int, before: np.ndarray) -> 
     from_end = np.minimum(track.distance_m, track.distance_m[-1] - track.distance_m)
     room = np.minimum(from_end + 0.2, track.from_ledge_m)
     wanted = np.minimum(stride, 0.45 * stride + 0.4 * (room[:, None] + room[before]) / 2)
+    wanted *= 1 - SLOPE_SHORTENING * norm(track.normal[side, :, None, :2])
     is_allowed = np.abs(rise) < 1.3 * track.riser_m[:, None] + LEDGE_M
     is_allowed &= np.abs(rise) < person.clearance().climb_m + 0.01
     if person.stairs == "one_at_a_time":
         is_allowed &= ~is_stair | ((rise > 0) == (SIDES[side] == person.strong_side))
         wanted = np.where(track.from_ledge_m[before] < 0.25, 0, wanted)
     turn = np.abs(track.heading_rad[:, None] - track.heading_rad[before])
-    wanted = np.where(is_stair, np.minimum(length_m, 0.19 * person.height_m), wanted)
+    wanted = np.where(is_stair, np.minimum(length_m, 0.16 * person.height_m), wanted)
     cost = 0.1 + 6 * ((length_m - wanted) / stride) ** 2 + 0.4 * (turn / EASY_TURN) ** 4
     return np.where(is_allowed & (turn < HARDEST_TURN) & (before >= 0), cost, np.inf)
 
@@ -131,7 +152,7 @@ def _step_costs(person: Person, track: Track, side: int, before: np.ndarray) -> 
 def _choose(surface: Walkable, person: Person, track: Track, first: str) -> list[Footprint]:
     count = len(track.distance_m)
     longest = round(max(1.12 * step_length_m(person), 0.3 * person.height_m) / SPACING_M)
-    before = np.arange(count)[:, None] - np.arange(longest, 0, -1)
+    before = np.maximum(np.arange(count)[:, None] - np.arange(longest, 0, -1), -1)
     steps = np.stack([_step_costs(person, track, side, before) for side in range(2)], axis=1)
     steps += np.where(np.arange(count) < count - 1, track.cost, 0).T[..., None]
     # Rounded, so that ties between equal sequences fall the same way on every machine.

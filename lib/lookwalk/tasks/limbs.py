@@ -26,12 +26,14 @@ def bones(skeleton: xr.Dataset, *segments: str) -> list[float]:
     return [float(norm(skeleton["tip"].to_numpy()[INDEX[name]])) for name in segments]
 
 
-def span(upper: float, lower: float, bend_rad: np.ndarray | float) -> np.ndarray:
+def span(lengths: list[float], bend_rad: np.ndarray | float) -> np.ndarray:
+    upper, lower = lengths
     return np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(bend_rad))
 
 
-def bend(upper: float, lower: float, length: np.ndarray, softness_m: float = 0) -> np.ndarray:
-    """The angle that makes two bones span a length. With softness, it never quite locks straight."""
+def _bend(lengths: list[float], length: np.ndarray, softness_m: float) -> np.ndarray:
+    """The angle that makes two bones span a length. With softness, it never quite locks."""
+    upper, lower = lengths
     if softness_m:
         length = upper + lower - beyond(upper + lower - length, softness_m)
     return np.arccos(np.clip((length**2 - upper**2 - lower**2) / (2 * upper * lower), -1, 1))
@@ -41,7 +43,7 @@ def _two_bones(
     line: np.ndarray, left: np.ndarray, lengths: list[float], way: float, softness_m: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The upper bone's rotation in the world, and the lower one's on it, to span a line."""
-    angle = bend(*lengths, norm(line), softness_m)  # type: ignore[call-arg]
+    angle = _bend(lengths, norm(line), softness_m)
     lead = np.arctan2(lengths[1] * np.sin(angle), lengths[0] + lengths[1] * np.cos(angle))
     straight = rotations.from_axes(left=left, up=-line)
     return multiply(straight, about(Y, -way * lead)), about(Y, way * angle)
@@ -53,13 +55,12 @@ def place_foot(
     side: str,
     ankle: np.ndarray,
     foot: np.ndarray,
-    softness_m: float = 0,
 ) -> Posture:
-    """Put an ankle at a place and turn its foot. The knee points between the toes and the pelvis."""
+    """Put an ankle at a place and turn its foot. The knee points between toes and pelvis."""
     thigh, shank = f"{side}_thigh", f"{side}_shank"
     hip, pelvis = posture.world(skeleton, thigh)[0], posture.rotation[:, 0]
     left = 0.7 * rotate(foot, Y) + 0.3 * rotate(pelvis, Y)
-    upper, knee = _two_bones(ankle - hip, left, bones(skeleton, thigh, shank), 1, softness_m)
+    upper, knee = _two_bones(ankle - hip, left, bones(skeleton, thigh, shank), 1, 0)
     turns = {thigh: multiply(invert(pelvis), upper), shank: knee}
     return posture.turned(turns | {f"{side}_foot": multiply(invert(multiply(upper, knee)), foot)})
 

@@ -55,7 +55,10 @@ class Person:
     def clearance(self) -> Clearance:
         if self.aid:
             return Clearance(
-                radius_m=WALKER_HALF_WIDTH_M, headroom_m=self.height_m, climb_m=WALKER_CLIMB_M, slope_deg=10
+                radius_m=WALKER_HALF_WIDTH_M,
+                headroom_m=self.height_m,
+                climb_m=WALKER_CLIMB_M,
+                slope_deg=10,
             )
         return Clearance(
             radius_m=0.13 * self.height_m, headroom_m=self.height_m, climb_m=0.155 * self.height_m

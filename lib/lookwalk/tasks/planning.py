@@ -16,12 +16,12 @@ from lookwalk.body.dynamics import make_forces
 from lookwalk.errors import InputError, require_choice, require_range
 from lookwalk.place import Route, Scene, find_route, find_walkable
 from lookwalk.place.routes import standing_point
-from lookwalk.place.scene import Place, describe_place
+from lookwalk.place.scene import Place
 from lookwalk.rotations import Z
 from lookwalk.tasks.footprints import Stance, heading_axes, stand
 from lookwalk.tasks.limbs import first_overstrain, knuckles
 from lookwalk.tasks.person import Person
-from lookwalk.tasks.posture import Gait, Posture
+from lookwalk.tasks.posture import Posture
 from lookwalk.tasks.standing import reset, stooped
 from lookwalk.tasks.steps import STEPS, Actor, Phases
 from lookwalk.tasks.timeline import Slot, check_phase, join_phases
@@ -55,7 +55,7 @@ def plan(
 ) -> Plan:
     """Carry out steps such as {"go_to": "kitchen"}, from the neutral pose and back to it.
 
-    With no `heading_deg`, the person starts out facing the way of the first step, if that is a walk.
+    With no `heading_deg`, the person starts facing the way of the first step, if it is a walk.
     """
     require_range("time_step_s", time_step_s, 0.001, 0.04)
     if isinstance(steps, str | Mapping) or not isinstance(steps, Sequence) or not steps:
@@ -66,7 +66,9 @@ def plan(
         point = standing_point(surface, start)[0]
     except InputError as error:
         raise InputError(f"The start: {error}") from None
-    heading = _first_heading(surface, point, steps[0]) if heading_deg is None else np.radians(heading_deg)
+    heading = (
+        _first_heading(surface, point, steps[0]) if heading_deg is None else np.radians(heading_deg)
+    )
     first = stand(surface, skeleton, point, float(heading))
     actor, phases = Actor(person, skeleton, surface, first), []
     for number, step in enumerate(steps, 1):
@@ -78,7 +80,9 @@ def plan(
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
     phases.append(("The end", [reset(skeleton, actor.stance)]))
-    neutral = replace(stooped(skeleton, first, np.zeros(1)), doors_rad={x: np.zeros(1) for x in scene.doors})
+    neutral = replace(
+        stooped(skeleton, first, np.zeros(1)), doors_rad={x: np.zeros(1) for x in scene.doors}
+    )
     posture, slots = join_phases(neutral, phases, time_step_s)
     motion = _motion(skeleton, posture)
     if strain := first_overstrain(joint_angles(motion)):
@@ -87,7 +91,9 @@ def plan(
         element = surface.element(surface.ground((where - 0.3 * Z)[None])[1][0])
         raise InputError(f"{step_name}: on {element or 'the floor'}, {strain[1]}.")
     hands = np.stack([knuckles(skeleton, posture, side) for side in SIDES], axis=1)
-    forces = make_forces(posture.time_s, [f"{x}_hand" for x in SIDES], posture.hand_force, 0 * hands, hands)
+    forces = make_forces(
+        posture.time_s, [f"{x}_hand" for x in SIDES], posture.hand_force, 0 * hands, hands
+    )
     footsteps = _footsteps(actor, first, slots, posture.time_s[-1])
     gaits = pd.DataFrame(
         [(x.step, x.gait.name, x.start_s, x.end_s, " ".join(x.gait.segments)) for x in slots],
@@ -160,12 +166,16 @@ def _footsteps(actor: Actor, first: Stance, slots: list[Slot], end_s: float) -> 
     table[["x_m", "y_m", "z_m"]] = points = np.array([mark.point for mark in table["print"]])
     table["heading_deg"] = headings = [np.degrees(mark.heading_rad) for mark in table["print"]]
     middles = points + 0.04 * actor.person.height_m * heading_axes(np.radians(headings))[0]
-    table["element"] = [actor.surface.element(x) for x in actor.surface.ground(middles + 0.05 * Z)[1]]
+    table["element"] = [
+        actor.surface.element(x) for x in actor.surface.ground(middles + 0.05 * Z)[1]
+    ]
     return table
 
 
 def _contacts(footsteps: pd.DataFrame, slots: list[Slot]) -> pd.DataFrame:
     rows = zip(footsteps["print"], footsteps["start_s"], footsteps["end_s"], strict=True)
-    found: list[Contact] = [(f"{x.side}_foot", start, end, x.point, x.normal) for x, start, end in rows]
+    found: list[Contact] = [
+        (f"{x.side}_foot", start, end, x.point, x.normal) for x, start, end in rows
+    ]
     found += [(name, x.start_s, x.end_s, *plane) for x in slots for name, *plane in x.gait.touches]  # type: ignore[misc]
     return contact_table(found)

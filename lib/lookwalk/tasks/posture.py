@@ -40,12 +40,18 @@ class Posture:
         return replace(self, rotation=rotation)
 
     def at(self, frames: np.ndarray, time_s: np.ndarray) -> "Posture":
-        arrays = (each[frames] for each in (self.root, self.rotation, self.grip, self.hand_force))
-        return Posture(time_s, *arrays, {name: x[frames] for name, x in self.doors_rad.items()})  # type: ignore[call-arg]
+        hands = self.grip[frames], self.hand_force[frames]
+        doors = {name: angle[frames] for name, angle in self.doors_rad.items()}
+        return Posture(time_s, self.root[frames], self.rotation[frames], *hands, doors)
 
     def motion(self, skeleton: xr.Dataset) -> xr.Dataset:
-        state = {"root_position": (("time", "space"), self.root), "joint_rotation": (QUATERNIONS, self.rotation)}
-        return propagate(skeleton, xr.Dataset(state, {"time": self.time_s, "segment": list(SEGMENTS)}))
+        state = {
+            "root_position": (("time", "space"), self.root),
+            "joint_rotation": (QUATERNIONS, self.rotation),
+        }
+        return propagate(
+            skeleton, xr.Dataset(state, {"time": self.time_s, "segment": list(SEGMENTS)})
+        )
 
     def world(self, skeleton: xr.Dataset, segment: str) -> tuple[np.ndarray, np.ndarray]:
         """A segment's origin and rotation in the world."""

@@ -31,7 +31,9 @@ def load_scenario(file: str | Path) -> dict[str, Any]:
         raise InputError(f"{path}: there is no such scenario file. {valid_choices(file, shipped)}")
     content = read_record(Scenario, read_document(path, "scenario"), str(path))
     for name in content.person or {}:
-        require_choice(f"{path}: a trait of the person", name, [each.name for each in fields(Person)])
+        require_choice(
+            f"{path}: a trait of the person", name, [each.name for each in fields(Person)]
+        )
     try:
         person = TypeAdapter(Person).validate_python(content.person or {})
     except ValidationError as error:

@@ -14,19 +14,21 @@ from lookwalk.tasks.footprints import Stance
 from lookwalk.tasks.limbs import bones, place_foot, span
 from lookwalk.tasks.posture import FINGERS, LEGS, TRUNK, Gait, Posture, upright
 
-# At the deepest stoop: the knees' bend, the legs' lean backwards, the pelvis's tilt and the spine's.
-KNEES, BACKWARDS, TILT, CURL = np.radians([92, 17, 45, 30])
+# At the deepest stoop: the knees' bend, the legs' lean back, the pelvis's tilt and the spine's.
+KNEES, BACKWARDS, TILT, CURL = np.radians([110, 20, 47, 38])
 
 
 def stooped(skeleton: xr.Dataset, stance: Stance, depth: np.ndarray) -> Posture:
-    """From upright at a depth of 0, which on a level floor is the neutral pose, to a crouch at 1."""
+    """From upright at a depth of 0, which on the level is the neutral pose, to a crouch at 1."""
     feet = [stance.feet[side] for side in SIDES]
     ankles = np.array([foot.point - sole(skeleton)[0][0, 2] * foot.normal for foot in feet])
     # The back bends first, and the knees follow.
     knees = KNEES * depth**1.5
-    length = span(*bones(skeleton, "left_thigh", "left_shank"), knees) - np.ptp(ankles[:, 2]) / 2  # type: ignore[call-arg]
+    length = span(bones(skeleton, "left_thigh", "left_shank"), knees) - np.ptp(ankles[:, 2]) / 2
     facing = about(Z, stance.heading_rad)
-    legs = rotate(multiply(facing, about(Y, -BACKWARDS * np.sin(depth * np.pi / 2))), length[:, None] * Z)
+    legs = rotate(
+        multiply(facing, about(Y, -BACKWARDS * np.sin(depth * np.pi / 2))), length[:, None] * Z
+    )
     turns = {"pelvis": multiply(facing, about(Y, TILT * depth))}
     turns |= dict.fromkeys(TRUNK[1:4], about(Y, CURL * depth / 3))
     turns |= dict.fromkeys(TRUNK[4:], about(Y, -CURL * depth / 2))
@@ -36,7 +38,9 @@ def stooped(skeleton: xr.Dataset, stance: Stance, depth: np.ndarray) -> Posture:
     return posture
 
 
-def stoop(skeleton: xr.Dataset, stance: Stance, start: float, end: float, duration_s: float) -> Gait:
+def stoop(
+    skeleton: xr.Dataset, stance: Stance, start: float, end: float, duration_s: float
+) -> Gait:
     def move(posture: Posture) -> Posture:
         return stooped(skeleton, stance, start + (end - start) * glide(posture.time_s / duration_s))
 

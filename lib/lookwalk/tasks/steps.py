@@ -56,7 +56,7 @@ def go_to(actor: Actor, place: Place, *, facing_deg: float | None = None) -> Pha
 
 
 def open_door(actor: Actor, name: str, *, hand: str = "") -> Phases:
-    """Go to a door, and push or pull it open. The hand is the one on the latch's side by default."""
+    """Go to a door, and push or pull it open. By default the hand is on the latch's side."""
     require_choice("The door", name, actor.surface.scene.doors)
     if name in actor.opened:
         return []
@@ -70,12 +70,17 @@ def _open_from(actor: Actor, name: str, near: np.ndarray, hand: str) -> Phases:
     door, skeleton = actor.surface.scene.doors[name], actor.skeleton
     face, along = 1.0 if (near - door.centre) @ door.swing > 0 else -1.0, door.axes(0.0)[0]
     # Whoever pulls stands beside the latch, out of the leaf's way.
-    ideal = door.latch + (0.2 * along + 0.5 * door.swing if face > 0 else -0.22 * along - 0.32 * door.swing)
+    ideal = door.latch + (
+        0.2 * along + 0.5 * door.swing if face > 0 else -0.22 * along - 0.32 * door.swing
+    )
     hand = hand or SIDES[int(face * np.cross(door.swing, along)[2] > 0)]
     handles = [door.handle(angle, face) for angle in (0.0, arms.DOOR_BY_HAND)]
     actor.opened.add(name)
     phases, (start, end) = _get_within_reach(actor, f"The handle of {name}", handles, ideal, hand)
-    opening = [*_stoop(actor, hand, start, end, arms.DOOR_S), arms.move_door(skeleton, hand, name, door, face)]
+    opening = [
+        *_stoop(actor, hand, start, end, arms.DOOR_S),
+        arms.move_door(skeleton, hand, name, door, face),
+    ]
     leaving = [*_withdraw(actor, hand, end), arms.let_door_swing(name)]
     return [*phases, [arms.grab(hand)], opening, [arms.grab(hand, 0)], leaving]
 
@@ -84,7 +89,11 @@ def reach(actor: Actor, target: Place, *, hand: str = "right") -> Phases:
     """Go to within reach of something, touch it, and let the arm down again."""
     phases, depth = _touch(actor, target, hand)
     point = actor.surface.scene.locate(target)
-    return [*phases, [arms.press(hand, point, _towards(actor, point), 0)], _withdraw(actor, hand, depth)]
+    return [
+        *phases,
+        [arms.press(hand, point, _towards(actor, point), 0)],
+        _withdraw(actor, hand, depth),
+    ]
 
 
 def operate(actor: Actor, target: Place, *, hand: str = "right", force_n: float = 10.0) -> Phases:
@@ -93,13 +102,22 @@ def operate(actor: Actor, target: Place, *, hand: str = "right", force_n: float 
     phases, depth = _touch(actor, target, hand)
     point = actor.surface.scene.locate(target)
     pressing = arms.press(hand, point, _towards(actor, point), force_n)
-    return [*phases, [arms.grab(hand)], [pressing], [arms.grab(hand, 0)], _withdraw(actor, hand, depth)]
+    return [
+        *phases,
+        [arms.grab(hand)],
+        [pressing],
+        [arms.grab(hand, 0)],
+        _withdraw(actor, hand, depth),
+    ]
 
 
 def wait(actor: Actor, seconds: float) -> Phases:
     """Come to rest, and stand."""
     require_range("The wait in seconds", seconds, 0, 600)
-    return [[reset(actor.skeleton, actor.stance)], [Gait("wait", (), seconds, lambda posture: posture)]]
+    return [
+        [reset(actor.skeleton, actor.stance)],
+        [Gait("wait", (), seconds, lambda posture: posture)],
+    ]
 
 
 STEPS: dict[str, Callable[..., Phases]] = {
@@ -117,16 +135,18 @@ def _towards(actor: Actor, point: np.ndarray) -> np.ndarray:
 
 def _touch(actor: Actor, target: Place, hand: str) -> tuple[Phases, float]:
     point, height_m = actor.surface.scene.locate(target), actor.person.height_m
-    is_overhead = point[2] - actor.stance.point[2] > height_m
+    is_extreme = not 0.3 < (point[2] - actor.stance.point[2]) / height_m < 1
     name = f"The target {describe_place(target)}"
-    phases, (depth,) = _get_within_reach(actor, name, [point], (0.18 if is_overhead else 0.26) * height_m, hand)
+    phases, (depth,) = _get_within_reach(
+        actor, name, [point], (0.18 if is_extreme else 0.26) * height_m, hand
+    )
     return phases, depth
 
 
 def _get_within_reach(
     actor: Actor, name: str, points: list[np.ndarray], ideal: np.ndarray | float, hand: str
 ) -> tuple[Phases, list[float]]:
-    """Walk to where a hand can get to all the points, and put it on the first. Give each one's stoop."""
+    """Walk to where a hand can get to all the points, and touch the first. Give each's stoop."""
     require_choice("hand", hand, SIDES)
     surface, skeleton, cause = actor.surface, actor.skeleton, ""
     for place in standing_places(surface, actor.stance.point, points[0], ideal):
@@ -140,10 +160,12 @@ def _get_within_reach(
             ready = [*_stoop(actor, hand, 0, depths[0], seconds), reaching]
             return [*phases, [reset(skeleton, actor.stance)], ready], depths
         cause = cause or (
-            f"it is {height_m:.2f} m above the floor and {norm(np.array([x, y])):.2f} m from the best "
-            f"place to stand, for a person of {actor.person.height_m:g} m"
+            f"it is {height_m:.2f} m above the floor and {norm(np.array([x, y])):.2f} m "
+            f"from the best place to stand, for a person of {actor.person.height_m:g} m"
         )
-    raise InputError(f"{name} is out of reach: {cause or 'no place that one can walk to is near it'}.")
+    raise InputError(
+        f"{name} is out of reach: {cause or 'no place that one can walk to is near it'}."
+    )
 
 
 def _withdraw(actor: Actor, hand: str, depth: float) -> list[Gait]:

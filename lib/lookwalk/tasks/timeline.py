@@ -49,9 +49,18 @@ def join_phases(
         posture = held(max((gait.duration_s for gait in phase), default=0))
         for gait in phase:
             posture = _keep(posture, gait.move(posture), gait.segments)
-        first, last = posture.at(np.array([0]), np.zeros(1)), parts[-1].at(np.array([-1]), np.zeros(1))
-        turns = rotations.to_vector(rotations.multiply(first.rotation, rotations.invert(last.rotation)))
-        gaps = (rotations.norm(turns), rotations.norm(first.root - last.root), np.abs(first.grip - last.grip) / 4)
+        first, last = (
+            posture.at(np.array([0]), np.zeros(1)),
+            parts[-1].at(np.array([-1]), np.zeros(1)),
+        )
+        turns = rotations.to_vector(
+            rotations.multiply(first.rotation, rotations.invert(last.rotation))
+        )
+        gaps = (
+            rotations.norm(turns),
+            rotations.norm(first.root - last.root),
+            np.abs(first.grip - last.grip) / 4,
+        )
         pieces = [(posture, phase)]
         if (gap := max(each.max() for each in gaps)) > SAME_POSE:
             before = held(round(0.3 + 0.6 * gap, 1))
@@ -64,15 +73,21 @@ def join_phases(
             frames += count
     names = ("root", "rotation", "grip", "hand_force")
     arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
-    doors = {name: np.concatenate([part.doors_rad[name] for part in parts]) for name in start.doors_rad}
+    doors = {
+        name: np.concatenate([part.doors_rad[name] for part in parts]) for name in start.doors_rad
+    }
     return Posture(np.arange(frames) * step_s, doors_rad=doors, **arrays), slots
 
 
 def _keep(posture: Posture, moved: Posture, segments: tuple[str, ...]) -> Posture:
     """Take from a gait's result only what it declared."""
-    closing, pushing = (np.array([f"{side}_{x}" in segments for side in SIDES]) for x in ("fingers", "hand"))
+    closing, pushing = (
+        np.array([f"{side}_{x}" in segments for side in SIDES]) for x in ("fingers", "hand")
+    )
     return replace(
-        posture.turned({name: moved.rotation[:, INDEX[name]] for name in segments if name in INDEX}),
+        posture.turned(
+            {name: moved.rotation[:, INDEX[name]] for name in segments if name in INDEX}
+        ),
         root=moved.root if "pelvis" in segments else posture.root,
         grip=np.where(closing, moved.grip, posture.grip),
         hand_force=np.where(pushing[:, None], moved.hand_force, posture.hand_force),

@@ -7,36 +7,35 @@ import numpy as np
 import xarray as xr
 
 from lookwalk import rotations
-from lookwalk.body.anatomy import GRAVITY_M_S2, INDEX, SEGMENTS, SIDES
-from lookwalk.body.dynamics import inverse_dynamics
+from lookwalk.body.anatomy import INDEX, SEGMENTS, SIDES
 from lookwalk.curves import glide, interpolate
 from lookwalk.place import Walkable
 from lookwalk.rotations import X, Y, Z, about, dot, multiply, rotate
+from lookwalk.tasks.balancing import balance, unbalance
 from lookwalk.tasks.feet import Course, trace_foot
 from lookwalk.tasks.footprints import Stance, heading_axes
-from lookwalk.tasks.legs import STEP_S, Leg, fit_legs, own
+from lookwalk.tasks.legs import Leg, fit_legs, own
 from lookwalk.tasks.limbs import bones, place_foot
 from lookwalk.tasks.person import Person
 from lookwalk.tasks.posture import LEGS, TRUNK, Footprint, Gait, Posture, upright
-from lookwalk.tasks.rhythm import Rhythm, time_steps
+from lookwalk.tasks.rhythm import STEP_S, Rhythm, time_steps
 
-# In degrees: the pelvis's turn for a lead of one leg's length, its drop on the swinging side, and
-# the trunk's lean on a usual stair and behind a walker.
-PELVIC_TURN, PELVIC_DROP, WALKER_LEAN = 7.0, 3.0, 14.0
-STAIR_LEANS = np.array([12.0, 0.0])
-# The pendulum is longer than the centre of mass is high, as swinging legs take up some momentum.
-PENDULUM_HEIGHTS = 0.6
+# In degrees: the pelvis's turn for a lead of one leg's length, its drop on the swinging side, the
+# trunk's lean behind a walker, and its lean up and down a usual stair.
+PELVIC_TURN, PELVIC_DROP, WALKER_LEAN = 7.0, 5.0, 14.0
+STAIR_LEANS = np.array([22.0, 0.0])
 WALKER_AHEAD_HEIGHTS, WALKER_RAMP_S = 0.15, 0.8
-AT_REST = 3
 RECOIL_S = 0.03
-FITS, CARRIED = 2, 0.9
+CARRIED = 0.9  # the share of a shift of the pelvis that the centre of mass follows
 
 
 def full_step(
     surface: Walkable, skeleton: xr.Dataset, person: Person, stance: Stance, steps: list[Footprint]
 ) -> Gait:
     """Walk over footprints. It is solved on a clock of its own, so no time step changes it."""
-    beat = time_steps(person, [*sorted(stance.feet.values(), key=lambda x: x.side != steps[0].side), *steps])
+    beat = time_steps(
+        person, [*sorted(stance.feet.values(), key=lambda x: x.side != steps[0].side), *steps]
+    )
 
     @cache
     def solve() -> tuple[np.ndarray, dict[str, np.ndarray]]:
@@ -47,7 +46,10 @@ def full_step(
 
         clock, controls = solve()
         time_s = np.minimum(posture.time_s, clock[-1])
-        sampled = {name: make_interp_spline(clock, x, 5, bc_type=_at_rest(x))(time_s) for name, x in controls.items()}
+        sampled = {
+            name: make_interp_spline(clock, x, 5, bc_type=_at_rest(x))(time_s)
+            for name, x in controls.items()
+        }
         return _pose(skeleton, posture, sampled)
 
     footfalls = tuple(zip(beat.leave_s[:-2], beat.land_s[2:], steps, strict=True))
@@ -84,26 +86,29 @@ def _solve(
     controls = _trunk(person, beat, clock, heading, courses, share, leg_m)
     leaning = person.walker_share * WALKER_AHEAD_HEIGHTS * person.height_m * bool(person.aid)
     bearing += (leaning * walker_load(clock, clock[-1]))[:, None] * heading_axes(heading)[0]
-    ends = [np.mean([x.point for x in pair], axis=0) for pair in (beat.prints[:2], beat.prints[-2:])]
-    centre = _balance(bearing, ends, PENDULUM_HEIGHTS * person.height_m)
+    ends = [
+        np.mean([x.point for x in pair], axis=0) for pair in (beat.prints[:2], beat.prints[-2:])
+    ]
+    centre = balance(bearing, ends, person.height_m)
     centre[:, 2] = _blur(bearing[:, 2], 0.25) + skeleton["offset"].to_numpy()[0, 2] - 0.03 * leg_m
     hip = rotate(controls["pelvis"], skeleton["offset"].to_numpy()[INDEX["left_thigh"]])
-    root, fit = centre, None
-    # The pelvis is not the centre of mass, so the walk is fitted once more where it should be.
-    for left in reversed(range(FITS)):
-        legs = [Leg(skeleton, course, x) for course, x in zip(courses, (root + hip, root - hip), strict=True)]
-        if fit is not None:
-            for number, leg in enumerate(legs):
-                leg.feel_ground(surface, *own(fit, number))
-        fit = fit_legs(surface, legs, 2 if left else 8, fit)
-        controls["root"] = root + fit[:, :1] * Z
+
+    def fit(root: np.ndarray, passes: int, guess: np.ndarray | None) -> np.ndarray:
+        legs = [
+            Leg(skeleton, *each) for each in zip(courses, (root + hip, root - hip), strict=True)
+        ]
+        values = fit_legs(surface, legs, passes, guess)
+        controls["root"] = root + values[:, :1] * Z
         for number, (side, leg) in enumerate(zip(SIDES, legs, strict=True)):
             names = (f"{side}_{part}" for part in ("ankle", "foot", "toes"))
-            controls |= zip(names, leg.pose(*own(fit, number)), strict=True)
-        if left:
-            motion = _pose(skeleton, upright(clock, root), controls).motion(skeleton)
-            astray = moving[:, None] * _blur(_unbalance(skeleton, motion, bearing), RECOIL_S)
-            root = root + _balance(astray, [0 * Z] * 2, PENDULUM_HEIGHTS * person.height_m) / CARRIED
+            controls.update(zip(names, leg.pose(*own(values, number)), strict=True))
+        return values
+
+    # A body is no pendulum, so a first fit's want of balance is measured and taken out.
+    rough = fit(centre, 2, None)
+    motion = _pose(skeleton, upright(clock, centre), controls).motion(skeleton)
+    astray = moving[:, None] * _blur(unbalance(skeleton, motion, bearing), RECOIL_S)
+    fit(centre + balance(astray, [0 * Z] * 2, person.height_m) / CARRIED, 10, rough)
     return clock, controls
 
 
@@ -128,12 +133,18 @@ def _trunk(
     share: np.ndarray,
     leg_m: float,
 ) -> dict[str, np.ndarray]:
-    """The pelvis turns with the leading leg and drops towards the swinging one. The spine undoes both."""
+    """The pelvis turns with the leading leg and drops to the swinging one. The spine undoes it."""
     lead = _blur(dot(courses[0].pivot - courses[1].pivot, heading_axes(heading)[0]), 0.06) / leg_m
     turn = -np.radians(PELVIC_TURN) * lead
     # The drop peaks as the load arrives, and has gone by mid-stance.
     arriving = _blur(share, 0.05) - _blur(np.interp(clock - 0.22, clock, share), 0.1)
-    drop = -np.radians(PELVIC_DROP) * 1.3 * arriving * glide((clock[-1] - clock) / 0.6) * glide(clock / 0.6)
+    drop = (
+        np.radians(PELVIC_DROP)
+        * 1.3
+        * arriving
+        * glide((clock[-1] - clock) / 0.6)
+        * glide(clock / 0.6)
+    )
     times = np.concatenate([[beat.leave_s[0]], beat.land_s[2:], [beat.land_s[-1] + 0.2]])
     climbing = np.concatenate([[0], beat.step[2:, 2:] @ STAIR_LEANS, [0]])
     lean = _blur(interpolate(clock, times, climbing), 0.2) * glide(clock / 0.6)
@@ -145,28 +156,3 @@ def _trunk(
     back = turned(-0.45 * turn, lean / 6, -drop / 2.6)
     turns = {"pelvis": turned(heading + turn, lean / 2, drop)} | dict.fromkeys(TRUNK[1:4], back)
     return turns | dict.fromkeys(TRUNK[4:], turned(0.175 * turn, -0.35 * lean, drop / 13))
-
-
-def _balance(bearing: np.ndarray, ends: list[np.ndarray], height_m: float) -> np.ndarray:
-    """The path of an inverted pendulum that stands on these points, from rest and to rest."""
-    from scipy import sparse
-    from scipy.sparse.linalg import spsolve
-
-    count, stiff = len(bearing), height_m / GRAVITY_M_S2 / STEP_S**2
-    law = sparse.diags_array([-stiff, 1 + 2 * stiff, -stiff], offsets=[0, 1, 2], shape=(count - 2, count)).tocsc()
-    # Setting off and stopping take a push that the points don't give, which must not come at once.
-    edge_s = STEP_S * np.minimum(np.arange(count - 2), np.arange(count - 2)[::-1])
-    weights = sparse.diags_array(1 / (0.03 + glide(edge_s / 0.3)))
-    law, path = (weights @ law).tocsc(), np.zeros((count, 3))
-    path[-AT_REST:] = ends[1] - ends[0]
-    free = law[:, AT_REST:-AT_REST]
-    path[AT_REST:-AT_REST] = spsolve((free.T @ free).tocsc(), free.T @ (weights @ (bearing[1:-1] - ends[0]) - law @ path))
-    return path + ends[0]
-
-
-def _unbalance(skeleton: xr.Dataset, motion: xr.Dataset, bearing: np.ndarray) -> np.ndarray:
-    """How far the points that should bear the load are from those that this motion needs."""
-    needed = inverse_dynamics(skeleton, motion)
-    force, moment = (needed[name].to_numpy()[:, 0] for name in ("force", "torque"))
-    moment = moment + np.cross(motion["position"].to_numpy()[:, 0] - bearing, force)
-    return np.cross(moment, Z) / (skeleton.mass_kg * GRAVITY_M_S2)

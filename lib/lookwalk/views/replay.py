@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 FRAME_S, MOST_FRAMES = 0.08, 900
 MARGIN_M = 1.5
+SECTION = '<section><div></div><script type="application/json">{}</script></section>'
 PAGE = """<!doctype html><meta charset="utf-8"><title>Playback</title>
 <style>body {{ margin: 0; font: 14px system-ui, sans-serif; background: white }}
 section:not(.shown) {{ display: none }} select {{ margin: 6px; font: inherit }}</style>
@@ -38,10 +39,7 @@ def replay(plans: Mapping[str, "Plan"]) -> str:
     from plotly.offline import get_plotlyjs
 
     # The JSON has its angle brackets escaped, so no name can close the script.
-    sections = (
-        f'<section><div></div><script type="application/json">{to_json_plotly(_figure(plan))}</script></section>'
-        for plan in plans.values()
-    )
+    sections = (SECTION.format(to_json_plotly(_figure(plan))) for plan in plans.values())
     options = "".join(f"<option>{html.escape(name)}</option>" for name in plans)
     return PAGE.format(plotly=get_plotlyjs(), options=options, sections="".join(sections))
 
@@ -55,31 +53,63 @@ def _figure(plan: "Plan") -> dict[str, Any]:
     high = steps.max(axis=0) - origin + [MARGIN_M, MARGIN_M, 2.3]
 
     def traces(frame: int) -> list[dict[str, Any]]:
-        return [{"type": "scatter3d", **dict(zip("xyz", x[frame].T.tolist(), strict=True))} for x in lines.values()]
+        return [
+            {"type": "scatter3d", **dict(zip("xyz", x[frame].T.tolist(), strict=True))}
+            for x in lines.values()
+        ]
 
     def go(names: list[str | None] | None, milliseconds: float = 0) -> dict[str, Any]:
         timing = {"frame": {"duration": milliseconds}, "transition": {"duration": 0}}
-        return {"method": "animate", "args": [names, {"mode": "immediate", "fromcurrent": True, **timing}]}
+        return {
+            "method": "animate",
+            "args": [names, {"mode": "immediate", "fromcurrent": True, **timing}],
+        }
 
     names = [f"{x:.2f}" for x in time_s[frames]]
     body = [
         trace | {"mode": "lines", "line": {"color": COLOURS[name], "width": 6}, "hoverinfo": "skip"}
         for name, trace in zip(lines, traces(0), strict=True)
     ]
-    axes = {f"{x}axis": {"range": [a, b], "visible": False} for x, a, b in zip("xyz", low, high, strict=True)}
+    axes = {
+        f"{x}axis": {"range": [a, b], "visible": False}
+        for x, a, b in zip("xyz", low, high, strict=True)
+    }
     shape = dict(zip("xyz", 2 * (high - low) / (high - low).max(), strict=True))
-    buttons = [{"label": "Play", **go(None, 1000 * every * time_s[1])}, {"label": "Pause", **go([None])}]
+    buttons = [
+        {"label": "Play", **go(None, 1000 * every * time_s[1])},
+        {"label": "Pause", **go([None])},
+    ]
     layout = {
-        "scene": axes | {"aspectmode": "manual", "aspectratio": shape, "camera": {"eye": {"x": -0.7, "y": -1.9, "z": 0.9}}},
-        "updatemenus": [{"type": "buttons", "direction": "left", "buttons": buttons, "x": 0.14, "y": -0.06}],
-        "sliders": [{"steps": [{"label": x, **go([x])} for x in names], "x": 0.16, "len": 0.82, "minorticklen": 0, "currentvalue": {"suffix": " s"}}],
+        "scene": axes
+        | {
+            "aspectmode": "manual",
+            "aspectratio": shape,
+            "camera": {"eye": {"x": -0.7, "y": -1.9, "z": 0.9}},
+        },
+        "updatemenus": [
+            {"type": "buttons", "direction": "left", "buttons": buttons, "x": 0.14, "y": -0.06}
+        ],
+        "sliders": [
+            {
+                "steps": [{"label": x, **go([x])} for x in names],
+                "x": 0.16,
+                "len": 0.82,
+                "minorticklen": 0,
+                "currentvalue": {"suffix": " s"},
+            }
+        ],
         **{"height": 500, "margin": dict.fromkeys("lrtb", 4), "showlegend": False, "uirevision": 1},
     }
-    moving = [{"name": x, "data": traces(n), "traces": list(range(len(body)))} for n, x in enumerate(names)]
+    moving = [
+        {"name": x, "data": traces(n), "traces": list(range(len(body)))}
+        for n, x in enumerate(names)
+    ]
     return {"data": body + _solids(plan, origin, low, high), "layout": layout, "frames": moving}
 
 
-def _solids(plan: "Plan", origin: np.ndarray, low: np.ndarray, high: np.ndarray) -> list[dict[str, Any]]:
+def _solids(
+    plan: "Plan", origin: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> list[dict[str, Any]]:
     """The scene near the walk. What is not walked on is faint, so that it hides nobody."""
     scene, solids = plan.scene, []
     triangles = scene.triangles - origin
@@ -89,6 +119,11 @@ def _solids(plan: "Plan", origin: np.ndarray, low: np.ndarray, high: np.ndarray)
         if len(points := triangles[is_near & chosen].reshape(-1, 3).round(3)):
             corners = np.arange(len(points)).reshape(-1, 3)
             mesh = dict(zip("xyzijk", [*points.T.tolist(), *corners.T.tolist()], strict=True))
-            look = {"color": "#B8B8B0", "opacity": opacity, "flatshading": True, "hoverinfo": "skip"}
+            look = {
+                "color": "#B8B8B0",
+                "opacity": opacity,
+                "flatshading": True,
+                "hoverinfo": "skip",
+            }
             solids.append({"type": "mesh3d", **mesh, **look, "lighting": {"ambient": 0.65}})
     return solids

@@ -30,16 +30,25 @@ def outline(plan: "Plan", frames: np.ndarray) -> dict[str, np.ndarray]:
         hip, knee, ankle, shoulder, elbow, wrist = (
             on(f"{side}_{x}") for x in ("thigh", "shank", "foot", "upper_arm", "forearm", "hand")
         )
-        foot = [on(f"{side}_foot", heel), *(on(f"{side}_toes", x - joint) for x in (ball, tip, joint))]
+        foot = [
+            on(f"{side}_foot", heel),
+            *(on(f"{side}_toes", x - joint) for x in (ball, tip, joint)),
+        ]
         curl = np.radians(motion["finger_flexion"].sel(side=side).to_numpy())
-        bones = [tips[INDEX[f"{side}_hand"]], *(rotate(about(Y, n * curl), -FINGER_M * Z) for n in (1, 2))]
+        bones = [
+            tips[INDEX[f"{side}_hand"]],
+            *(rotate(about(Y, n * curl), -FINGER_M * Z) for n in (1, 2)),
+        ]
         fingers = [on(f"{side}_hand", x) for x in np.cumsum(np.broadcast_arrays(*bones), axis=0)]
         arm = [on(f"{side}_clavicle"), shoulder, elbow, wrist, *fingers]
         lines[side] = [on("pelvis"), hip, knee, ankle, *foot, ankle, gap, *arm]
         hands.append(fingers[0])
     radius, turns = HEAD_HEIGHTS * plan.person.height_m, np.linspace(0, 2 * np.pi, 13)
     middle = tips[INDEX["head"]] - radius * Z
-    rings = [[on("head", middle + radius * (np.sin(a) * x - np.cos(a) * Z)) for a in turns] for x in (X, 0.8 * Y)]
+    rings = [
+        [on("head", middle + radius * (np.sin(a) * x - np.cos(a) * Z)) for a in turns]
+        for x in (X, 0.8 * Y)
+    ]
     spine = [on(x) for x in ("pelvis", "spine", "chest", "upper_chest", "neck", "head")]
     lines["trunk"] = [*spine, *rings[0], *rings[1], gap, on("left_clavicle"), on("right_clavicle")]
     lines["things"] = [gap, *_doors(plan, motion["door_angle"].to_numpy(), gap)]
@@ -57,7 +66,9 @@ def _doors(plan: "Plan", angles_deg: np.ndarray, gap: np.ndarray) -> list[np.nda
     return points
 
 
-def _walker(plan: "Plan", time_s: np.ndarray, hands: list[np.ndarray], gap: np.ndarray) -> list[np.ndarray]:
+def _walker(
+    plan: "Plan", time_s: np.ndarray, hands: list[np.ndarray], gap: np.ndarray
+) -> list[np.ndarray]:
     """The frame is drawn under the hands while they hold it."""
     spans = plan.gaits[plan.gaits["gait"] == "walker"][["start_s", "end_s"]].to_numpy()
     is_held = ((time_s[:, None] >= spans[:, 0]) & (time_s[:, None] <= spans[:, 1])).any(axis=1)

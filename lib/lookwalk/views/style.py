@@ -45,6 +45,7 @@ UNITS = {
     "_nm_per_kg": "N·m/kg",
     "_bw": "BW",
     "_kg": "kg",
+    "_m_s": "m/s",
     "_deg_s": "°/s",
     "_deg": "°",
     "_deg2": "°²",

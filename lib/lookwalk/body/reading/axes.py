@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from lookwalk.errors import InputError, warn
+from lookwalk.formats import METRES
 from lookwalk.rotations import dot, norm, unit
 from lookwalk.tables.names import squash
 
-METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 SPELLINGS = {"met": "m", "cen": "cm", "mil": "mm", "inc": "in", "fee": "ft", "foo": "ft"}
 LEG_RANGE_M, USUAL_LEG_M = (0.25, 1.5), 0.8
 LEAST_TRAVEL_M = 0.5
