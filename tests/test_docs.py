@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from lookwalk import head
+from lookwalk import head, tasks
 from lookwalk.body.reading.marker_sets import load_marker_set
 from lookwalk.runs.runner import plan_run
 from support import ROOT
@@ -38,6 +38,12 @@ def test_study_examples_load(text, tmp_path):
 def test_marker_set_examples_load(text, tmp_path):
     (tmp_path / "example.yaml").write_text(text)
     assert "left_heel" in load_marker_set(tmp_path / "example.yaml")
+
+
+@pytest.mark.parametrize("text", blocks("yaml scenario"))
+def test_scenario_examples_are_carried_out(text, tmp_path):
+    (tmp_path / "example.yaml").write_text(text)
+    assert len(tasks.plan(**tasks.load_scenario(tmp_path / "example.yaml")).footsteps) > 2
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
