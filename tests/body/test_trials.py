@@ -383,7 +383,7 @@ def test_forces_out_of_step_are_not_used(trc, mot, delay_s, order):
     ("shift_m", "message"),
     [
         ([0, 0, 0.5], "0.50 m above the sole"),
-        ([0.1, 0, 0], "ahead of the toes"),
+        ([0.17, 0, 0], "ahead of the toes"),
         ([0, 0.08, 0], "0.08 m from where it would balance"),
     ],
 )

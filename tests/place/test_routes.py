@@ -142,3 +142,36 @@ def test_a_bad_scene_file_is_explained(tmp_path, old, new, message):
     (path := tmp_path / "house.yaml").write_text(HOUSE_FILE.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
         place.find_walkable(place.load_scene(path))
+
+
+def test_a_door_opens_its_wall_on_its_own_storey_only():
+    floors = {f"storey_{z}": {"corners_m": [[0, 0], [8, 4]], "level_m": z} for z in (0, 3, 6)}
+    doors = {f"door_{z}": {"at_m": [4, 2, z], "opens_to_deg": 0} for z in (3, 6)}
+    walls = {"core": {"path_m": [[4, 0], [4, 4]], "height_m": 9}}
+    scene = place.build_scene({"floors": floors, "walls": walls, "doors": doors})
+    assert [route(scene, [1, 2, z], [7, 2, z]).doors[0][0] for z in (3, 6)] == list(doors)
+    with pytest.raises(InputError, match="core is in the way"):
+        route(scene, [1, 2], [7, 2])
+
+
+def test_a_floor_with_no_hole_for_its_stair_is_named():
+    floors = {
+        name: {"corners_m": [[0, 0], [9, 4]], "level_m": z}
+        for name, z in {"low": 0, "high": 2.72}.items()
+    }
+    scene = place.build_scene(
+        {"floors": floors, "stairs": {"stair": {"start_m": [2, 2], "risers": 16}}}
+    )
+    with pytest.raises(InputError, match="on stair, where high is in the way"):
+        route(scene, [1, 1], "stair_top")
+
+
+@pytest.mark.parametrize("edge", [3.92, 3.94, 3.96, 3.98, 4.0])
+def test_a_crack_is_crossed_wherever_it_lies_on_the_grid(edge):
+    floors = {
+        "hall": {"corners_m": [[0, 0], [edge, 4]]},
+        "lift": {"corners_m": [[edge + 0.025, 0], [8, 4]]},
+    }
+    assert route(place.build_scene({"floors": floors}), [1, 2], [7, 2]).distance_m[
+        -1
+    ] == pytest.approx(6, abs=0.01)

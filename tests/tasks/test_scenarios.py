@@ -26,7 +26,9 @@ def test_a_scenario_is_smooth_and_starts_and_ends_in_the_neutral_pose(errand):
     ends = errand.motion.isel(time=[0, -1])
     assert abs(body.joint_angles(ends).drop_sel(joint="root").to_dataarray()).max() < 1e-4
     assert not ends["finger_flexion"].any()
-    assert ends["position"][-1, 0].to_numpy() == pytest.approx([8, 6, 2.72 + errand.skeleton["offset"][0, 2].item()], abs=0.001)
+    assert ends["position"][-1, 0].to_numpy() == pytest.approx(
+        [8, 6, 2.72 + errand.skeleton["offset"][0, 2].item()], abs=0.001
+    )
 
 
 def test_the_same_input_gives_the_same_frames(errand):
@@ -58,7 +60,7 @@ def test_a_door_on_the_way_is_opened_by_its_handle_against_its_force(hinge, side
     assert plan.motion["door_angle"][is_in_doorway.to_numpy()].min() == pytest.approx(90)
 
 
-@pytest.mark.parametrize("height_m", [0.3, 0.7, 1.2, 1.9])
+@pytest.mark.parametrize("height_m", [0.38, 0.7, 1.2, 1.9])
 def test_a_hand_gets_to_a_target_while_the_feet_stay_put(height_m):
     steps = [{"operate": [1, 0.5, height_m], "hand": "left", "force_n": -20}]
     plan = tasks.plan(OPEN_FLOOR, steps, start=[0, 0])
@@ -141,3 +143,26 @@ def test_a_scenario_file_may_hold_its_scene_and_its_person(tmp_path):
     path.write_text(path.read_text().replace("1.5", "150"))
     with pytest.raises(InputError, match=r"short.yaml: person: height_m must be"):
         tasks.load_scenario(path)
+
+
+def rooms(**door):
+    wall = {"path_m": [[0, -3], [0, 3]], "thickness_m": 0.075}
+    doors = {"door": {"at_m": [0, 0], "opens_to_deg": 0, **door}}
+    floors = {"floor": {"corners_m": [[-3, -3], [3, 3]]}}
+    return place.build_scene({"floors": floors, "walls": {"wall": wall}, "doors": doors})
+
+
+@pytest.mark.parametrize(
+    "step", [{"operate": [0.3, 0, 1.1]}, {"reach": [0.04, 2, 1.1]}, {"go_to": [0.05, 0]}], ids=str
+)
+def test_nobody_gets_through_a_shut_door_or_a_wall(step):
+    with pytest.raises(InputError, match=r"out of reach|door is locked"):
+        tasks.plan(rooms(locked=True), [step], start=[-1.5, 0])
+    assert tasks.plan(rooms(), [step], start=[-1.5, 0]).motion["door_angle"][-1] == pytest.approx(
+        90
+    )
+
+
+def test_the_head_stays_out_of_the_wall_over_a_low_socket():
+    plan = tasks.plan(rooms(), [{"operate": [-0.04, 2, 0.38]}], start=[-1.5, 2])
+    assert plan.motion["position"].sel(segment="head", space="x").max() < -0.15

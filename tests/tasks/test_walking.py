@@ -175,9 +175,14 @@ def test_halving_the_time_step_moves_no_peak_by_3_percent(name):
 @pytest.mark.parametrize("name", ["level", "ascent", "descent"])
 def test_no_velocity_jumps_or_a_finer_step_would_show_twice_the_acceleration(name):
     def hardest(plan, step_s):
-        return np.linalg.norm(np.diff(plan.motion["position"], 2, axis=0), axis=-1).max(axis=0) / step_s**2
+        return (
+            np.linalg.norm(np.diff(plan.motion["position"], 2, axis=0), axis=-1).max(axis=0)
+            / step_s**2
+        )
 
-    assert (hardest(walk(name, time_step_s=0.005)[0], 0.005) < 1.25 * hardest(walk(name)[0], 0.01)).all()
+    assert (
+        hardest(walk(name, time_step_s=0.005)[0], 0.005) < 1.25 * hardest(walk(name)[0], 0.01)
+    ).all()
 
 
 def test_angles_are_those_of_the_norms(public_data):
@@ -239,3 +244,29 @@ def test_the_knee_moves_like_those_of_people_that_it_was_not_shaped_on(
     gap = walk(name)[1]["knee_deg"][:61].to_numpy() - theirs
     print(f"{file}: RMSE {stats.rmse(gap, 0):.1f}°, offset {gap.mean():+.1f}°")
     assert stats.rmse(gap, 0) < 10
+
+
+def worst_contact_bw(scene, start, goal):
+    plan = tasks.plan(scene, [{"go_to": goal}], start=start)
+    assert max(tasks.measure_footing(plan).values()) < 5
+    return tasks.measure_loads(plan)["knee_contact"].max().item() / 75 / body.GRAVITY_M_S2
+
+
+@pytest.mark.parametrize("drop_m", [0.015, 0.03, 0.04, 0.06])
+def test_a_sill_loads_the_knee_less_than_a_stair(drop_m):
+    scene = stair(risers=1, riser_m=drop_m)
+    assert worst_contact_bw(scene, [1.6, 0], [-2, 0]) < walk("descent")[1]["contact_bw"].max()
+
+
+def test_loads_rise_with_the_slope_of_a_ramp():
+    ramps = [{"start_m": [0, 0], "length_m": 3, "rise_m": 3 / run} for run in (20, 10, 5)]
+    peaks = [
+        worst_contact_bw(place.build_scene(FLOOR | {"ramps": {"way": x}}), "way_top", [-2, 0])
+        for x in ramps
+    ]
+    assert peaks[0] < peaks[1] < peaks[2] < 4.5
+
+
+@pytest.mark.parametrize("x_m", [-0.1, 0, 0.05])
+def test_a_walk_may_end_at_a_riser(x_m):
+    assert worst_contact_bw(stair(), [-2, 0], [x_m, 0]) < 5

@@ -33,7 +33,9 @@ def explain_barrier(surface: Walkable, start: int, goal: int) -> str:
         surface, np.where(is_walled[first] | is_walled[second], np.inf, costs), start
     )
     if not (path := trace(before, start, goal)).size:
-        nearest = np.where(np.isfinite(reached), norm(points - points[goal]), np.inf).argmin()
+        nearest = np.where(
+            np.isfinite(reached), norm((points - points[goal]) * [1, 1, 10]), np.inf
+        ).argmin()
         aim = surface.element(surface.faces[goal])
         return f"nothing leads to that part of {aim}, and {_dead_end(surface, int(nearest))}"
     is_bad = np.isin(first, path) & np.isin(second, path) & (breach > 0)
@@ -62,10 +64,11 @@ def explain_barrier(surface: Walkable, start: int, goal: int) -> str:
 
 def _dead_end(surface: Walkable, node: int) -> str:
     margins, _, faces = surface.bands(surface.points[[node]], surface.faces[[node]])
-    edge = f"the edge of {surface.element(surface.faces[node])}"
-    place = describe_place(surface.points[node])
-    return (
-        f"the nearest one gets is {place}, at {surface.element(faces[margins.argmin(), 0]) or edge}"
+    place = f"{describe_place(surface.points[node])} on {surface.element(surface.faces[node])}"
+    # What is overhead or at the shoulders says more than the next riser does.
+    blocking = [surface.element(faces[band, 0]) for band in (2, 1, 0) if margins[band, 0] < 0]
+    return f"the nearest one gets is {place}" + (
+        f", where {blocking[0]} is in the way" if blocking else ""
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -93,6 +94,10 @@ def _read_mesh(path: Path, mesh: Mesh) -> tuple[dict[str, np.ndarray], dict[str,
 
     import trimesh
 
+    class Beside(trimesh.resolvers.FilePathResolver):
+        def get(self, name: str) -> Any:
+            return super().get(unquote(name))  # glTF writes a space as %20
+
     require_choice(f"{path}: a mesh's extension", suffix := path.suffix.lower(), MESH_SUFFIXES)
     if not read_start(path, 1) or path.stat().st_size > MAX_MESH_BYTES:
         raise InputError(f"{path}: the file is empty, or over {MAX_MESH_BYTES // 2**20} MiB.")
@@ -103,7 +108,7 @@ def _read_mesh(path: Path, mesh: Mesh) -> tuple[dict[str, np.ndarray], dict[str,
         loaded: Any = trimesh.load_scene(
             io.BytesIO(content),
             suffix[1:],
-            resolver=trimesh.resolvers.FilePathResolver(str(path)),
+            resolver=Beside(str(path)),
             process=False,
             skip_materials=True,
             split_objects=True,

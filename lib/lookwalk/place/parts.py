@@ -109,7 +109,7 @@ class Wall(Record):
         """How far along this run a door's centre lies, if the door is in it."""
         along, offset = unit(end - start), door.centre - start
         is_inside = (
-            0 <= offset @ along <= (end - start) @ along and -0.3 < offset[2] < self.height_m
+            0 <= offset @ along <= (end - start) @ along and -0.3 < offset[2] < self.height_m - 0.3
         )
         is_in_line = abs(offset @ np.cross(Z, along)) < self.thickness_m / 2 + 0.05
         return (
@@ -117,20 +117,24 @@ class Wall(Record):
         )
 
     def triangles(self, doors: list[Door]) -> np.ndarray:
-        solids, top_z = [np.empty((0, 3, 3))], self.level_m + self.height_m
+        solids = [np.empty((0, 3, 3))]
         for start, end in self.runs():
-            along, spans = unit(end - start), []
+            along = unit(end - start)
+            holes = [
+                (at - x.width_m / 2, at + x.width_m / 2, x.centre[2], x.centre[2] + x.height_m)
+                for x in doors
+                if (at := self.opening(start, end, x)) is not None
+            ]
             # Half a thickness further at each end closes the corners.
-            done, last = -self.thickness_m / 2, (end - start) @ along + self.thickness_m / 2
-            found = [(at, x) for x in doors if (at := self.opening(start, end, x)) is not None]
-            for at, door in sorted(found, key=lambda pair: pair[0]):
-                near, far = at - door.width_m / 2, at + door.width_m / 2
-                spans += [(done, near, self.level_m), (near, far, door.centre[2] + door.height_m)]
-                done = far
-            for near, far, bottom_z in [*spans, (done, last, self.level_m)]:
-                if far > near and bottom_z < top_z:
-                    face = _strip(start + near * along, start + far * along, self.thickness_m)
-                    solids.append(prism(face + self.height_m * Z, bottom_z))
+            ends = -self.thickness_m / 2, (end - start) @ along + self.thickness_m / 2
+            for near, far in pairwise(np.unique([*ends, *(x for hole in holes for x in hole[:2])])):
+                face = _strip(start + near * along, start + far * along, self.thickness_m)
+                gaps = sorted(hole[2:] for hole in holes if hole[0] <= near and far <= hole[1])
+                top_z, bottom_z = self.level_m + self.height_m, self.level_m
+                for sill_z, head_z in [*gaps, (top_z, top_z)]:
+                    if sill_z > bottom_z:
+                        solids.append(prism(face + (sill_z - self.level_m) * Z, bottom_z))
+                    bottom_z = max(bottom_z, head_z)
         return np.concatenate(solids)
 
 

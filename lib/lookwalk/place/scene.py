@@ -44,6 +44,10 @@ class Door:
         arm = (self.width_m - HANDLE_INSET_M) * along + face * HANDLE_STANDOFF_M * square
         return self.hinge + arm + self.handle_m * Z
 
+    def holds(self, point: np.ndarray, radius_m: float) -> bool:
+        """Whether a body that stands at a point is in the shut leaf."""
+        return bool(self.crossed(point - radius_m * self.swing, point + radius_m * self.swing))
+
     def crossed(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """Which of these short moves over the floor pass through the doorway."""
         before, after = ((each - self.centre) @ self.swing for each in (start, end))

@@ -20,7 +20,7 @@ COMFORT_M = 0.3
 LOWEST_PASSAGE_M, HIGHEST_STEP_M, STEEPEST_DEG = 0.9, 0.45, 50.0
 # Legs and head are narrower than shoulders, which lets a body near the next riser and a soffit.
 SHIN_M, FEET_RADIUS_M, HEAD_M, HEAD_RADIUS_M = 0.5, 0.15, 0.28, 0.1
-TOLERANCE_M = 0.001
+TOLERANCE_M, CRACK_M = 0.001, 0.03
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,7 +121,7 @@ def _floor_points(
     probes = np.stack([*np.divmod(cells, shape[1]), 0 * cells], axis=1) * CELL_M + corner
     probes[:, 2] = top
     while len(cells):
-        heights, faces = surface.ground(probes)
+        heights, faces = _across_cracks(surface, probes)
         is_flat = surface.normals[faces, 2] > np.cos(np.radians(STEEPEST_DEG))
         is_floor = (faces >= 0) & is_flat & (probes[:, 2] - heights > LOWEST_PASSAGE_M)
         probes[:, 2] = heights
@@ -130,6 +130,19 @@ def _floor_points(
     cells, points, faces = (np.concatenate(each) for each in zip(*layers, strict=True))
     order = np.lexsort((points[:, 2], cells))
     return cells[order], points[order], faces[order]
+
+
+def _across_cracks(surface: Walkable, probes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ground, or the lower of what lies on either side if that is higher."""
+    heights, faces = surface.ground(probes)
+    for way in CRACK_M * np.eye(3)[:2]:
+        (one, face), (other, _) = surface.ground(probes + way), surface.ground(probes - way)
+        is_crack = np.minimum(one, other) > heights + CRACK_M
+        heights, faces = (
+            np.where(is_crack, np.minimum(one, other), heights),
+            np.where(is_crack, face, faces),
+        )
+    return heights, faces
 
 
 def _link(surface: Walkable, cells: np.ndarray, row: int) -> tuple[np.ndarray, ...]:

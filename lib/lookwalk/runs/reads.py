@@ -11,17 +11,8 @@ from typing import Any
 from lookwalk.bundled import PACKAGE, bundled
 
 SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/etc", "/usr/share", "/usr/lib", "/System")
-MACHINERY = {
-    "matplotlib",
-    ".matplotlib",
-    ".ipython",
-    ".jupyter",
-    "__pycache__",
-    "fonts",
-    "Fonts",
-    "numba",
-}
-MACHINERY_SUFFIXES = {".ttf", ".ttc", ".otf", ".afm"}
+MACHINERY = {"matplotlib", ".matplotlib", ".ipython", ".jupyter", "__pycache__", "fonts", "Fonts"}
+MACHINERY_SUFFIXES = {".ttf", ".ttc", ".otf", ".afm", ".nbi", ".nbc"}
 
 
 def signature(path: Path) -> list[int] | None:
@@ -54,7 +45,7 @@ class Reads:
         sys.addaudithook(self._audit)
 
     def note(self, name: str | Path) -> None:
-        path = Path(name).absolute()
+        path = Path(os.path.normpath(Path(name).absolute()))
         is_ignored = f"{path}{os.sep}".startswith(self._ignored)
         if (is_ignored and not path.is_relative_to(self._data)) or str(path) in self._written:
             return
@@ -77,7 +68,7 @@ class Reads:
             return
         name = os.fsdecode(arguments[0])
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_CREAT):
-            self._written.add(str(Path(name).absolute()))
+            self._written.add(os.path.normpath(Path(name).absolute()))
         elif name in sys.path and event == "open":
             return  # the import system, trying it as an archive
         elif event == "open" or "importlib" not in sys._getframe(1).f_code.co_filename:

@@ -33,5 +33,5 @@ def explain(error: ValidationError) -> str:
     name = " ".join(f"item {x + 1}" if isinstance(x, int) else x for x in first["loc"])
     if first["type"].startswith("missing"):
         return f"{name} is missing."
-    cause = first["msg"].removeprefix("Value error, ")
+    cause = first["msg"].removeprefix("Value error, ").removesuffix(".")
     return f"{name} is {first['input']!r}. {cause}." if name else f"{cause}."

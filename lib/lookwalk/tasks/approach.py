@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import xarray as xr
 
+from lookwalk.body.anatomy import INDEX
 from lookwalk.place import Walkable
 from lookwalk.place.graph import passable, search
 from lookwalk.place.routes import standing_point
-from lookwalk.rotations import Z, norm
+from lookwalk.place.scene import Door
+from lookwalk.rotations import Z, norm, rotate
 from lookwalk.tasks.footprints import Stance
 from lookwalk.tasks.limbs import arm_lengths
 from lookwalk.tasks.standing import stooped
@@ -17,12 +19,16 @@ NEAREST_M, FARTHEST_M, HIGHEST_M = 0.28, 0.85, 3.0
 # Shares of the arm's length between which a hand works with some bend to spare.
 ARM_RANGE = (0.35, 0.97)
 # A thing lies on a surface, so this much of the way to it need not be free.
-LAST_STRETCH_M = 0.1
-TRIES = 12
+LAST_STRETCH_M = 0.04
+TRIES = 80
 
 
 def standing_places(
-    surface: Walkable, start: np.ndarray, target: np.ndarray, ideal: np.ndarray | float
+    surface: Walkable,
+    start: np.ndarray,
+    target: np.ndarray,
+    ideal: np.ndarray | float,
+    shut: list[Door],
 ) -> Iterator[np.ndarray]:
     """Places that can be walked to and have a free line to a target, the best first.
 
@@ -33,6 +39,11 @@ def standing_places(
     walk = search(surface, costs, standing_point(surface, start)[1])[0]
     is_near = (apart > NEAREST_M) & (apart < FARTHEST_M) & (above > -0.05) & (above < HIGHEST_M)
     near = np.flatnonzero(is_near & np.isfinite(walk))
+    for door in shut:
+        floor = surface.points[near]
+        near = near[
+            ~door.crossed(floor, np.column_stack([0 * floor[:, :2] + target[:2], floor[:, 2]]))
+        ]
     points = surface.points[near]
     misfit = (
         norm(points - ideal) if np.ndim(ideal) else np.abs(apart[near] - ideal) + walk[near] / 30
@@ -68,3 +79,13 @@ def least_stoop(
     stretch = norm(target - shoulders) / sum(arm_lengths(skeleton))
     fitting = depths[(stretch > ARM_RANGE[0]) & (stretch < ARM_RANGE[1])]
     return float(fitting[0]) if fitting.size else None
+
+
+def bumps_head(surface: Walkable, skeleton: xr.Dataset, stance: Stance, depth: float) -> bool:
+    from lookwalk.place.probes import nearest_between
+
+    base, turn = stooped(skeleton, stance, np.linspace(depth / 3, depth, 3)).world(skeleton, "head")
+    half = skeleton["tip"].to_numpy()[INDEX["head"]] / 2
+    middle, radius = base + rotate(turn, half), float(norm(half))
+    low, high = middle[:, 2] - radius / 2, middle[:, 2] + radius / 2
+    return bool((nearest_between(surface.solid, middle, low, high, radius)[1] >= 0).any())

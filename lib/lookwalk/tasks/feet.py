@@ -11,6 +11,7 @@ from lookwalk.body.skeleton import sole
 from lookwalk.curves import ease, glide, interpolate
 from lookwalk.rotations import X, Y, Z, dot, rotate
 from lookwalk.tasks import rhythm as tables
+from lookwalk.tasks.footsteps import LEDGE_M, ledge
 from lookwalk.tasks.rhythm import Rhythm
 
 READY_DEG, READY_BEARING = 6.0, 0.05
@@ -68,7 +69,10 @@ def trace_foot(skeleton: xr.Dataset, beat: Rhythm, side: str, time_s: np.ndarray
 
 
 def _is_heel_first(beat: Rhythm, number: int) -> bool:
-    return bool(beat.step[number, 1] > 0.35 and beat.step[number, 2:].sum() < 0.2)
+    """After a step of some length that passes no riser."""
+    before, mark = beat.prints[max(0, number - 1)], beat.prints[number]
+    rise = ledge(mark.point - before.point, mark.normal, before.normal)
+    return bool(beat.step[number, 0] < 0.65 and abs(rise) < LEDGE_M)
 
 
 def _heel_rise_s(beat: Rhythm, number: int) -> float:

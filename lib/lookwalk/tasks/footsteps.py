@@ -29,7 +29,8 @@ STEP_HEIGHTS, STEP_GROWTH = 0.39, 0.42
 NARROW, WIDE = 0.032, 0.047
 TOE_OUT, SPLAYED = np.radians(5), np.radians([22, 40])
 LEDGE_M = 0.035
-SLOPE_SHORTENING = 1.1  # of a step, for each unit of slope
+# Shares by which a step is shortened: for each unit of slope, and over a sill just under a ledge.
+DOWNHILL, UPHILL, SILL = 1.7, 0.8, 0.4
 EASY_TURN, HARDEST_TURN = np.radians(30), np.radians(60)
 
 
@@ -72,11 +73,20 @@ def plan_footsteps(
         turn = float(turn_between(stance.heading_rad, track.heading_rad[0]))
         if abs(turn) > 1.4 * EASY_TURN:
             steps, stance = turn_on_the_spot(surface, skeleton, stance, turn, SIDES[turn < 0])
-        chosen = _choose(surface, person, track, steps[0].side if steps else "")
         heading = float(track.heading_rad[-1])
         if facing_rad is not None and abs(turn_between(heading, facing_rad)) < EASY_TURN:
             heading = facing_rad
-        stance = stand(surface, skeleton, route.points[-1], heading)
+        start, stance = stance, stand(surface, skeleton, route.points[-1], heading)
+        # Beside a riser the feet stand a little off the route's ends, and perhaps a riser off them.
+        for at, each in ((0, start), (-1, stance)):
+            near = np.abs(track.distance_m - track.distance_m[at]) < 0.5
+            nearby = route.points[np.abs(route.distance_m - route.distance_m[at]) < 0.16, 2]
+            track.riser_m[near] = np.maximum(
+                track.riser_m[near], np.abs(nearby - each.point[2]).max()
+            )
+            track.point[:, at] = [each.feet[side].point for side in SIDES]
+            track.normal[:, at] = [each.feet[side].normal for side in SIDES]
+        chosen = _choose(surface, person, track, steps[0].side if steps else "")
         steps += [
             *chosen[:-1],
             *sorted(stance.feet.values(), key=lambda x: x.side != chosen[-1].side),
@@ -137,7 +147,11 @@ def _step_costs(person: Person, track: Track, side: int, before: np.ndarray) -> 
     from_end = np.minimum(track.distance_m, track.distance_m[-1] - track.distance_m)
     room = np.minimum(from_end + 0.2, track.from_ledge_m)
     wanted = np.minimum(stride, 0.45 * stride + 0.4 * (room[:, None] + room[before]) / 2)
-    wanted *= 1 - SLOPE_SHORTENING * norm(track.normal[side, :, None, :2])
+    slope = np.maximum(
+        norm(track.normal[side, :, None, :2]), norm(track.normal[1 - side, before, :2])
+    )
+    wanted *= 1 - np.where(move[..., 2] < 0, DOWNHILL, UPHILL) * slope
+    wanted *= 1 - SILL * np.minimum(np.abs(rise) / LEDGE_M, 1)
     is_allowed = np.abs(rise) < 1.3 * track.riser_m[:, None] + LEDGE_M
     is_allowed &= np.abs(rise) < person.clearance().climb_m + 0.01
     if person.stairs == "one_at_a_time":

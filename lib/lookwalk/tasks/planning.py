@@ -106,7 +106,10 @@ def plan(
 def _describe(number: int, step: Any) -> str:
     if not isinstance(step, Mapping) or not (kinds := [name for name in step if name in STEPS]):
         return f"Step {number}"
-    return f"Step {number} ({kinds[0]} {step[kinds[0]]})"
+    subject = step[kinds[0]]
+    if isinstance(subject, list | tuple):
+        subject = f"[{', '.join(map(str, subject))}]"
+    return f"Step {number} ({kinds[0]} {subject})"
 
 
 def _break_down(actor: Actor, step: Any) -> Phases:

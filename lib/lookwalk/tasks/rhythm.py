@@ -12,7 +12,7 @@ from lookwalk.tasks.posture import Footprint
 
 STEP_S = 0.02
 START_S, STOP_S = 0.6, 0.9
-USUAL_RISER_HEIGHTS = 0.095
+USUAL_RISER_HEIGHTS, SLOPE_AS_STAIR = 0.095, 0.5
 # Each row is for a step on the spot, a level step of natural length, and a usual riser up and down.
 STAIR_STEP_S = np.array([0.70, 0.59])  # at 1.79 m (Riener 2002)
 DOUBLE_SUPPORT = np.array([0.32, 0.19, 0.25, 0.17])
@@ -66,9 +66,10 @@ class Rhythm:
 def _mix(person: Person, prints: list[Footprint], back: int) -> np.ndarray:
     points, normals = (np.array([getattr(x, name) for x in prints]) for name in ("point", "normal"))
     moves, headings = points[back:] - points[:-back], np.array([x.heading_rad for x in prints])
-    rise = ledge(moves, normals[back:], normals[:-back]) / (
-        USUAL_RISER_HEIGHTS * person.height_m * back
-    )
+    rise = ledge(moves, normals[back:], normals[:-back])
+    # Down a slope the knee gives way as it does on a stair, though less.
+    rise += SLOPE_AS_STAIR * np.minimum(moves[:, 2] - rise, 0)
+    rise /= USUAL_RISER_HEIGHTS * person.height_m * back
     ahead = (heading_axes(headings[back:])[0] + heading_axes(headings[:-back])[0]) / 2
     forward = np.maximum(dot(moves, ahead), 0) if back == 1 else norm(moves[:, :2])
     # A joint's excursion grows about as the root of the step's length or height.
@@ -99,7 +100,10 @@ def time_steps(person: Person, prints: list[Footprint]) -> Rhythm:
     step_s = level_s + climbing @ np.maximum(stair_s - level_s, 0)
     shared = np.clip(step @ DOUBLE_SUPPORT, 0.16, 0.4) / np.clip(person.pace, 0.5, 1) ** 0.3
     if person.stairs == "one_at_a_time":
-        step_s, shared = step_s * (1 + 0.2 * climbing.sum(axis=1)), shared + 0.1 * climbing.sum(axis=1)
+        step_s, shared = (
+            step_s * (1 + 0.2 * climbing.sum(axis=1)),
+            shared + 0.1 * climbing.sum(axis=1),
+        )
     land_s = np.append([0, 0], START_S + _ticks(np.cumsum(step_s[2:]) - 0.25 * step_s[2]))
     duration_s = float(np.ceil(10 * (land_s[-1] + STOP_S)) / 10)
     leave_s = np.append(land_s[1:-1] + _ticks(shared[1:-1] * step_s[2:]), [duration_s, duration_s])

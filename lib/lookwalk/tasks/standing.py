@@ -15,7 +15,7 @@ from lookwalk.tasks.limbs import bones, place_foot, span
 from lookwalk.tasks.posture import FINGERS, LEGS, TRUNK, Gait, Posture, upright
 
 # At the deepest stoop: the knees' bend, the legs' lean back, the pelvis's tilt and the spine's.
-KNEES, BACKWARDS, TILT, CURL = np.radians([110, 20, 47, 38])
+KNEES, BACKWARDS, TILT, CURL = np.radians([110, 20, 44, 40])
 
 
 def stooped(skeleton: xr.Dataset, stance: Stance, depth: np.ndarray) -> Posture:

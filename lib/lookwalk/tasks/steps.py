@@ -9,10 +9,10 @@ import xarray as xr
 from lookwalk.body.anatomy import SIDES
 from lookwalk.errors import InputError, require_choice, require_range
 from lookwalk.place import Route, Walkable, find_route
-from lookwalk.place.scene import Place, describe_place
+from lookwalk.place.scene import Door, Place, describe_place
 from lookwalk.rotations import norm, unit
 from lookwalk.tasks import arms
-from lookwalk.tasks.approach import least_stoop, standing_places
+from lookwalk.tasks.approach import bumps_head, least_stoop, standing_places
 from lookwalk.tasks.footprints import Stance, stand
 from lookwalk.tasks.footsteps import plan_footsteps
 from lookwalk.tasks.person import Person
@@ -20,6 +20,7 @@ from lookwalk.tasks.posture import Gait, arm
 from lookwalk.tasks.standing import reset, stoop, zero
 from lookwalk.tasks.walking import full_step
 
+IN_LEAF_M = 0.2
 # The gaits of one phase run together, in the order given.
 Phases = list[list[Gait]]
 
@@ -41,9 +42,17 @@ def go_to(actor: Actor, place: Place, *, facing_deg: float | None = None) -> Pha
     phases: Phases = []
     while True:
         route = find_route(actor.surface, actor.stance.point, place)
-        if not (shut := [(name, at) for name, at in route.doors if name not in actor.opened]):
+        doors, end = actor.surface.scene.doors, route.distance_m[-1]
+        stopped_in = [
+            (name, end) for name, door in doors.items() if door.holds(route.points[-1], IN_LEAF_M)
+        ]
+        if not (
+            shut := [each for each in (*route.doors, *stopped_in) if each[0] not in actor.opened]
+        ):
             break
-        before = route.points[np.searchsorted(route.distance_m, shut[0][1])]
+        before = route.points[
+            np.searchsorted(route.distance_m, shut[0][1] - IN_LEAF_M * (shut[0][1] == end))
+        ]
         phases += _open_from(actor, shut[0][0], before, "")
     facing = None if facing_deg is None else float(np.radians(facing_deg))
     surface, skeleton, person, start = actor.surface, actor.skeleton, actor.person, actor.stance
@@ -60,14 +69,19 @@ def open_door(actor: Actor, name: str, *, hand: str = "") -> Phases:
     require_choice("The door", name, actor.surface.scene.doors)
     if name in actor.opened:
         return []
-    if (door := actor.surface.scene.doors[name]).locked:
-        raise InputError(f"The door {name} is locked.")
+    door = _unlocked(actor, name)
     route = find_route(actor.surface, actor.stance.point, door.centre)
     return _open_from(actor, name, route.points[max(0, len(route.points) - 8)], hand)
 
 
+def _unlocked(actor: Actor, name: str) -> Door:
+    if (door := actor.surface.scene.doors[name]).locked:
+        raise InputError(f"The door {name} is locked.")
+    return door
+
+
 def _open_from(actor: Actor, name: str, near: np.ndarray, hand: str) -> Phases:
-    door, skeleton = actor.surface.scene.doors[name], actor.skeleton
+    door, skeleton = _unlocked(actor, name), actor.skeleton
     face, along = 1.0 if (near - door.centre) @ door.swing > 0 else -1.0, door.axes(0.0)[0]
     # Whoever pulls stands beside the latch, out of the leaf's way.
     ideal = door.latch + (
@@ -135,11 +149,14 @@ def _towards(actor: Actor, point: np.ndarray) -> np.ndarray:
 
 def _touch(actor: Actor, target: Place, hand: str) -> tuple[Phases, float]:
     point, height_m = actor.surface.scene.locate(target), actor.person.height_m
-    is_extreme = not 0.3 < (point[2] - actor.stance.point[2]) / height_m < 1
-    name = f"The target {describe_place(target)}"
-    phases, (depth,) = _get_within_reach(
-        actor, name, [point], (0.18 if is_extreme else 0.26) * height_m, hand
+    # Close in for what is overhead, and back from what is low, to leave room for the head.
+    heights = np.interp(
+        (point[2] - actor.stance.point[2]) / height_m,
+        [0.2, 0.4, 0.9, 1.05],
+        [0.32, 0.26, 0.26, 0.18],
     )
+    name = f"The target {describe_place(target)}"
+    phases, (depth,) = _get_within_reach(actor, name, [point], float(heights) * height_m, hand)
     return phases, depth
 
 
@@ -149,11 +166,16 @@ def _get_within_reach(
     """Walk to where a hand can get to all the points, and touch the first. Give each's stoop."""
     require_choice("hand", hand, SIDES)
     surface, skeleton, cause = actor.surface, actor.skeleton, ""
-    for place in standing_places(surface, actor.stance.point, points[0], ideal):
+    shut = [door for key, door in surface.scene.doors.items() if key not in actor.opened]
+    for place in standing_places(surface, actor.stance.point, points[0], ideal, shut):
         x, y, height_m = points[0] - place
-        stance = stand(surface, skeleton, place, heading := float(np.arctan2(y, x)))
+        try:
+            stance = stand(surface, skeleton, place, heading := float(np.arctan2(y, x)))
+        except InputError:
+            continue
         found = [least_stoop(skeleton, stance, hand, point) for point in points]
-        if len(depths := [depth for depth in found if depth is not None]) == len(points):
+        depths = [depth for depth in found if depth is not None]
+        if len(depths) == len(points) and not bumps_head(surface, skeleton, stance, depths[0]):
             phases = go_to(actor, place, facing_deg=float(np.degrees(heading)))
             seconds = round(1.0 + 1.2 * depths[0] + 0.4 * (height_m > actor.person.height_m), 1)
             reaching = arms.reach(skeleton, hand, points[0], seconds)
@@ -164,7 +186,7 @@ def _get_within_reach(
             f"from the best place to stand, for a person of {actor.person.height_m:g} m"
         )
     raise InputError(
-        f"{name} is out of reach: {cause or 'no place that one can walk to is near it'}."
+        f"{name} is out of reach: {cause or 'no place that one can walk to has a free line to it'}."
     )
 
 

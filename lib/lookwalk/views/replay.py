@@ -27,7 +27,7 @@ menu.onchange = () => sections.forEach((section, number) => {{
   section.classList.toggle("shown", isChosen);
   if (!isChosen) return Plotly.purge(plot);
   const figure = JSON.parse(section.lastElementChild.textContent);
-  Plotly.newPlot(plot, {{...figure, config: {{displaylogo: false, responsive: true}}}});
+  Plotly.newPlot(plot, {{...figure, config: {{displayModeBar: false, responsive: true}}}});
 }});
 menu.onchange();
 </script>"""
