@@ -62,7 +62,7 @@ def explore_export(
         return figure, about + caption
 
     upload = ipywidgets.FileUpload(
-        multiple=True, description="Your export", layout={"width": "410px"}
+        multiple=True, description="Your export", layout={"width": "425px"}
     )
     explore(
         draw,
