@@ -101,7 +101,10 @@ def _read_mesh(path: Path, mesh: Mesh) -> tuple[dict[str, np.ndarray], dict[str,
     require_choice(f"{path}: a mesh's extension", suffix := path.suffix.lower(), MESH_SUFFIXES)
     if not read_start(path, 1) or path.stat().st_size > MAX_MESH_BYTES:
         raise InputError(f"{path}: the file is empty, or over {MAX_MESH_BYTES // 2**20} MiB.")
-    content = path.read_bytes() if suffix == ".glb" else read_text(path, MAX_MESH_BYTES).encode()
+    if suffix == ".glb":
+        content = path.read_bytes()
+    else:
+        content = read_text(path, MAX_MESH_BYTES).replace("\r\n", "\n").replace("\r", "\n").encode()
     if any(x in content[: 2**22] for x in (b"KHR_draco_mesh", b"EXT_meshopt_compression")):
         raise InputError(f"{path}: its meshes are compressed. Export it without Draco or meshopt.")
     try:

@@ -13,8 +13,9 @@ from lookwalk.tasks.posture import Footprint
 STEP_S = 0.02
 START_S, STOP_S = 0.6, 0.9
 USUAL_RISER_HEIGHTS, SLOPE_AS_STAIR = 0.095, 0.5
-# Each row is for a step on the spot, a level step of natural length, and a usual riser up and down.
-STAIR_STEP_S = np.array([0.70, 0.59])  # at 1.79 m (Riener 2002)
+STAIR_STEP_S = np.array([0.70, 0.59])  # up and down, at 1.79 m (Riener 2002)
+# Each row below is for a step on the spot, a level step of natural length, and a usual riser up and
+# down. These are aims, which geometry and smoothness overrule, so some lie beyond what is reached.
 DOUBLE_SUPPORT = np.array([0.32, 0.19, 0.25, 0.17])
 # Flexion in degrees. The landing step sets the first two keys, and the next step the other three.
 #                  landing, loaded, mid-stance, other foot lands, leaving
