@@ -50,6 +50,13 @@ def test_the_dockerfile_that_binder_would_build(tmp_path):
     assert dockerfile.index("binder/environment.yml") < dockerfile.index("./binder/postBuild")
 
 
+def run_on_windows(node):
+    yield node
+    is_linux_only = isinstance(node, ast.If) and ast.unparse(node.test) == "sys.platform == 'linux'"
+    for child in node.orelse if is_linux_only else ast.iter_child_nodes(node):
+        yield from run_on_windows(child)
+
+
 def test_the_library_uses_nothing_that_windows_lacks():
     posix_only = {
         "fork",
@@ -73,7 +80,7 @@ def test_the_library_uses_nothing_that_windows_lacks():
         "preexec_fn",
     }
     for path in (ROOT / "lib").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        for node in run_on_windows(ast.parse(path.read_text(encoding="utf-8"))):
             assert posix_only.isdisjoint(
                 str(getattr(node, part, "")) for part in ("attr", "name", "module", "arg")
             ), path
@@ -119,7 +126,7 @@ def test_an_installed_package_outside_the_checkout(tmp_path, source):
     program = environment / ("Scripts" if os.name == "nt" else "bin") / "lookwalk"
     before = installed_files(environment)
 
-    only = "01-06" if source == "wheel" else "01"
+    only = "01-08" if source == "wheel" else "01"
     run = run_folder(command(program, "run", "smoke", "--only", only, cwd=home))
     assert run.parents[1] == home / "outputs"
     assert all(
