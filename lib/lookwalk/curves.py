@@ -31,6 +31,13 @@ def interpolate(wanted: np.ndarray, known: np.ndarray, values: np.ndarray) -> np
     return np.stack(columns, axis=-1).reshape(len(wanted), *values.shape[1:])
 
 
+def blur(values: np.ndarray, seconds: float, *, step_s: float) -> np.ndarray:
+    """A Gaussian average of this standard deviation, which holds the end values."""
+    from scipy.ndimage import gaussian_filter1d
+
+    return gaussian_filter1d(values, seconds / step_s, axis=0, mode="nearest")
+
+
 def zero_phase(values: np.ndarray, rate_hz: float, cutoff_hz: float) -> np.ndarray:
     """A second-order Butterworth filter, forward and back, which halves a wave at the cut-off."""
     from scipy import signal

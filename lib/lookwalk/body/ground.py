@@ -11,7 +11,7 @@ from lookwalk.body.contacts import NORMAL, POINT, foot_contacts, sole_points
 from lookwalk.body.dynamics import inverse_dynamics, make_forces
 from lookwalk.body.motion import centre_of_mass, poses, time_step
 from lookwalk.body.skeleton import sole
-from lookwalk.curves import ease
+from lookwalk.curves import blur, ease
 from lookwalk.errors import require_choice, require_range
 from lookwalk.rotations import Y, Z, dot, unit
 
@@ -41,8 +41,6 @@ def estimate_ground_force(
     `full` supplies what the whole body's dynamics needs, and hands it from foot to foot. `paper`
     splits the vertical part equally, and lags it with the time constant `smoothing_s`.
     """
-    from scipy.ndimage import gaussian_filter1d
-
     require_choice("model", model, MODELS)
     require_range("smoothing_s", smoothing_s, 0)
     time_s, feet = motion["time"].to_numpy(), foot_contacts(contacts)
@@ -61,7 +59,7 @@ def estimate_ground_force(
     root = poses(motion)[0][:, :1]
     # Quicker shifts than a sway are mostly noise, and move the centres of pressure instead.
     lever = _lever_share(force, moment, point - root)
-    lever = gaussian_filter1d(lever, SWAY_S / 3 / time_step(motion), mode="nearest")
+    lever = blur(lever, SWAY_S / 3, step_s=time_step(motion))
     share = _shares(time_s, feet, is_down, lever)
     # The ground cannot pull. What it cannot supply stays at the root, as a residual.
     share = (share * (force[:, 2:] > 0))[..., None]

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from lookwalk.body.anatomy import GRAVITY_M_S2, LEFTWARD, SIDES
-from lookwalk.curves import glide
+from lookwalk.curves import blur, glide
 from lookwalk.place.scene import Door
 from lookwalk.rotations import X, Y, Z, about, dot, multiply, rotate, unit
 from lookwalk.tasks.footprints import Stance, heading_axes
@@ -23,12 +23,6 @@ DOOR_BY_HAND, DOOR_OPEN = np.radians([12, 90])
 GRAB_S, PRESS_S, DOOR_S, COAST_S = 0.3, 0.8, 1.2, 1.2
 
 
-def _blur(values: np.ndarray, time_s: np.ndarray, seconds: float) -> np.ndarray:
-    from scipy.ndimage import gaussian_filter1d
-
-    return gaussian_filter1d(values, seconds / (time_s[1] - time_s[0]), axis=0, mode="nearest")
-
-
 def swing_arms(skeleton: xr.Dataset) -> Gait:
     """Each arm swings with the opposite leg."""
 
@@ -37,7 +31,7 @@ def swing_arms(skeleton: xr.Dataset) -> Gait:
         left, right = (posture.world(skeleton, f"{side}_foot")[0] for side in SIDES)
         ahead = rotate(posture.world(skeleton, "upper_chest")[1], X)
         moving = glide(time_s / 0.8) * glide((time_s[-1] - time_s) / 0.8)
-        lead = _blur(dot(left - right, unit(ahead * [1, 1, 0])), time_s, 0.07)
+        lead = blur(dot(left - right, unit(ahead * [1, 1, 0])), 0.07, step_s=time_s[1])
         lead *= moving / sum(bones(skeleton, "left_thigh", "left_shank"))
         for side, sign in LEFTWARD.items():
             shoulder = about(Y, np.radians(SHOULDER_SWING * sign * lead + 3 * moving))
@@ -129,7 +123,9 @@ def walker(skeleton: xr.Dataset, person: Person, stance: Stance) -> Gait:
         time_s, facing = posture.time_s, rotate(posture.rotation[:, 0], X)
         load = walker_load(time_s, time_s[-1])[:, None]
         # The frame rolls evenly, without the body's sway and bounce.
-        middle, ahead = (x + load * (_blur(x, time_s, 0.3) - x) for x in (posture.root, facing))
+        middle, ahead = (
+            x + load * (blur(x, 0.3, step_s=time_s[1]) - x) for x in (posture.root, facing)
+        )
         for side in SIDES:
             place = grips(middle - pelvis_m * Z, unit(ahead * [1, 1, 0]), side)
             posture = place_hand(skeleton, posture, side, place)

@@ -1,14 +1,14 @@
 """The full step: a whole walk, from footprints to joint rotations."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import xarray as xr
 
 from lookwalk import rotations
 from lookwalk.body.anatomy import INDEX, SEGMENTS, SIDES
-from lookwalk.curves import glide, interpolate
+from lookwalk.curves import blur, glide, interpolate
 from lookwalk.place import Walkable
 from lookwalk.rotations import X, Y, Z, about, dot, multiply, rotate
 from lookwalk.tasks.balancing import balance, unbalance
@@ -27,6 +27,7 @@ STAIR_LEANS = np.array([22.0, 0.0])
 WALKER_AHEAD_HEIGHTS, WALKER_RAMP_S = 0.15, 0.8
 RECOIL_S = 0.03
 CARRIED = 0.9  # the share of a shift of the pelvis that the centre of mass follows
+_blur = partial(blur, step_s=STEP_S)
 
 
 def full_step(
@@ -110,12 +111,6 @@ def _solve(
     astray = moving[:, None] * _blur(unbalance(skeleton, motion, bearing), RECOIL_S)
     fit(centre + balance(astray, [0 * Z] * 2, person.height_m) / CARRIED, 10, rough)
     return clock, controls
-
-
-def _blur(values: np.ndarray, seconds: float) -> np.ndarray:
-    from scipy.ndimage import gaussian_filter1d
-
-    return gaussian_filter1d(values, seconds / STEP_S, axis=0, mode="nearest")
 
 
 def _headings(beat: Rhythm) -> tuple[np.ndarray, np.ndarray]:
