@@ -123,3 +123,9 @@ def centre_of_mass(skeleton: xr.Dataset, motion: xr.Dataset) -> xr.DataArray:
     centres = position + rotations.rotate(rotation, array(skeleton, "centre", VECTORS[1:]))
     coords = {"time": motion["time"], "space": list(SPACE)}
     return xr.DataArray(mass @ centres / mass.sum(), coords, attrs={"units": "m"})
+
+
+def centre_acceleration(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
+    """That of the centre of mass, by time and space. The end frames repeat their neighbours'."""
+    inner = np.diff(centre_of_mass(skeleton, motion).to_numpy(), 2, axis=0)
+    return np.pad(inner, [(1, 1), (0, 0)], "edge") / time_step(motion) ** 2

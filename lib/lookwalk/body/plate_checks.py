@@ -6,7 +6,7 @@ import xarray as xr
 from lookwalk.body.anatomy import GRAVITY_M_S2
 from lookwalk.body.contacts import sole_points
 from lookwalk.body.dynamics import inverse_dynamics
-from lookwalk.body.motion import centre_of_mass, time_step
+from lookwalk.body.motion import centre_acceleration, time_step
 from lookwalk.body.plate_steps import Step
 from lookwalk.curves import interpolate
 from lookwalk.rotations import dot, norm
@@ -24,11 +24,11 @@ def find_contradiction(
     skeleton: xr.Dataset, motion: xr.Dataset, forces: xr.Dataset, is_whole: np.ndarray
 ) -> str:
     """How the plates break Newton's second law in the frames where they bear the whole body."""
-    step_s, centre = time_step(motion), centre_of_mass(skeleton, motion).to_numpy()
+    step_s = time_step(motion)
     frames = 1 + np.flatnonzero(is_whole[1:-1])
     if len(frames) * step_s < SHORTEST_EVIDENCE_S:
         return ""
-    needed = np.pad(np.diff(centre, 2, axis=0), [(1, 1), (0, 0)], "edge") / step_s**2
+    needed = centre_acceleration(skeleton, motion)
     measured = forces["force"].to_numpy()[frames].sum(axis=1) / skeleton.mass_kg / GRAVITY_M_S2
     if reversed_axes := [
         name

@@ -10,7 +10,7 @@ from lookwalk.body.anatomy import FEET, GRAVITY_M_S2, SIDES
 from lookwalk.body.conditioning import filter_motion
 from lookwalk.body.contacts import find_contacts, foot_contacts, sole_points
 from lookwalk.body.dynamics import make_forces
-from lookwalk.body.motion import centre_of_mass, time_step
+from lookwalk.body.motion import centre_acceleration, time_step
 from lookwalk.body.plate_checks import find_contradiction, find_imbalance, find_misplacement
 from lookwalk.body.plate_steps import FRINGE_S, Step, find_steps, sum_steps
 from lookwalk.errors import warn
@@ -109,8 +109,7 @@ def _bears_all(forces: xr.Dataset, expected: np.ndarray) -> np.ndarray:
 
 
 def _load_factor(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
-    step, height = time_step(motion), centre_of_mass(skeleton, motion).to_numpy()[:, 2]
-    return np.maximum(GRAVITY_M_S2 + np.pad(np.diff(height, 2), 1, "edge") / step**2, 1e-3)
+    return np.maximum(GRAVITY_M_S2 + centre_acceleration(skeleton, motion)[:, 2], 1e-3)
 
 
 def _weight_ratio(forces: xr.Dataset, expected: np.ndarray) -> float:

@@ -6,7 +6,7 @@ import xarray as xr
 from lookwalk import rotations
 from lookwalk.body.anatomy import FEET, GRAVITY_M_S2, INDEX, LEFTWARD, SIDES
 from lookwalk.body.dynamics import inverse_dynamics, make_forces, to_anatomical
-from lookwalk.body.motion import SPACE, centre_of_mass
+from lookwalk.body.motion import SPACE, centre_acceleration
 from lookwalk.body.muscles import LEG_JOINTS
 from lookwalk.body.posing import pose
 from lookwalk.body.reading.trials import PLATES
@@ -59,9 +59,7 @@ def synthesize_squats(
     motion = floating.assign(position=floating["position"] - (ankles - ankles[0].to_numpy()))
     position, rotation = motion["position"].to_numpy(), motion["rotation"].to_numpy()
 
-    centre = centre_of_mass(skeleton, motion).to_numpy()
-    inner = np.diff(centre, 2, axis=0) * RATE_HZ**2
-    force = mass_kg * (np.pad(inner, [(1, 1), (0, 0)], "edge") + GRAVITY_M_S2 * Z)
+    force = mass_kg * (centre_acceleration(skeleton, motion) + GRAVITY_M_S2 * Z)
     moment = inverse_dynamics(skeleton, motion)["torque"].to_numpy()[:, 0]
     moment = moment + np.cross(position[:, 0], force)
     spot = (

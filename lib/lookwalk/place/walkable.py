@@ -83,6 +83,10 @@ class Walkable:
         found.append((norm(offsets) - feet, unit(offsets), np.full(len(z), -1)))
         return tuple(np.array(each) for each in zip(*found, strict=True))
 
+    def name_ground(self, point: np.ndarray) -> str:
+        """What is under a point, for a message."""
+        return self.element(self.ground(point[None])[1][0]) or "the floor"
+
     def element(self, face: int) -> str:
         scene = self.scene
         return scene.elements[scene.owners[face]] if 0 <= face < len(scene.owners) else ""

@@ -33,6 +33,9 @@ class Stance:
     heading_rad: float
     feet: dict[str, Footprint]
 
+    def in_order(self, first: str) -> list[Footprint]:
+        return sorted(self.feet.values(), key=lambda foot: foot.side != first)
+
 
 def heading_axes(heading_rad: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
     """The level directions ahead and to the left."""
@@ -83,7 +86,7 @@ def stand(surface: Walkable, skeleton: xr.Dataset, point: np.ndarray, heading_ra
     cost = left_cost + right_cost + 8 * np.abs(shifts) + 8 * np.abs(on_left[:, 2] - point[2])
     cost[np.abs(on_left - on_right)[:, 2] > half] = np.inf
     if not np.isfinite(cost[best := cost.argmin()]):
-        name = surface.element(surface.ground((point + 0.05 * Z)[None])[1][0]) or "the floor"
+        name = surface.name_ground(point + 0.05 * Z)
         raise InputError(f"The feet do not fit side by side on {name} at {describe_place(point)}.")
     feet = {
         side: Footprint(side, ground[best], normal[best], heading_rad)
@@ -100,5 +103,5 @@ def turn_on_the_spot(
     steps, start = [], stance
     for pair in range(1, pairs + 1):
         stance = stand(surface, skeleton, start.point, start.heading_rad + turn_rad * pair / pairs)
-        steps += sorted(stance.feet.values(), key=lambda foot: foot.side != first)
+        steps += stance.in_order(first)
     return steps, stance

@@ -87,10 +87,7 @@ def plan_footsteps(
             track.point[:, at] = [each.feet[side].point for side in SIDES]
             track.normal[:, at] = [each.feet[side].normal for side in SIDES]
         chosen = _choose(surface, person, track, steps[0].side if steps else "")
-        steps += [
-            *chosen[:-1],
-            *sorted(stance.feet.values(), key=lambda x: x.side != chosen[-1].side),
-        ]
+        steps += [*chosen[:-1], *stance.in_order(chosen[-1].side)]
     if (
         facing_rad is not None
         and abs(turn := float(turn_between(stance.heading_rad, facing_rad))) > 0.1
@@ -179,7 +176,7 @@ def _choose(surface: Walkable, person: Person, track: Track, first: str) -> list
     if not np.isfinite(total[:, -1]).any():
         stuck = np.flatnonzero(np.isfinite(total[:, longest:]).any(axis=0))[-1]
         ahead = track.point[0, min(stuck + 15, count - 1)]
-        name = surface.element(surface.ground((ahead + 0.3 * Z)[None])[1][0]) or "the floor"
+        name = surface.name_ground(ahead + 0.3 * Z)
         raise InputError(f"The feet find no hold on {name} at {describe_place(ahead)}.")
     at, side, chosen = count - 1, int(total[:, -1].argmin()), []
     while at:

@@ -88,8 +88,8 @@ def plan(
     if strain := first_overstrain(joint_angles(motion)):
         step_name = next(slot.step for slot in slots if slot.end_s >= strain[0] - 1e-9)
         where = posture.root[round(strain[0] / time_step_s)]
-        element = surface.element(surface.ground((where - 0.3 * Z)[None])[1][0])
-        raise InputError(f"{step_name}: on {element or 'the floor'}, {strain[1]}.")
+        element = surface.name_ground(where - 0.3 * Z)
+        raise InputError(f"{step_name}: on {element}, {strain[1]}.")
     hands = np.stack([knuckles(skeleton, posture, side) for side in SIDES], axis=1)
     forces = make_forces(
         posture.time_s, [f"{x}_hand" for x in SIDES], posture.hand_force, 0 * hands, hands

@@ -34,9 +34,7 @@ def full_step(
     surface: Walkable, skeleton: xr.Dataset, person: Person, stance: Stance, steps: list[Footprint]
 ) -> Gait:
     """Walk over footprints. It is solved on a clock of its own, so no time step changes it."""
-    beat = time_steps(
-        person, [*sorted(stance.feet.values(), key=lambda x: x.side != steps[0].side), *steps]
-    )
+    beat = time_steps(person, [*stance.in_order(steps[0].side), *steps])
 
     @cache
     def solve() -> tuple[np.ndarray, dict[str, np.ndarray]]:
