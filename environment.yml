@@ -9,6 +9,7 @@ dependencies:
   - click>=8.2
   - distributed>=2025.1
   - ezc3d>=1.5.18
+  - ifcopenshell>=0.8.2
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jinja2>=3.1

@@ -11,10 +11,13 @@ from typing import Any
 from lookwalk.errors import InputError
 
 FORMAT_VERSIONS = {
+    "additions": 1,
     "manifest": 1,
     "marker set": 1,
     "netcdf": 1,
+    "persona": 1,
     "profiles": 1,
+    "rules": 1,
     "scenario": 1,
     "scene": 1,
     "study": 1,

@@ -1,7 +1,10 @@
-"""Scenes, where a body can walk in them, and routes."""
+"""Scenes and buildings, where a body can walk in them, and routes."""
 
+from lookwalk.place.describe import describe_scene
+from lookwalk.place.entrances import find_entrances
 from lookwalk.place.files import build_scene, load_scene
 from lookwalk.place.routes import Route, find_route
+from lookwalk.place.rules import check_dimensions
 from lookwalk.place.scene import Scene
 from lookwalk.place.walkable import Clearance, Walkable, find_walkable
 
@@ -11,6 +14,9 @@ __all__ = [
     "Scene",
     "Walkable",
     "build_scene",
+    "check_dimensions",
+    "describe_scene",
+    "find_entrances",
     "find_route",
     "find_walkable",
     "load_scene",

@@ -1,10 +1,16 @@
 """Say what stands in the way, when there is no route."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from lookwalk.place.graph import effort, search, slopes_deg, through_locked_door, trace
+from lookwalk.curves import stretches
+from lookwalk.place import graph
+from lookwalk.place.doors import doors_crossed
+from lookwalk.place.floor import CELL_M, TOLERANCE_M, ledge
+from lookwalk.place.obstacles import Barred, Barrier
 from lookwalk.place.scene import describe_place
-from lookwalk.place.walkable import CELL_M, TOLERANCE_M, Walkable
+from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import Z, norm, unit
 
 # In metres of walking, so that any detour is better than one more barrier.
@@ -12,54 +18,113 @@ BREACH = 1000.0
 DOOR_REACH_M = 0.6
 
 
-def explain_barrier(surface: Walkable, start: int, goal: int) -> str:
-    """Find the way that breaks this body's limits least, and describe the first one it breaks."""
-    need, points, (first, second) = surface.clearance, surface.points, surface.links.T
-    margins = surface.bands(points, surface.faces)[0]
-    lack = np.maximum(-margins.min(axis=0) - TOLERANCE_M, 0)
-    is_steep = slopes_deg(surface) > need.slope_deg + 0.01
-    excess = np.maximum(np.abs(surface.ledge_m) - need.climb_m - TOLERANCE_M, 0)
-    # Squared, so that a flight is taken riser by riser.
-    breach = (
-        (excess > 0) * (0.5 + 25 * surface.ledge_m**2)
-        + through_locked_door(surface)
-        + lack[first]
-        + lack[second]
-    )
-    breach += 0.005 * (is_steep[first] | is_steep[second] | (breach > 0))
-    costs = effort(surface) + BREACH * breach
-    is_walled = margins[1] + need.radius_m < 0.72 * CELL_M
-    reached, before = search(
-        surface, np.where(is_walled[first] | is_walled[second], np.inf, costs), start
-    )
-    if not (path := trace(before, start, goal)).size:
-        nearest = np.where(
-            np.isfinite(reached), norm((points - points[goal]) * [1, 1, 10]), np.inf
-        ).argmin()
-        aim = surface.element(surface.faces[goal])
-        return f"nothing leads to that part of {aim}, and {_dead_end(surface, int(nearest))}"
-    is_bad = np.isin(first, path) & np.isin(second, path) & (breach > 0)
-    order = np.zeros(len(points), int)
-    order[path] = np.arange(len(path))
-    link = min(np.flatnonzero(is_bad), key=lambda each: order[surface.links[each]].sum())
-    # A barrier is first felt a body's radius before its worst point.
-    ahead = path[order[surface.links[link]].min() :][: round((need.radius_m + 0.4) / CELL_M) + 2]
-    links = np.flatnonzero(np.isin(first, ahead) & np.isin(second, ahead))
-    for name, door in surface.scene.doors.items():
-        if door.locked and door.crossed(*points[surface.links[links].T]).any():
-            return f"the door {name} is locked"
-    if excess[links].any():
-        worst = links[excess[links].argmax()]
-        upper = surface.links[worst, int(surface.ledge_m[worst] > 0)]
-        return (
-            f"{surface.element(surface.faces[upper])} has a step of "
-            f"{abs(surface.ledge_m[worst]) * 1000:.0f} mm, and this body manages "
-            f"{need.climb_m * 1000:.0f} mm"
+def find_barriers(surface: Walkable, starts: tuple[int, ...], goal: int, names: str) -> Barred:
+    """Find the way that breaks this body's limits least, and describe each one that it breaks."""
+    walk, before = _search_breaching(surface, starts)
+    if (path := graph.trace(before, goal, walk)).size:
+        barriers = _barriers_on(surface, path) or [_squeeze(surface, goal)]
+        way = surface.points[path[: norm(surface.points[path] - barriers[0].point).argmin() + 1]]
+        return Barred(f"There is no route from {names}: {barriers[0].reason}.", barriers, way)
+    offsets = (surface.points - surface.points[goal]) * [1, 1, 10]
+    nearest = int(np.where(np.isfinite(walk), norm(offsets), np.inf).round(6).argmin())
+    aim = surface.element(surface.faces[goal])
+    reason = f"nothing leads to that part of {aim}, and {_dead_end(surface, nearest)}"
+    gap = Barrier(aim, "gap", surface.points[goal], reason)
+    return Barred(f"There is no route from {names}: {reason}.", [gap])
+
+
+def _search_breaching(surface: Walkable, starts: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    if (key := f"breaching from {starts}") not in surface.memo:
+        need, floor, (first, second) = surface.clearance, surface.floor, surface.floor.links.T
+        lack = np.maximum(-surface.margin_m - TOLERANCE_M, 0)
+        lack += surface.scene.is_kind(surface.faces, "furniture")
+        is_steep = graph.slopes_deg(surface) > need.slope_deg + 0.01
+        # Squared, so that a flight is taken riser by riser.
+        breach = (np.abs(floor.ledge_m) > need.climb_m + TOLERANCE_M) * (
+            0.5 + 25 * floor.ledge_m**2
         )
-    if (slopes := slopes_deg(surface)[ahead]).max() > need.slope_deg + 0.01:
-        name = surface.element(surface.faces[ahead[slopes.argmax()]])
-        return f"{name} slopes by {slopes.max():.1f}°, and this body manages {need.slope_deg:g}°"
-    return _squeeze(surface, int(ahead[lack[ahead].argmax()]))
+        breach += graph.forbidden(surface) + lack[first] + lack[second]
+        breach += 0.005 * (is_steep[first] | is_steep[second] | (breach > 0))
+        rows = ~(surface.is_walled[first] | surface.is_walled[second])
+        costs = graph.effort(surface, rows) + np.round(BREACH * breach[rows], 2)
+        surface.memo[key] = graph.search(
+            surface, starts, graph.make_graph(surface, rows, costs, BREACH)
+        )
+    return surface.memo[key]
+
+
+def name_steps(surface: Walkable, path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each move: its ledge, and whose that is. It is a stair's, or else the upper side's."""
+    scene, floor = surface.scene, surface.floor
+    normals, owners = scene.normals[floor.faces[path]], floor.owners[path]
+    ledges = ledge(np.diff(floor.points[path], axis=0), normals[:-1], normals[1:])
+    ledges[[bool(graph.lift_between(surface, *pair)) for pair in pairwise(path)]] = 0
+    is_stair = np.equal(scene.kinds, "stair")[owners]
+    is_next = np.where(is_stair[1:] == is_stair[:-1], ledges > 0, is_stair[1:])
+    return ledges, np.array(scene.elements, object)[np.where(is_next, owners[1:], owners[:-1])]
+
+
+def name_climbs(surface: Walkable, path: np.ndarray) -> np.ndarray:
+    """For each point: the element whose step or slope comes next, or "" on the level."""
+    ledges, stepped = name_steps(surface, path)
+    trodden = np.array(surface.scene.elements, object)[surface.floor.owners[path]]
+    sloping = np.where(graph.slopes_deg(surface, path) > graph.SLOPE_DEG, trodden, "")
+    is_step = np.append(np.abs(ledges) > graph.LEDGE_M, False)
+    return np.where(is_step, np.append(stepped, ""), sloping)
+
+
+def _barriers_on(surface: Walkable, path: np.ndarray) -> list[Barrier]:
+    need, scene, points = surface.clearance, surface.scene, surface.points[path]
+    shut, found = graph.shut_doors(surface), []
+    for at, name in doors_crossed({key: scene.doors[key] for key in shut}, points):
+        cause = "closed" if shut[name] == surface.closed.get(name) else "shut"
+        found.append((at, Barrier(name, cause, scene.doors[name].centre, shut[name])))
+    for at, pair in enumerate(pairwise(path)):
+        if (lift := graph.lift_between(surface, *pair)) and not graph.fits_lift(surface, lift):
+            found.append(
+                (
+                    at,
+                    _too_narrow(
+                        surface, lift, f"the lift {lift}", points[at], scene.lifts[lift].width_m
+                    ),
+                )
+            )
+    ledges, stepped = name_steps(surface, path)
+    slopes, trodden = (
+        graph.slopes_deg(surface, path),
+        np.array(scene.elements, object)[surface.floor.owners[path]],
+    )
+    is_high, is_steep = np.abs(ledges) > need.climb_m + TOLERANCE_M, slopes > need.slope_deg + 0.01
+    for name in dict.fromkeys(stepped[is_high]):
+        at, size = (
+            int(np.argmax(is_high & (stepped == name))),
+            np.abs(ledges[stepped == name]).max(),
+        )
+        reason = f"{name} has a step of {size * 1000:.0f} mm, and this body manages "
+        reason += f"{need.climb_m * 1000:.0f} mm"
+        found.append(
+            (int(at), Barrier(name, "step", points[at : at + 2].mean(axis=0), reason, size))
+        )
+    for name in dict.fromkeys(trodden[is_steep]):
+        at, size = int(np.argmax(is_steep & (trodden == name))), slopes[trodden == name].max()
+        reason = f"{name} slopes by {size:.1f}°, and this body manages {need.slope_deg:g}°"
+        found.append((at, Barrier(name, "slope", points[at], reason, size)))
+    climbed = name_climbs(surface, path)
+    for name, reason in surface.closed.items():
+        if name in climbed:
+            at = int(np.argmax(climbed == name))
+            found.append((at, Barrier(name, "closed", points[at], reason)))
+    # A step or a slope cramps the floor for a body's radius around it, which is no second barrier.
+    explained = np.flatnonzero(np.append(is_high, False) | is_steep)
+    reach = (need.radius_m + 0.3) / CELL_M
+    for start, stop in stretches(surface.margin_m[path] < -TOLERANCE_M):
+        at = start + surface.margin_m[path[start:stop]].round(6).argmin()
+        if not (np.abs(explained - at) < reach).any():
+            found.append((int(at), _squeeze(surface, path[at])))
+    first: dict[str, Barrier] = {}
+    for _, barrier in sorted(found, key=lambda each: each[0]):
+        first.setdefault(barrier.element, barrier)
+    return list(first.values())
 
 
 def _dead_end(surface: Walkable, node: int) -> str:
@@ -72,24 +137,39 @@ def _dead_end(surface: Walkable, node: int) -> str:
     )
 
 
-def _squeeze(surface: Walkable, node: int) -> str:
+def _squeeze(surface: Walkable, node: int) -> Barrier:
     need, point, face = surface.clearance, surface.points[node], surface.faces[[node]]
     margins, ways, faces = (each[:, 0] for each in surface.bands(point[None], face))
-    band, place = margins.argmin(), describe_place(point)
+    # On wheels the lowest band is as wide as the trunk's.
+    band, place = int((margins - 1e-6 * (np.arange(4) == 1)).argmin()), describe_place(point)
     doors = {name: norm(door.centre - point) for name, door in surface.scene.doors.items()}
     door = (
         min(doors, key=doors.__getitem__) if min(doors.values(), default=9) < DOOR_REACH_M else ""
     )
     ceiling, above = surface.ground((point + need.headroom_m * Z)[None])
     if band == 2 or ceiling[0] > point[2] + CELL_M:
-        name = f"the door {door}" if door else surface.element(faces[2] if band == 2 else above[0])
-        return f"{name} leaves under {need.headroom_m * 1000:.0f} mm of headroom at {place}"
-    if band != 1:
-        name = surface.element(faces[band]) or surface.element(face[0])
-        return f"{name} leaves too little room for the feet at {place}"
-    across = point + np.outer(np.linspace(0, CELL_M, 201), np.append(unit(ways[1]), 0))
-    width_m = 2 * (surface.bands(across, face.repeat(len(across)))[0][1].max() + need.radius_m)
-    name = f"the door {door}" if door else f"the gap beside {surface.element(faces[1])} at {place}"
-    return (
-        f"{name} is {width_m * 1000:.0f} mm wide, and this body needs {need.radius_m * 2000:.0f} mm"
-    )
+        name = door or surface.element(faces[2] if band == 2 else above[0])
+        lack = f"leaves under {need.headroom_m * 1000:.0f} mm of headroom at {place}"
+        reason = f"{'the door ' * bool(door)}{name} {lack}"
+        return Barrier(name, "headroom", point, reason)
+    name = surface.element(faces[band]) or surface.element(face[0])
+    if band != 1 and not need.wheeled:
+        return Barrier(
+            name, "width", point, f"{name} leaves too little room for the feet at {place}"
+        )
+    across = point + np.outer(np.linspace(0, CELL_M, 201), np.append(unit(ways[band]), 0))
+    width_m = 2 * (surface.bands(across, face.repeat(len(across)))[0][band].max() + need.radius_m)
+    if door and surface.scene.doors[door].width_m < 2 * need.radius_m:
+        return _too_narrow(
+            surface, door, f"the door {door}", point, surface.scene.doors[door].width_m
+        )
+    words = f"the way {'along' if band == 3 else 'past'} {name} at {place}"
+    return _too_narrow(surface, name, words, point, width_m)
+
+
+def _too_narrow(
+    surface: Walkable, name: str, words: str, point: np.ndarray, width_m: float
+) -> Barrier:
+    needed = surface.clearance.radius_m * 2000
+    reason = f"{words} is {width_m * 1000:.0f} mm wide, and this body needs {needed:.0f} mm"
+    return Barrier(name, "width", point, reason, width_m)

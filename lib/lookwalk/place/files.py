@@ -1,4 +1,4 @@
-"""Scenes from YAML files and from meshes."""
+"""Scenes from YAML files, meshes and IFC models."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,9 +9,11 @@ import numpy as np
 
 from lookwalk.errors import InputError, listing, require_choice
 from lookwalk.formats import METRES, user_path
-from lookwalk.place.parts import Doorway, Floor, Point, Ramp, Stair, Wall, to_point
+from lookwalk.place.additions import Shaft, add_to_scene, with_lifts
+from lookwalk.place.parts import Doorway, Floor, Point, Ramp, Room, Stair, Wall, to_point
 from lookwalk.place.scene import Scene, join_elements
-from lookwalk.tables.documents import read_document
+from lookwalk.place.spaces import with_spaces
+from lookwalk.tables.documents import read_document, shipped_or_own
 from lookwalk.tables.encoding import read_start, read_text
 from lookwalk.tables.records import Record, read_record
 
@@ -33,15 +35,25 @@ class Waypoint(Record):
 SECTIONS: dict[str, type[Record]] = {
     **{"floors": Floor, "walls": Wall, "stairs": Stair, "ramps": Ramp},
     **{"doors": Doorway, "meshes": Mesh, "waypoints": Waypoint},
+    **{"spaces": Room, "lifts": Shaft},
 }
 
 
-def load_scene(file: str | Path) -> Scene:
-    """Read a YAML scene, or a glTF, GLB or OBJ mesh in metres with Y up."""
-    path = user_path(file, Path.cwd())
-    if path.suffix.lower() in MESH_SUFFIXES:
-        return build_scene({"meshes": {"mesh": {"file": str(path)}}}, name=path.name)
-    return build_scene(read_document(path, "scene"), name=path.name, folder=path.parent)
+def load_scene(file: str | Path, *, additions: str | Path = "") -> Scene:
+    """Read an IFC model, a YAML scene, or a glTF, GLB or OBJ mesh in metres with Y up.
+
+    `additions` is a YAML file of what the model lacks. A scene that ships is read by its name.
+    """
+    path = shipped_or_own(file, "scenes")
+    if (suffix := path.suffix.lower()) in MESH_SUFFIXES:
+        scene = build_scene({"meshes": {"mesh": {"file": str(path)}}}, name=path.name)
+    elif suffix in (".yaml", ".yml", ".json", ".txt"):
+        scene = build_scene(read_document(path, "scene"), name=path.name, folder=path.parent)
+    else:
+        from lookwalk.place.ifc.building import read_building
+
+        scene = read_building(path)
+    return add_to_scene(scene, user_path(additions, Path.cwd())) if additions else scene
 
 
 def build_scene(
@@ -85,7 +97,12 @@ def build_scene(
         parts += [(key, "mesh", triangles) for key, triangles in solids.items()]
         waypoints |= marks
     waypoints |= {key: to_point(each.at_m) for key, each in found["waypoints"].items()}
-    return join_elements(name, parts, doors, waypoints)
+    scene = join_elements(name, parts, doors=doors, waypoints=waypoints)
+    rooms = {
+        key: {"outline": x.outline(), "level_m": x.level_m, "long_name": x.long_name}
+        for key, x in found["spaces"].items()
+    }
+    return with_lifts(with_spaces(scene, rooms), found["lifts"], name)
 
 
 def _read_mesh(path: Path, mesh: Mesh) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:

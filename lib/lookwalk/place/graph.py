@@ -1,58 +1,152 @@
-"""Shortest paths over the points and links of a walkable surface."""
+"""Shortest paths over the points and links of a walkable surface, and its lifts."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 
-from lookwalk.place.walkable import COMFORT_M, TOLERANCE_M, Walkable
+from lookwalk.place.floor import CELL_M, TOLERANCE_M
+from lookwalk.place.standing import goal_point
+from lookwalk.place.walkable import COMFORT_M, Walkable
 from lookwalk.rotations import norm
 
-# In metres of level walking: for each metre of height, and for each metre with no room to spare.
-CLIMBING, SQUEEZING = 3.0, 2.0
+# In metres of level walking: for each metre of height, for each metre with no room to spare, and
+# for a ride in a lift. So one storey is climbed, and three are ridden.
+CLIMBING, SQUEEZING, RIDING = 3.0, 2.0, 40.0
+# Under these, a floor counts as level.
+LEDGE_M, SLOPE_DEG = 0.035, 1.4
 
 
-def slopes_deg(surface: Walkable) -> np.ndarray:
-    return np.degrees(np.arccos(np.minimum(surface.normals[surface.faces, 2], 1)))
+def slopes_deg(surface: Walkable, nodes: Any = slice(None)) -> np.ndarray:
+    return np.degrees(np.arccos(np.minimum(surface.normals[:, 2], 1)))[surface.faces[nodes]]
 
 
-def through_locked_door(surface: Walkable) -> np.ndarray:
-    is_locked = np.zeros(len(surface.links), bool)
-    for door in surface.scene.doors.values():
+def shut_doors(surface: Walkable) -> dict[str, str]:
+    """Why this body does not pass each of some doors."""
+    reasons = {}
+    for name, door in surface.scene.doors.items():
         if door.locked:
-            is_locked |= door.crossed(*surface.points[surface.links.T])
-    return is_locked
+            reasons[name] = f"the door {name} is locked"
+        elif door.kind == "revolving" and surface.clearance.wheeled:
+            reasons[name] = f"the door {name} revolves, which is no way for wheels"
+        elif name in surface.closed:
+            reasons[name] = surface.closed[name]
+    return reasons
+
+
+def is_closed(surface: Walkable, nodes: Any = slice(None)) -> np.ndarray:
+    return np.isin(surface.scene.elements, list(surface.closed))[surface.floor.owners[nodes]]
+
+
+def forbidden(surface: Walkable) -> np.ndarray:
+    """The links through shut doors, and those that climb on closed elements."""
+    floor, (first, second) = surface.floor, surface.floor.links.T
+    found = np.zeros(len(first), bool)
+    if surface.closed:
+        closed = is_closed(surface)
+        steep = closed & (slopes_deg(surface) > SLOPE_DEG)
+        found = (closed[first] | closed[second]) & (np.abs(floor.ledge_m) > LEDGE_M)
+        found |= steep[first] | steep[second]
+    for name in shut_doors(surface):
+        door, is_near = surface.scene.doors[name], np.zeros(len(floor.points), bool)
+        is_near[floor.near(door.centre, door.width_m / 2 + 5 * CELL_M)] = True
+        rows = np.flatnonzero(is_near[first])
+        found[rows] |= door.crossed(*surface.points[floor.links[rows].T])
+    return found
 
 
 def passable(surface: Walkable) -> np.ndarray:
-    """Each link's cost, which is infinite where this body cannot go."""
-    need, (first, second) = surface.clearance, surface.links.T
+    """Which links this body can take."""
+    need, (first, second) = surface.clearance, surface.floor.links.T
     fits = (surface.margin_m >= -TOLERANCE_M) & (slopes_deg(surface) <= need.slope_deg + 0.01)
-    is_open = fits[first] & fits[second] & (np.abs(surface.ledge_m) <= need.climb_m + TOLERANCE_M)
-    return np.where(is_open & ~through_locked_door(surface), effort(surface), np.inf)
+    fits &= ~surface.scene.is_kind(surface.faces, "furniture")
+    is_low = np.abs(surface.floor.ledge_m) <= need.climb_m + TOLERANCE_M
+    return fits[first] & fits[second] & is_low & ~forbidden(surface)
 
 
-def effort(surface: Walkable) -> np.ndarray:
-    first, second = surface.links.T
-    moves = surface.points[second] - surface.points[first]
+def effort(surface: Walkable, rows: np.ndarray) -> np.ndarray:
+    first, second = surface.floor.links[rows].T
+    x, y, z = (each[second] - each[first] for each in np.ascontiguousarray(surface.points.T))
     cramped = (1 - np.clip(surface.margin_m / COMFORT_M, 0, 1)) ** 2
-    length = norm(moves[:, :2]) * (1 + SQUEEZING * (cramped[first] + cramped[second]) / 2)
+    length = np.sqrt(x * x + y * y) * (1 + SQUEEZING * (cramped[first] + cramped[second]) / 2)
     # Rounded, so that ties between equal paths fall the same way on every machine.
-    return (1 + np.round(2**13 * (length + CLIMBING * np.abs(moves[:, 2])))) / 2**13
+    return (1 + np.round(2**13 * (length + CLIMBING * np.abs(z)))) / 2**13
 
 
-def search(surface: Walkable, costs: np.ndarray, start: int) -> tuple[np.ndarray, np.ndarray]:
-    """The cost of reaching every point, and the point before it on the way."""
-    from scipy.sparse import csgraph, csr_array
+def rides(surface: Walkable) -> dict[tuple[int, int], str]:
+    """The lift between each pair of stops, the lower point first."""
+    if "rides" not in surface.memo:
+        surface.memo["rides"] = {
+            pair: name
+            for name, lift in surface.scene.lifts.items()
+            for pair in combinations(sorted({goal_point(surface, x)[1] for x in lift.stops}), 2)
+        }
+    return surface.memo["rides"]
 
-    is_open, count = np.isfinite(costs), len(surface.points)
-    ends = tuple(surface.links[is_open].T.astype(np.int32))
-    graph = csr_array((costs[is_open], ends), shape=(count, count))
-    return csgraph.dijkstra(graph, directed=False, indices=start, return_predecessors=True)
+
+def lift_between(surface: Walkable, one: int, other: int) -> str:
+    return rides(surface).get((min(one, other), max(one, other)), "")
 
 
-def trace(before: np.ndarray, start: int, goal: int) -> np.ndarray:
-    """The points from start to goal; none if it is not reached."""
-    path = [goal]
-    while path[-1] != start:
-        if path[-1] < 0:
-            return np.array([], int)
+def fits_lift(surface: Walkable, name: str) -> bool:
+    return surface.scene.lifts[name].width_m >= 2 * surface.clearance.radius_m - TOLERANCE_M
+
+
+def make_graph(surface: Walkable, rows: np.ndarray, costs: np.ndarray, narrow: float) -> Any:
+    """From these links, and the lifts. One that is too narrow costs `narrow` more."""
+    from scipy.sparse import csr_array
+
+    lifts = {
+        x: RIDING + (0 if fits_lift(surface, name) else narrow)
+        for x, name in rides(surface).items()
+    }
+    lifts = {pair: cost for pair, cost in lifts.items() if np.isfinite(cost)}
+    links = np.vstack([surface.floor.links[rows], np.array(list(lifts), np.int32).reshape(-1, 2)])
+    costs = np.append(costs, list(lifts.values()))
+    ends = links.T.ravel(), links[:, ::-1].T.ravel()
+    return csr_array((np.tile(costs, 2), ends), shape=(len(surface.points),) * 2)
+
+
+def _graph(surface: Walkable) -> Any:
+    if "graph" not in surface.memo:
+        rows = passable(surface)
+        surface.memo["graph"] = make_graph(surface, rows, effort(surface, rows), np.inf)
+    return surface.memo["graph"]
+
+
+def islands(surface: Walkable) -> np.ndarray:
+    """A label for each point, which those share that can be reached from each other."""
+    from scipy.sparse.csgraph import connected_components
+
+    if "islands" not in surface.memo:
+        surface.memo["islands"] = connected_components(_graph(surface), connection="strong")[1]
+    return surface.memo["islands"]
+
+
+def search(
+    surface: Walkable, starts: Sequence[int], graph: Any = None, limit: float = np.inf
+) -> tuple[np.ndarray, np.ndarray]:
+    """The cost of reaching every point from the nearest start, and the point before it."""
+    from scipy.sparse.csgraph import dijkstra
+
+    graph = _graph(surface) if graph is None else graph
+    return dijkstra(graph, indices=starts, min_only=True, return_predecessors=True, limit=limit)[:2]
+
+
+def search_for(surface: Walkable, start: int, goal: int) -> tuple[np.ndarray, np.ndarray]:
+    """The same, but no further than it takes to reach a goal that can be reached."""
+    if islands(surface)[start] != islands(surface)[goal]:
+        return search(surface, [start])
+    limit = 5 + 2 * float(norm(surface.points[goal] - surface.points[start]))
+    while not np.isfinite((found := search(surface, [start], limit=limit))[0][goal]):
+        limit *= 3
+    return found
+
+
+def trace(before: np.ndarray, goal: int, walk: np.ndarray) -> np.ndarray:
+    """The points from the start to a goal; none if it is not reached."""
+    path = [goal] if np.isfinite(walk[goal]) else []
+    while path and before[path[-1]] >= 0:
         path.append(before[path[-1]])
-    return np.array(path[::-1])
+    return np.array(path[::-1], int)

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from pydantic import Field, model_validator
 
-from lookwalk.place.scene import Door
+from lookwalk.place.doors import USUAL_FORCE_N, USUAL_HANDLE_M, Door
 from lookwalk.rotations import Z, unit
 from lookwalk.tables.records import Record
 
@@ -16,7 +16,8 @@ Corner = tuple[Coordinate, Coordinate]
 Point = Annotated[list[Coordinate], Field(min_length=2, max_length=3)]
 Outline = Annotated[list[Corner], Field(min_length=2)]
 Size = Annotated[float, Field(ge=0.01, le=500)]
-SLAB_M = 0.15
+Force = Annotated[float, Field(ge=0, le=1000)]
+SLAB_M, RAIL_M, RAIL_HEIGHT_M = 0.15, 0.04, 0.9
 
 
 def to_point(point: list[float]) -> np.ndarray:
@@ -58,9 +59,11 @@ class Floor(Record):
                 raise ValueError("an outline crosses itself, or encloses nothing")
         return self
 
+    def outline(self) -> shapely.Geometry:
+        return _polygon(self.corners_m) - shapely.union_all([_polygon(x) for x in self.holes_m])
+
     def triangles(self) -> np.ndarray:
-        shape = _polygon(self.corners_m) - shapely.union_all([_polygon(x) for x in self.holes_m])
-        flat = shapely.force_3d(shapely.orient_polygons(shape), self.level_m)
+        flat = shapely.force_3d(shapely.orient_polygons(self.outline()), self.level_m)
         pieces = shapely.get_parts(
             shapely.orient_polygons(shapely.constrained_delaunay_triangles(flat))
         )
@@ -69,6 +72,10 @@ class Floor(Record):
         edges = [shapely.get_coordinates(ring, include_z=True)[:-1] for ring in rings]
         sides = [_sides(edge, edge - SLAB_M * Z) for edge in edges]
         return np.concatenate([top, top[:, ::-1] - SLAB_M * Z, *sides])
+
+
+class Room(Floor):
+    long_name: str = ""
 
 
 def _polygon(outline: list[Corner]) -> shapely.Polygon:
@@ -84,15 +91,16 @@ class Doorway(Record):
     width_m: Annotated[float, Field(ge=0.2, le=3)] = 0.9
     height_m: Annotated[float, Field(ge=0.5, le=6)] = 2.1
     hinge: Literal["left", "right"] = "left"
-    handle_m: Annotated[float, Field(gt=0, le=3)] = 1.0
-    force_n: Annotated[float, Field(ge=0, le=1000)] = 22.0
+    handle_m: Annotated[float, Field(gt=0, le=3)] = USUAL_HANDLE_M
+    force_n: Force = USUAL_FORCE_N
     locked: bool = False
 
     def door(self) -> Door:
         swing, centre = direction(np.radians(self.opens_to_deg)), to_point(self.at_m)
         half = np.cross(Z, swing) * self.width_m / 2 * (1 if self.hinge == "left" else -1)
         sizes = self.height_m, self.handle_m, self.force_n
-        return Door(centre + half, centre - half, swing, *sizes, self.locked)
+        is_assumed = "force_n" not in self.model_fields_set
+        return Door(centre + half, centre - half, swing, *sizes, self.locked, "hinged", is_assumed)
 
 
 class Wall(Record):
@@ -145,6 +153,17 @@ class Flight(Record):
     heading_deg: float = 0.0
     width_m: Size = 1.2
     landing_m: Annotated[float, Field(ge=0, le=500)] = 1.2
+    handrails: Literal["none", "left", "right", "both"] = "none"
+
+    def rails(self, face: np.ndarray, rise_m: float = 0.0) -> list[np.ndarray]:
+        """Just outside a face that runs from the right front corner round to the left one."""
+        solids = []
+        for side, (near, far), sign in (("right", face[:2], -1), ("left", face[:1:-1], 1)):
+            if self.handrails in (side, "both") and (along := unit((far - near) * [1, 1, 0])).any():
+                shift = sign * RAIL_M / 2 * np.cross(Z, along) + RAIL_HEIGHT_M * Z
+                top = _strip(near + shift, far + shift + rise_m * Z, RAIL_M)
+                solids.append(prism(top, top[:, 2] - RAIL_M))
+        return solids
 
     def with_landing(
         self, solids: list[np.ndarray], end: np.ndarray, heading_rad: float
@@ -193,6 +212,7 @@ class Stair(Flight):
                 place + left * front,
             ]
             solids.append(prism(np.array(face), place[2] - self.riser_m))
+            solids += self.rails(np.array(face), self.riser_m)
             place, heading = beyond, heading + turn
         top = place + self.riser_m * Z
         solids.append(prism(_strip(top, top + 0.02 * direction(heading), self.width_m), place[2]))
@@ -206,4 +226,5 @@ class Ramp(Flight):
     def build(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         start, heading = to_point(self.start_m), np.radians(self.heading_deg)
         end = start + self.length_m * direction(heading) + self.rise_m * Z
-        return self.with_landing([prism(_strip(start, end, self.width_m), start[2])], end, heading)
+        face = _strip(start, end, self.width_m)
+        return self.with_landing([prism(face, start[2]), *self.rails(face)], end, heading)

@@ -6,16 +6,16 @@ from itertools import pairwise
 import numpy as np
 
 from lookwalk.curves import interpolate
-from lookwalk.errors import InputError
-from lookwalk.place.barriers import explain_barrier
-from lookwalk.place.graph import passable, search, trace
+from lookwalk.place.barriers import find_barriers
+from lookwalk.place.doors import doors_crossed
+from lookwalk.place.graph import lift_between, search_for, trace
 from lookwalk.place.scene import Place, describe_place
-from lookwalk.place.walkable import CELL_M, COMFORT_M, TOLERANCE_M, Walkable
-from lookwalk.rotations import Z, dot, norm, unit
+from lookwalk.place.standing import drape, goal_point, reached_in, standing_point
+from lookwalk.place.walkable import COMFORT_M, Walkable
+from lookwalk.rotations import dot, norm, unit
 from lookwalk.settling import beyond, settle
 
 SPACING_M = 0.05
-SNAP_M, SNAP_HEIGHT_M = 0.5, 0.6
 GRAZE_M = 0.01
 # Points move across the route, since along it they would leave their treads.
 SLIDING = 2.0
@@ -23,74 +23,68 @@ SLIDING = 2.0
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """Points on the floor at even, level steps, and each door with the distance at which it is."""
+    """Points on the floor at even, level steps, and each door with the distance at which it is.
+
+    If a `lift` comes next, the route ends at its stop, and goes on from `arrival`.
+    """
 
     points: np.ndarray
     distance_m: np.ndarray
     doors: tuple[tuple[str, float], ...]
+    lift: str = ""
+    arrival: np.ndarray | None = None
 
 
 def find_route(surface: Walkable, start: Place, goal: Place) -> Route:
     """The easiest way, clear of walls and drops. If there is none, the error says what bars it."""
-    ends = [standing_point(surface, place) for place in (start, goal)]
-    nodes = [node for _, node in ends]
-    path = trace(search(surface, passable(surface), nodes[0])[1], *nodes)
-    if not path.size:
+    (first, node), (last, wanted) = standing_point(surface, start), goal_point(surface, goal)
+    # A planner asks twice: to face the way, and to walk it.
+    if (
+        key := f"route {first.round(6).tolist()} {describe_place(goal)} {last.tolist()}"
+    ) not in surface.memo:
         names = " to ".join(map(describe_place, (start, goal)))
-        raise InputError(f"There is no route from {names}: {explain_barrier(surface, *nodes)}.")
-    rough = np.vstack([ends[0][0], surface.points[path[1:-1]], ends[1][0]])
-    points = _resample(surface, _smooth(surface, rough))
+        surface.memo[key] = _route(surface, (first, node), (last, wanted), goal, names)
+    return surface.memo[key]
+
+
+def _route(
+    surface: Walkable,
+    start: tuple[np.ndarray, int],
+    end: tuple[np.ndarray, int],
+    goal: Place,
+    names: str,
+) -> Route:
+    (first, node), (last, wanted) = start, end
+    walk, before = search_for(surface, node, wanted)
+    if not np.isfinite(walk[wanted]):
+        wanted = reached_in(surface, goal, walk, wanted)
+        last = surface.points[wanted]
+    if not (path := trace(before, wanted, walk)).size:
+        raise find_barriers(surface, (node,), wanted, names)
+    lift, arrival = "", None
+    if rides := [
+        (at, x) for at, pair in enumerate(pairwise(path)) if (x := lift_between(surface, *pair))
+    ]:
+        at, lift = rides[0]
+        path, last, arrival = path[: at + 1], surface.points[path[at]], surface.points[path[at + 1]]
+    points = _resample(
+        surface, _smooth(surface, np.vstack([first, surface.points[path[1:-1]], last]))
+    )
     distance_m = _distances(points)
-    crossings = [
-        (name, float(distance_m[at]))
-        for name, door in surface.scene.doors.items()
-        for at in np.flatnonzero(door.crossed(points[:-1], points[1:]))
-    ]
-    return Route(points, distance_m, tuple(sorted(crossings, key=lambda each: each[1])))
-
-
-def standing_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
-    """The place itself, on its floor, or else the nearest with room; and the grid's point there."""
-    point = surface.scene.locate(place)
-    apart, drop = norm(surface.points[:, :2] - point[:2]), point[2] - surface.points[:, 2]
-    near = np.flatnonzero((apart < SNAP_M) & (np.abs(drop) < SNAP_HEIGHT_M))
-    if not near.size:
-        levels = np.unique(surface.points[apart < CELL_M, 2].round(2))
-        below = (
-            f"At that spot there is floor at z = {', '.join(map(str, levels))}."
-            if levels.size
-            else ""
-        )
-        raise InputError(f"There is no floor at {describe_place(place)}. {below}".strip())
-    cost = apart[near] + np.abs(drop[near]) + 10 * (surface.margin_m[near] < -TOLERANCE_M)
-    node = int(near[cost.argmin()])
-    if surface.margin_m[node] < -TOLERANCE_M:
-        margins, _, faces = surface.bands(surface.points[[node]], surface.faces[[node]])
-        beside = surface.element(faces[margins.argmin(), 0]) or "the edge of the floor"
-        raise InputError(
-            f"There is no room to stand at {describe_place(place)}, because of {beside}."
-        )
-    exact, faces = _drape(surface, np.append(point[:2], surface.points[node, 2])[None])
-    has_room = apart[node] < CELL_M and surface.bands(exact, faces)[0].min() >= -TOLERANCE_M
-    return exact[0] if has_room else surface.points[node], node
+    doors = tuple(
+        (name, float(distance_m[at])) for at, name in doors_crossed(surface.scene.doors, points)
+    )
+    return Route(points, distance_m, doors, lift, arrival)
 
 
 def _distances(points: np.ndarray) -> np.ndarray:
     return np.append(0, norm(np.diff(points[:, :2], axis=0)).cumsum())
 
 
-def _drape(surface: Walkable, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Put points on the floor that is within a step of them, where there is one."""
-    reach = surface.clearance.climb_m + CELL_M
-    heights, faces = surface.ground(points + reach * Z)
-    is_near = heights > points[:, 2] - reach
-    return np.column_stack([points[:, :2], np.where(is_near, heights, points[:, 2])]), faces
-
-
 def _resample(surface: Walkable, points: np.ndarray) -> np.ndarray:
     known = _distances(points)
     even = np.linspace(0, known[-1], int(np.ceil(known[-1] / SPACING_M - 1e-9)) + 1)
-    return _drape(surface, interpolate(even, known, points))[0]
+    return drape(surface, interpolate(even, known, points))[0]
 
 
 def _smooth(surface: Walkable, rough: np.ndarray) -> np.ndarray:
@@ -99,7 +93,7 @@ def _smooth(surface: Walkable, rough: np.ndarray) -> np.ndarray:
         points = rough
         for _ in range(5):
             points = _relax(surface, _resample(surface, points), stiffness)
-        points, faces = _drape(surface, _resample(surface, points))
+        points, faces = drape(surface, _resample(surface, points))
         ledges = [abs(b - a) for a, b in pairwise(points[:, 2])]
         is_clear = surface.bands(points, faces)[0].min() > -GRAZE_M
         if is_clear and max(ledges, default=0) <= surface.clearance.climb_m + SPACING_M:
@@ -112,7 +106,7 @@ def _relax(surface: Walkable, points: np.ndarray, stiffness: float) -> np.ndarra
 
     if len(points) < 4:
         return points
-    faces = _drape(surface, points)[1]
+    faces = drape(surface, points)[1]
     origin, along = points[0, :2], unit(np.gradient(points[:, :2], axis=0))
     # Each round may move a point only a little, so that it cannot leap through a wall.
     held = np.full((len(points), 1), 0.03)

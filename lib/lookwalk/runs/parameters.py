@@ -72,7 +72,7 @@ def convert(parameter: Parameter, value: Any, place: str, base: Path) -> Any:
     is_list = kind != parameter.type
     try:
         if is_list:
-            return [_scalar(kind, item, base) for item in _items(value)]
+            return [_scalar("Path" if _is_file(kind, x) else kind, x, base) for x in _items(value)]
         return _scalar(kind, value, base)
     except (ValueError, KeyError, TypeError, OverflowError):
         wanted = f"a list, as in a,b, each {SCALARS[kind]}" if is_list else SCALARS[kind]
@@ -81,6 +81,11 @@ def convert(parameter: Parameter, value: Any, place: str, base: Path) -> Any:
         raise InputError(
             f"{place}: {parameter.name} must be {wanted}, not {value!r}.{hint}"
         ) from None
+
+
+def _is_file(kind: str, item: Any) -> bool:
+    """A list of names may also name YAML files, as that of personas does."""
+    return kind == "str" and str(item).lower().endswith((".yaml", ".yml"))
 
 
 def _items(value: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from lookwalk.bundled import PACKAGE, bundled
 
 SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/etc", "/usr/share", "/usr/lib", "/System")
 MACHINERY = {"matplotlib", ".matplotlib", ".ipython", ".jupyter", "__pycache__", "fonts", "Fonts"}
-MACHINERY_SUFFIXES = {".ttf", ".ttc", ".otf", ".afm", ".nbi", ".nbc"}
+MACHINERY_SUFFIXES = {".ttf", ".ttc", ".otf", ".afm", ".nbi", ".nbc", ".meshes"}
 
 
 def signature(path: Path) -> list[int] | None:

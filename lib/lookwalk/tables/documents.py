@@ -3,11 +3,21 @@
 from pathlib import Path
 from typing import Any
 
-from lookwalk.errors import InputError
-from lookwalk.formats import FORMAT_VERSIONS, check_format
+from lookwalk.bundled import bundled
+from lookwalk.errors import InputError, valid_choices
+from lookwalk.formats import FORMAT_VERSIONS, check_format, user_path
 from lookwalk.tables.encoding import read_text
 
 MAX_BYTES = 2**20
+
+
+def shipped_or_own(file: str | Path, folder: str) -> Path:
+    """A file that ships in this folder of the data, if that is its name, or else the user's."""
+    shipped = {each.stem: each for each in sorted(bundled("data", folder).glob("*.yaml"))}
+    path = shipped.get(str(file)) or user_path(file, Path.cwd())
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file. {valid_choices(file, shipped)}")
+    return path
 
 
 def read_document(path: Path, kind: str) -> dict[str, Any]:

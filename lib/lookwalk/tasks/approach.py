@@ -7,9 +7,9 @@ import xarray as xr
 
 from lookwalk.body.anatomy import INDEX
 from lookwalk.place import Walkable
-from lookwalk.place.graph import passable, search
-from lookwalk.place.routes import standing_point
-from lookwalk.place.scene import Door
+from lookwalk.place.doors import Door
+from lookwalk.place.graph import islands, search
+from lookwalk.place.standing import standing_point
 from lookwalk.rotations import Z, norm, rotate
 from lookwalk.tasks.footprints import Stance
 from lookwalk.tasks.limbs import arm_lengths
@@ -34,20 +34,22 @@ def standing_places(
 
     `ideal` is the best place, or the best level distance from the target.
     """
-    apart, above = norm(surface.points[:, :2] - target[:2]), target[2] - surface.points[:, 2]
-    costs = passable(surface)
-    walk = search(surface, costs, standing_point(surface, start)[1])[0]
+    near = surface.floor.near(target, FARTHEST_M + 0.1)
+    apart, above = norm(surface.points[near, :2] - target[:2]), target[2] - surface.points[near, 2]
     is_near = (apart > NEAREST_M) & (apart < FARTHEST_M) & (above > -0.05) & (above < HIGHEST_M)
-    near = np.flatnonzero(is_near & np.isfinite(walk))
+    near, node = near[is_near], standing_point(surface, start)[1]
+    near = near[islands(surface)[near] == islands(surface)[node]]
     for door in shut:
         floor = surface.points[near]
         near = near[
             ~door.crossed(floor, np.column_stack([0 * floor[:, :2] + target[:2], floor[:, 2]]))
         ]
     points = surface.points[near]
-    misfit = (
-        norm(points - ideal) if np.ndim(ideal) else np.abs(apart[near] - ideal) + walk[near] / 30
-    )
+    if np.ndim(ideal):
+        misfit = norm(points - ideal)
+    else:
+        walk = search(surface, [node])[0][near]
+        misfit = np.abs(norm(points[:, :2] - target[:2]) - ideal) + walk / 30
     misfit += np.maximum(0.1 - surface.margin_m[near], 0)
     free = (
         x for x in points[misfit.round(6).argsort(kind="stable")] if _is_free(surface, x, target)

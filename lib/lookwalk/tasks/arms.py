@@ -1,24 +1,20 @@
-"""Gaits of the arms and hands: swing, reach, grab, press, move a door, and hold a walker."""
+"""Gaits of the arms and hands: swing, reach, grab, press, and move a door."""
 
 from dataclasses import replace
 
 import numpy as np
 import xarray as xr
 
-from lookwalk.body.anatomy import GRAVITY_M_S2, LEFTWARD, SIDES
+from lookwalk.body.anatomy import LEFTWARD, SIDES
 from lookwalk.curves import blur, glide
-from lookwalk.place.scene import Door
-from lookwalk.rotations import X, Y, Z, about, dot, multiply, rotate, unit
-from lookwalk.tasks.footprints import Stance, heading_axes
+from lookwalk.place.doors import Door
+from lookwalk.rotations import X, Y, about, dot, multiply, rotate, unit
 from lookwalk.tasks.limbs import bones, place_hand
-from lookwalk.tasks.person import Person
 from lookwalk.tasks.posture import Gait, Posture, arm
 from lookwalk.tasks.standing import blend
-from lookwalk.tasks.walking import WALKER_AHEAD_HEIGHTS, walker_load
 
 # In degrees, for a lead of one leg's length; and what shoulder and elbow keep while walking.
 SHOULDER_SWING, ELBOW_SWING, ARMS_OUT, ELBOWS_BENT = 20.0, 14.0, 6.0, 20.0
-GRIP_HEIGHTS, GRIP_HALF_WIDTH_M = 0.48, 0.23
 DOOR_BY_HAND, DOOR_OPEN = np.radians([12, 90])
 GRAB_S, PRESS_S, DOOR_S, COAST_S = 0.3, 0.8, 1.2, 1.2
 
@@ -109,31 +105,3 @@ def let_door_swing(name: str) -> Gait:
         return replace(posture, doors_rad={name: angle})
 
     return Gait("let_door_swing", (), COAST_S, move)
-
-
-def walker(skeleton: xr.Dataset, person: Person, stance: Stance) -> Gait:
-    """Push a wheeled frame along, and lean on it with a share of the body's weight."""
-    height_m, pelvis_m = person.height_m, skeleton["offset"].to_numpy()[0, 2]
-
-    def grips(middle: np.ndarray, ahead: np.ndarray, side: str) -> np.ndarray:
-        out = LEFTWARD[side] * GRIP_HALF_WIDTH_M * np.cross(Z, ahead)
-        return middle + WALKER_AHEAD_HEIGHTS * height_m * ahead + out + GRIP_HEIGHTS * height_m * Z
-
-    def move(posture: Posture) -> Posture:
-        time_s, facing = posture.time_s, rotate(posture.rotation[:, 0], X)
-        load = walker_load(time_s, time_s[-1])[:, None]
-        # The frame rolls evenly, without the body's sway and bounce.
-        middle, ahead = (
-            x + load * (blur(x, 0.3, step_s=time_s[1]) - x) for x in (posture.root, facing)
-        )
-        for side in SIDES:
-            place = grips(middle - pelvis_m * Z, unit(ahead * [1, 1, 0]), side)
-            posture = place_hand(skeleton, posture, side, place)
-        force = load[:, None] * person.walker_share * person.mass_kg * GRAVITY_M_S2 / 2 * Z
-        return replace(posture, hand_force=posture.hand_force + force, grip=1 + 0 * posture.grip)
-
-    ahead = heading_axes(stance.heading_rad)[0]
-    touches = [(f"{side}_hand", grips(stance.point, ahead, side), Z) for side in SIDES]
-    wheels = "walker", stance.point + WALKER_AHEAD_HEIGHTS * height_m * ahead, Z
-    segments = (*arm("left"), *arm("right"), "left_fingers", "right_fingers")
-    return Gait("walker", segments, 0, move, touches=(*touches, wheels))

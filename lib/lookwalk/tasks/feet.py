@@ -9,9 +9,10 @@ from lookwalk import rotations
 from lookwalk.body.anatomy import INDEX, LEFTWARD
 from lookwalk.body.skeleton import sole
 from lookwalk.curves import ease, glide, interpolate
+from lookwalk.place.floor import ledge
 from lookwalk.rotations import X, Y, Z, dot, rotate
 from lookwalk.tasks import rhythm as tables
-from lookwalk.tasks.footsteps import LEDGE_M, ledge
+from lookwalk.tasks.footsteps import LEDGE_M
 from lookwalk.tasks.rhythm import Rhythm
 
 READY_DEG, READY_BEARING = 6.0, 0.05

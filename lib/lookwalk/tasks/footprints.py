@@ -7,8 +7,8 @@ import xarray as xr
 
 from lookwalk.body.anatomy import INDEX, LEFTWARD
 from lookwalk.body.skeleton import sole
-from lookwalk.errors import InputError
 from lookwalk.place import Walkable
+from lookwalk.place.obstacles import barred
 from lookwalk.place.scene import describe_place
 from lookwalk.rotations import Z, dot
 from lookwalk.tasks.posture import Footprint
@@ -27,7 +27,7 @@ TURN_STEP = np.radians(60)
 
 @dataclass(frozen=True, eq=False)
 class Stance:
-    """Standing with the feet side by side."""
+    """Standing with the feet side by side, or with no feet seated in a wheelchair."""
 
     point: np.ndarray
     heading_rad: float
@@ -87,7 +87,8 @@ def stand(surface: Walkable, skeleton: xr.Dataset, point: np.ndarray, heading_ra
     cost[np.abs(on_left - on_right)[:, 2] > half] = np.inf
     if not np.isfinite(cost[best := cost.argmin()]):
         name = surface.name_ground(point + 0.05 * Z)
-        raise InputError(f"The feet do not fit side by side on {name} at {describe_place(point)}.")
+        reason = f"the feet do not fit side by side on {name} at {describe_place(point)}"
+        raise barred(name, "footing", point, reason)
     feet = {
         side: Footprint(side, ground[best], normal[best], heading_rad)
         for side, (ground, normal, _) in zip(LEFTWARD, fits, strict=True)

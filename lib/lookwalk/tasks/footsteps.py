@@ -7,10 +7,11 @@ import xarray as xr
 
 from lookwalk.body.anatomy import LEFTWARD, SIDES
 from lookwalk.curves import interpolate
-from lookwalk.errors import InputError
 from lookwalk.place import Route, Walkable
+from lookwalk.place.floor import ledge
+from lookwalk.place.obstacles import barred
 from lookwalk.place.scene import describe_place
-from lookwalk.rotations import Z, dot, norm
+from lookwalk.rotations import Z, norm
 from lookwalk.tasks.footprints import (
     Stance,
     fit_feet,
@@ -50,12 +51,6 @@ class Track:
 
 def step_length_m(person: Person) -> float:
     return STEP_HEIGHTS * person.height_m * person.pace**STEP_GROWTH
-
-
-def ledge(move: np.ndarray, normal: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """The part of a move's rise that the slope at neither end explains."""
-    ends = [-dot(move[..., :2], each[..., :2]) / each[..., 2] for each in (normal, other)]
-    return move[..., 2] - np.clip(move[..., 2], np.minimum(*ends), np.maximum(*ends))
 
 
 def plan_footsteps(
@@ -177,7 +172,8 @@ def _choose(surface: Walkable, person: Person, track: Track, first: str) -> list
         stuck = np.flatnonzero(np.isfinite(total[:, longest:]).any(axis=0))[-1]
         ahead = track.point[0, min(stuck + 15, count - 1)]
         name = surface.name_ground(ahead + 0.3 * Z)
-        raise InputError(f"The feet find no hold on {name} at {describe_place(ahead)}.")
+        reason = f"the feet find no hold on {name} at {describe_place(ahead)}"
+        raise barred(name, "footing", ahead, reason)
     at, side, chosen = count - 1, int(total[:, -1].argmin()), []
     while at:
         fit = track.point[side, at], track.normal[side, at], float(track.foot_heading_rad[side, at])

@@ -4,21 +4,11 @@ import numpy as np
 import xarray as xr
 
 from lookwalk import rotations
-from lookwalk.body.anatomy import ANGLES, INDEX, LEFTWARD
+from lookwalk.body.anatomy import INDEX, LEFTWARD
 from lookwalk.rotations import Y, Z, about, invert, multiply, norm, rotate
 from lookwalk.settling import beyond
 from lookwalk.tasks.posture import Posture
 
-# The least and the most flexion, abduction and external rotation of a healthy adult, in degrees.
-# These are our round figures. The ankle's and the ball's are those of a foot that bears weight.
-RANGES_DEG = {
-    "hip": ((-35, 125), (-30, 45), (-45, 60)),
-    "knee": ((0, 145), (0, 0), (0, 0)),
-    "ankle": ((-55, 45), (-35, 35), (-30, 30)),
-    "ball": ((-80, 30), (0, 0), (0, 0)),
-    "shoulder": ((-60, 180), (-50, 90), (-90, 90)),
-    "elbow": ((0, 150), (0, 0), (0, 0)),
-}
 ELBOW_OUT = np.radians(20)
 
 
@@ -84,19 +74,3 @@ def place_hand(skeleton: xr.Dataset, posture: Posture, side: str, target: np.nda
 def knuckles(skeleton: xr.Dataset, posture: Posture, side: str) -> np.ndarray:
     wrist, turn = posture.world(skeleton, f"{side}_hand")
     return wrist - rotate(turn, bones(skeleton, f"{side}_hand")[0] * Z)
-
-
-def first_overstrain(angles: xr.Dataset) -> tuple[float, str] | None:
-    """When and how a joint first leaves its range, if one does."""
-    time_s, joints, found = angles["time"].to_numpy(), angles["joint"].to_numpy().tolist(), []
-    for side in LEFTWARD:
-        for joint, ranges in RANGES_DEG.items():
-            for name, (low, high) in zip((ANGLES[1], *ANGLES[::2]), ranges, strict=True):
-                values = angles[name].to_numpy()[:, joints.index(f"{side}_{joint}")]
-                if (excess := np.maximum(low - values, values - high)).max() > 0.01:
-                    text = (
-                        f"the {side} {joint} would need {values[excess.argmax()]:.0f}° of "
-                        f"{name.replace('_', ' ')}, outside its range of {low}° to {high}°"
-                    )
-                    found.append((float(time_s[excess.argmax()]), text))
-    return min(found, default=None)

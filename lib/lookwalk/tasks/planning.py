@@ -1,7 +1,8 @@
 """From a list of steps to a motion, its contacts and the forces on its hands."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, get_type_hints
 
@@ -14,16 +15,18 @@ from lookwalk.body.anatomy import SIDES
 from lookwalk.body.contacts import Contact, contact_table
 from lookwalk.body.dynamics import make_forces
 from lookwalk.errors import InputError, require_choice, require_range
-from lookwalk.place import Route, Scene, find_route, find_walkable
-from lookwalk.place.routes import standing_point
+from lookwalk.place import Route, Scene, Walkable, find_route, find_walkable
 from lookwalk.place.scene import Place
+from lookwalk.place.standing import standing_point
 from lookwalk.rotations import Z
-from lookwalk.tasks.footprints import Stance, heading_axes, stand
-from lookwalk.tasks.limbs import first_overstrain, knuckles
+from lookwalk.tasks.arms import DOOR_OPEN
+from lookwalk.tasks.capacity import first_overstrain
+from lookwalk.tasks.footprints import Stance, heading_axes
+from lookwalk.tasks.limbs import knuckles
 from lookwalk.tasks.person import Person
 from lookwalk.tasks.posture import Posture
 from lookwalk.tasks.standing import reset, stooped
-from lookwalk.tasks.steps import STEPS, Actor, Phases
+from lookwalk.tasks.steps import STEPS, Actor, Phases, come_to_rest
 from lookwalk.tasks.timeline import Slot, check_phase, join_phases
 
 FIST_DEG = 75.0
@@ -57,39 +60,49 @@ def plan(
 
     With no `heading_deg`, the person starts facing the way of the first step, if it is a walk.
     """
+    person = person or Person()
+    surface = find_walkable(scene, person.clearance())
+    made = carry_out(surface, person, steps, start, heading_deg, time_step_s)
+    if strain := first_overstrain(joint_angles(made.motion), person.capacity):
+        step_name = made.gaits["step"][made.gaits["end_s"] >= strain[0] - 1e-9].iloc[0]
+        where = made.motion["position"].sel(time=strain[0], segment="pelvis").to_numpy()
+        raise InputError(f"{step_name}: on {surface.name_ground(where - 0.3 * Z)}, {strain[1]}.")
+    return made
+
+
+def carry_out(
+    surface: Walkable,
+    person: Person,
+    steps: Sequence[Mapping[str, Any]],
+    start: Place,
+    heading_deg: float | None,
+    time_step_s: float,
+    opened: Iterable[str] = (),
+) -> Plan:
+    """The same, with these doors open already, and whether or not the joints bend that far."""
     require_range("time_step_s", time_step_s, 0.001, 0.04)
     if isinstance(steps, str | Mapping) or not isinstance(steps, Sequence) or not steps:
         raise InputError("steps is a list of at least one step, such as [{go_to: kitchen}].")
-    person = person or Person()
-    skeleton, surface = person.skeleton(), find_walkable(scene, person.clearance())
-    try:
+    scene, skeleton = surface.scene, person.skeleton()
+    with _blaming("The start"):
         point = standing_point(surface, start)[0]
-    except InputError as error:
-        raise InputError(f"The start: {error}") from None
-    heading = (
-        _first_heading(surface, point, steps[0]) if heading_deg is None else np.radians(heading_deg)
-    )
-    first = stand(surface, skeleton, point, float(heading))
-    actor, phases = Actor(person, skeleton, surface, first), []
+        heading = (
+            _first_heading(surface, point, steps[0])
+            if heading_deg is None
+            else np.radians(heading_deg)
+        )
+        first = come_to_rest(surface, skeleton, person, point, float(heading))
+    actor, phases = Actor(person, skeleton, surface, first, set(opened)), []
     for number, step in enumerate(steps, 1):
-        name = _describe(number, step)
-        try:
+        with _blaming(name := _describe(number, step)):
             for phase in _break_down(actor, step):
                 check_phase(phase)
                 phases.append((name, phase))
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
     phases.append(("The end", [reset(skeleton, actor.stance)]))
-    neutral = replace(
-        stooped(skeleton, first, np.zeros(1)), doors_rad={x: np.zeros(1) for x in scene.doors}
-    )
+    angles = {x: np.full(1, DOOR_OPEN * (x in opened)) for x in scene.doors if x in actor.opened}
+    neutral = replace(stooped(skeleton, first, np.zeros(1)), doors_rad=angles)
     posture, slots = join_phases(neutral, phases, time_step_s)
-    motion = _motion(skeleton, posture)
-    if strain := first_overstrain(joint_angles(motion)):
-        step_name = next(slot.step for slot in slots if slot.end_s >= strain[0] - 1e-9)
-        where = posture.root[round(strain[0] / time_step_s)]
-        element = surface.name_ground(where - 0.3 * Z)
-        raise InputError(f"{step_name}: on {element}, {strain[1]}.")
+    motion = _motion(skeleton, posture, scene)
     hands = np.stack([knuckles(skeleton, posture, side) for side in SIDES], axis=1)
     forces = make_forces(
         posture.time_s, [f"{x}_hand" for x in SIDES], posture.hand_force, 0 * hands, hands
@@ -101,6 +114,15 @@ def plan(
     )
     tables = _contacts(footsteps, slots), footsteps.drop(columns="print"), gaits
     return Plan(scene, person, skeleton, motion, forces, *tables, tuple(actor.routes))
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{name}: {error}",)
+        raise
 
 
 def _describe(number: int, step: Any) -> str:
@@ -136,7 +158,7 @@ def _break_down(actor: Actor, step: Any) -> Phases:
     return planner(actor, **values)
 
 
-def _first_heading(surface: Any, point: np.ndarray, step: Any) -> float:
+def _first_heading(surface: Walkable, point: np.ndarray, step: Any) -> float:
     try:
         points = find_route(surface, point, step["go_to"]).points[:5]
     except (InputError, KeyError, TypeError):
@@ -144,15 +166,16 @@ def _first_heading(surface: Any, point: np.ndarray, step: Any) -> float:
     return float(np.arctan2(*(points[-1] - points[0])[1::-1]))
 
 
-def _motion(skeleton: xr.Dataset, posture: Posture) -> xr.Dataset:
-    angles = np.degrees(np.reshape(list(posture.doors_rad.values()), (-1, len(posture.time_s))).T)
+def _motion(skeleton: xr.Dataset, posture: Posture, scene: Scene) -> xr.Dataset:
+    doors = [posture.doors_rad.get(name, 0 * posture.time_s) for name in scene.doors]
+    angles = np.degrees(np.reshape(doors, (-1, len(posture.time_s))).T)
     return (
         posture.motion(skeleton)
         .assign(
             finger_flexion=(("time", "side"), FIST_DEG * posture.grip, {"units": "degree"}),
             door_angle=(("time", "door"), angles, {"units": "degree"}),
         )
-        .assign_coords(side=list(SIDES), door=np.array(list(posture.doors_rad), str))
+        .assign_coords(side=list(SIDES), door=np.array(list(scene.doors), str))
     )
 
 
@@ -164,14 +187,14 @@ def _footsteps(actor: Actor, first: Stance, slots: list[Slot], end_s: float) -> 
             down[mark.side]["end_s"] = slot.start_s + leave_s
             down[mark.side] = {"print": mark, "start_s": slot.start_s + land_s, "end_s": end_s}
             rows.append(down[mark.side])
-    table = pd.DataFrame(rows)
+    table = pd.DataFrame(rows, columns=["print", "start_s", "end_s"])
     table.insert(0, "side", [mark.side for mark in table["print"]])
-    table[["x_m", "y_m", "z_m"]] = points = np.array([mark.point for mark in table["print"]])
+    table[["x_m", "y_m", "z_m"]] = points = np.reshape(
+        [mark.point for mark in table["print"]], (-1, 3)
+    )
     table["heading_deg"] = headings = [np.degrees(mark.heading_rad) for mark in table["print"]]
     middles = points + 0.04 * actor.person.height_m * heading_axes(np.radians(headings))[0]
-    table["element"] = [
-        actor.surface.element(x) for x in actor.surface.ground(middles + 0.05 * Z)[1]
-    ]
+    table["element"] = actor.surface.scene.name_ground(middles + 0.05 * Z)
     return table
 
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lookwalk.place.floor import ledge
 from lookwalk.rotations import dot, norm
 from lookwalk.tasks.footprints import heading_axes
-from lookwalk.tasks.footsteps import STEP_HEIGHTS, ledge, step_length_m
+from lookwalk.tasks.footsteps import STEP_HEIGHTS, step_length_m
 from lookwalk.tasks.person import NATURAL_HEIGHTS_S, Person
 from lookwalk.tasks.posture import Footprint
 

@@ -1,4 +1,4 @@
-"""Gaits of a body whose feet stay where they are: stoop, zero and reset."""
+"""Gaits of a body that takes no step: stoop, zero, reset and ride."""
 
 from dataclasses import replace
 
@@ -13,13 +13,18 @@ from lookwalk.rotations import Y, Z, about, multiply, rotate
 from lookwalk.tasks.footprints import Stance
 from lookwalk.tasks.limbs import bones, place_foot, span
 from lookwalk.tasks.posture import FINGERS, LEGS, TRUNK, Gait, Posture, upright
+from lookwalk.tasks.wheeling import seated
 
 # At the deepest stoop: the knees' bend, the legs' lean back, the pelvis's tilt and the spine's.
 KNEES, BACKWARDS, TILT, CURL = np.radians([110, 20, 44, 40])
+SEATED_LEAN = np.radians(55)
+BOARDING_S, LIFT_M_S = 4.0, 1.0
 
 
 def stooped(skeleton: xr.Dataset, stance: Stance, depth: np.ndarray) -> Posture:
     """From upright at a depth of 0, which on the level is the neutral pose, to a crouch at 1."""
+    if not stance.feet:
+        return seated(stance.point, stance.heading_rad + 0 * depth, 0 * depth, SEATED_LEAN * depth)
     feet = [stance.feet[side] for side in SIDES]
     ankles = np.array([foot.point - sole(skeleton)[0][0, 2] * foot.normal for foot in feet])
     # The back bends first, and the knees follow.
@@ -76,3 +81,13 @@ def reset(skeleton: xr.Dataset, stance: Stance, duration_s: float = 0.6) -> Gait
         return blend(posture, neutral, glide(posture.time_s / duration_s))
 
     return Gait("reset", (*SEGMENTS, *FINGERS), duration_s, move)
+
+
+def ride(skeleton: xr.Dataset, start: Stance, end: Stance) -> Gait:
+    """From one stop of a lift to another. The car is not modelled, so nothing bears the body."""
+    seconds = round(BOARDING_S + float(rotations.norm(end.point - start.point)) / LIFT_M_S, 1)
+
+    def move(posture: Posture) -> Posture:
+        return blend(posture, stooped(skeleton, end, np.zeros(1)), glide(posture.time_s / seconds))
+
+    return Gait("ride", SEGMENTS, seconds, move, tuple((0, seconds, x) for x in end.feet.values()))

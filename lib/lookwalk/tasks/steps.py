@@ -9,16 +9,19 @@ import xarray as xr
 from lookwalk.body.anatomy import SIDES
 from lookwalk.errors import InputError, require_choice, require_range
 from lookwalk.place import Route, Walkable, find_route
-from lookwalk.place.scene import Door, Place, describe_place
+from lookwalk.place.doors import Door
+from lookwalk.place.obstacles import barred
+from lookwalk.place.scene import Place, describe_place
 from lookwalk.rotations import norm, unit
-from lookwalk.tasks import arms
+from lookwalk.tasks import aids, arms
 from lookwalk.tasks.approach import bumps_head, least_stoop, standing_places
 from lookwalk.tasks.footprints import Stance, stand
 from lookwalk.tasks.footsteps import plan_footsteps
 from lookwalk.tasks.person import Person
 from lookwalk.tasks.posture import Gait, arm
-from lookwalk.tasks.standing import reset, stoop, zero
+from lookwalk.tasks.standing import reset, ride, stoop, zero
 from lookwalk.tasks.walking import full_step
+from lookwalk.tasks.wheeling import roll
 
 IN_LEAF_M = 0.2
 # The gaits of one phase run together, in the order given.
@@ -37,8 +40,17 @@ class Actor:
     routes: list[Route] = field(default_factory=list)
 
 
+def come_to_rest(
+    surface: Walkable, skeleton: xr.Dataset, person: Person, point: np.ndarray, heading_rad: float
+) -> Stance:
+    """Standing there, or seated with no foot on the ground."""
+    if person.is_seated:
+        return Stance(point, heading_rad, {})
+    return stand(surface, skeleton, point, heading_rad)
+
+
 def go_to(actor: Actor, place: Place, *, facing_deg: float | None = None) -> Phases:
-    """Walk there, opening the doors on the way."""
+    """Go there, opening the doors and riding the lifts on the way."""
     phases: Phases = []
     while True:
         route = find_route(actor.surface, actor.stance.point, place)
@@ -46,37 +58,57 @@ def go_to(actor: Actor, place: Place, *, facing_deg: float | None = None) -> Pha
         stopped_in = [
             (name, end) for name, door in doors.items() if door.holds(route.points[-1], IN_LEAF_M)
         ]
-        if not (
-            shut := [each for each in (*route.doors, *stopped_in) if each[0] not in actor.opened]
-        ):
-            break
-        before = route.points[
-            np.searchsorted(route.distance_m, shut[0][1] - IN_LEAF_M * (shut[0][1] == end))
-        ]
-        phases += _open_from(actor, shut[0][0], before, "")
-    facing = None if facing_deg is None else float(np.radians(facing_deg))
+        if shut := [each for each in (*route.doors, *stopped_in) if each[0] not in actor.opened]:
+            before = shut[0][1] - IN_LEAF_M * (shut[0][1] == end)
+            near = route.points[np.searchsorted(route.distance_m, before)]
+            phases += _open_from(actor, shut[0][0], near, "")
+        elif route.arrival is not None:
+            phases += _travel(actor, route, None)
+            boarding, resting = actor.stance, (actor.surface, actor.skeleton, actor.person)
+            actor.stance = come_to_rest(*resting, route.arrival, boarding.heading_rad)
+            phases += [
+                [reset(actor.skeleton, boarding)],
+                [ride(actor.skeleton, boarding, actor.stance)],
+            ]
+        else:
+            facing = None if facing_deg is None else float(np.radians(facing_deg))
+            return phases + _travel(actor, route, facing)
+
+
+def _travel(actor: Actor, route: Route, facing: float | None) -> Phases:
     surface, skeleton, person, start = actor.surface, actor.skeleton, actor.person, actor.stance
-    steps, actor.stance = plan_footsteps(surface, skeleton, person, start, route, facing)
-    if not steps:
-        return phases
+    if person.is_seated:
+        gaits, actor.stance = roll(skeleton, person, start, route, facing)
+    else:
+        steps, actor.stance = plan_footsteps(surface, skeleton, person, start, route, facing)
+        gaits = [full_step(surface, skeleton, person, start, steps)] if steps else []
+        if steps and person.aid == "cane":
+            gaits.append(aids.cane(skeleton, person, start, gaits[0]))
+        elif steps:
+            gaits.append(
+                aids.walker(skeleton, person, start) if person.aid else arms.swing_arms(skeleton)
+            )
+    if not gaits:
+        return []
     actor.routes.append(route)
-    hands = arms.walker(skeleton, person, start) if person.aid else arms.swing_arms(skeleton)
-    return [*phases, [full_step(surface, skeleton, person, start, steps), hands]]
+    return [gaits]
 
 
 def open_door(actor: Actor, name: str, *, hand: str = "") -> Phases:
     """Go to a door, and push or pull it open. By default the hand is on the latch's side."""
-    require_choice("The door", name, actor.surface.scene.doors)
+    name = actor.surface.scene.element_named(name, actor.surface.scene.doors, "door")
     if name in actor.opened:
         return []
     door = _unlocked(actor, name)
     route = find_route(actor.surface, actor.stance.point, door.centre)
+    while route.arrival is not None:
+        route = find_route(actor.surface, route.arrival, door.centre)
     return _open_from(actor, name, route.points[max(0, len(route.points) - 8)], hand)
 
 
 def _unlocked(actor: Actor, name: str) -> Door:
     if (door := actor.surface.scene.doors[name]).locked:
-        raise InputError(f"The door {name} is locked.")
+        raise barred(name, "shut", door.centre, f"the door {name} is locked")
     return door
 
 
@@ -90,7 +122,9 @@ def _open_from(actor: Actor, name: str, near: np.ndarray, hand: str) -> Phases:
     hand = hand or SIDES[int(face * np.cross(door.swing, along)[2] > 0)]
     handles = [door.handle(angle, face) for angle in (0.0, arms.DOOR_BY_HAND)]
     actor.opened.add(name)
-    phases, (start, end) = _get_within_reach(actor, f"The handle of {name}", handles, ideal, hand)
+    phases, (start, end) = _get_within_reach(
+        actor, f"the handle of {name}", handles, ideal, hand, name
+    )
     opening = [
         *_stoop(actor, hand, start, end, arms.DOOR_S),
         arms.move_door(skeleton, hand, name, door, face),
@@ -155,13 +189,18 @@ def _touch(actor: Actor, target: Place, hand: str) -> tuple[Phases, float]:
         [0.2, 0.4, 0.9, 1.05],
         [0.32, 0.26, 0.26, 0.18],
     )
-    name = f"The target {describe_place(target)}"
+    name = f"the target {describe_place(target)}"
     phases, (depth,) = _get_within_reach(actor, name, [point], float(heights) * height_m, hand)
     return phases, depth
 
 
 def _get_within_reach(
-    actor: Actor, name: str, points: list[np.ndarray], ideal: np.ndarray | float, hand: str
+    actor: Actor,
+    name: str,
+    points: list[np.ndarray],
+    ideal: np.ndarray | float,
+    hand: str,
+    door: str = "",
 ) -> tuple[Phases, list[float]]:
     """Walk to where a hand can get to all the points, and touch the first. Give each's stoop."""
     require_choice("hand", hand, SIDES)
@@ -170,7 +209,8 @@ def _get_within_reach(
     for place in standing_places(surface, actor.stance.point, points[0], ideal, shut):
         x, y, height_m = points[0] - place
         try:
-            stance = stand(surface, skeleton, place, heading := float(np.arctan2(y, x)))
+            heading = float(np.arctan2(y, x))
+            stance = come_to_rest(surface, skeleton, actor.person, place, heading)
         except InputError:
             continue
         found = [least_stoop(skeleton, stance, hand, point) for point in points]
@@ -185,9 +225,8 @@ def _get_within_reach(
             f"it is {height_m:.2f} m above the floor and {norm(np.array([x, y])):.2f} m "
             f"from the best place to stand, for a person of {actor.person.height_m:g} m"
         )
-    raise InputError(
-        f"{name} is out of reach: {cause or 'no place that one can walk to has a free line to it'}."
-    )
+    cause = cause or "no place that one can walk to has a free line to it"
+    raise barred(door, "reach", points[0], f"{name} is out of reach: {cause}")
 
 
 def _withdraw(actor: Actor, hand: str, depth: float) -> list[Gait]:

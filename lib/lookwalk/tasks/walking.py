@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from lookwalk import rotations
-from lookwalk.body.anatomy import INDEX, SEGMENTS, SIDES
+from lookwalk.body.anatomy import INDEX, LEFTWARD, SEGMENTS, SIDES
 from lookwalk.curves import blur, glide, interpolate
 from lookwalk.place import Walkable
 from lookwalk.rotations import X, Y, Z, about, dot, multiply, rotate
@@ -25,6 +25,7 @@ from lookwalk.tasks.rhythm import STEP_S, Rhythm, time_steps
 PELVIC_TURN, PELVIC_DROP, WALKER_LEAN = 7.0, 5.0, 14.0
 STAIR_LEANS = np.array([22.0, 0.0])
 WALKER_AHEAD_HEIGHTS, WALKER_RAMP_S = 0.15, 0.8
+CANE_ASIDE_M = 0.3  # from the weak foot
 RECOIL_S = 0.03
 CARRIED = 0.9  # the share of a shift of the pelvis that the centre of mass follows
 _blur = partial(blur, step_s=STEP_S)
@@ -83,8 +84,14 @@ def _solve(
     heading = _blur(np.interp(clock, *_headings(beat)), 0.15)
     leg_m = sum(bones(skeleton, "left_thigh", "left_shank"))
     controls = _trunk(person, beat, clock, heading, courses, share, leg_m)
-    leaning = person.walker_share * WALKER_AHEAD_HEIGHTS * person.height_m * bool(person.aid)
+    leaning = (
+        person.walker_share * WALKER_AHEAD_HEIGHTS * person.height_m * (person.aid == "walker")
+    )
     bearing += (leaning * walker_load(clock, clock[-1]))[:, None] * heading_axes(heading)[0]
+    if person.aid == "cane":
+        weak = share if person.strong_side == "right" else 1 - share
+        aside = LEFTWARD[person.strong_side] * person.cane_share * CANE_ASIDE_M * weak
+        bearing += (aside * walker_load(clock, clock[-1]))[:, None] * heading_axes(heading)[1]
     ends = [
         np.mean([x.point for x in pair], axis=0) for pair in (beat.prints[:2], beat.prints[-2:])
     ]
@@ -141,7 +148,9 @@ def _trunk(
     times = np.concatenate([[beat.leave_s[0]], beat.land_s[2:], [beat.land_s[-1] + 0.2]])
     climbing = np.concatenate([[0], beat.step[2:, 2:] @ STAIR_LEANS, [0]])
     lean = _blur(interpolate(clock, times, climbing), 0.2) * glide(clock / 0.6)
-    lean = np.radians(lean * glide((clock[-1] - clock) / 0.6) + WALKER_LEAN * bool(person.aid))
+    lean = np.radians(
+        lean * glide((clock[-1] - clock) / 0.6) + WALKER_LEAN * (person.aid == "walker")
+    )
 
     def turned(z: np.ndarray, y: np.ndarray, x: np.ndarray) -> np.ndarray:
         return multiply(multiply(about(Z, z), about(Y, y)), about(X, x))

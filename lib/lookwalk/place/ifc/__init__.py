@@ -1,0 +1,1 @@
+"""IFC models, read through ifcopenshell."""

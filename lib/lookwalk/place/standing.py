@@ -1,0 +1,80 @@
+"""From a place, as someone names it, to a point of the floor with room to stand."""
+
+import numpy as np
+
+from lookwalk.errors import InputError
+from lookwalk.place.floor import CELL_M, TOLERANCE_M
+from lookwalk.place.obstacles import barred
+from lookwalk.place.scene import Place, describe_place
+from lookwalk.place.walkable import Walkable
+from lookwalk.rotations import Z, norm
+
+SNAP_M, SNAP_HEIGHT_M = 0.5, 0.6
+# Whoever is no further than this into a space has not entered it.
+THRESHOLD_M = 0.25
+
+
+def standing_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
+    """The place itself, on its floor, or else the nearest with room; and the grid's point there."""
+    point, node = goal_point(surface, place)
+    if surface.margin_m[node] < -TOLERANCE_M:
+        margins, _, faces = surface.bands(surface.points[[node]], surface.faces[[node]])
+        beside = surface.element(faces[margins.argmin(), 0]) or "the edge of the floor"
+        reason = f"there is no room to stand at {describe_place(place)}, because of {beside}"
+        raise barred(surface.element(faces[margins.argmin(), 0]), "width", point, reason)
+    return point, node
+
+
+def goal_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
+    """The same, but a place with no room is given too, so that the barrier can be named."""
+    point = surface.scene.locate(place)
+    if not (near := _nodes_in(surface, place)).size:
+        near = surface.floor.near(point, SNAP_M + CELL_M)
+        apart, drop = norm(surface.points[near, :2] - point[:2]), point[2] - surface.points[near, 2]
+        levels = np.unique(surface.points[near[apart < CELL_M], 2].round(2))
+        if not (near := near[(apart < SNAP_M) & (np.abs(drop) < SNAP_HEIGHT_M)]).size:
+            below = f" At that spot there is floor at z = {', '.join(map(str, levels))}."
+            raise InputError(
+                f"There is no floor at {describe_place(place)}.{below * bool(levels.size)}"
+            )
+    node = _nearest(surface, near, point)
+    exact, faces = drape(surface, np.append(point[:2], surface.points[node, 2])[None])
+    is_there = norm(surface.points[node, :2] - point[:2]) < CELL_M
+    has_room = is_there and surface.bands(exact, faces)[0].min() >= -TOLERANCE_M
+    return exact[0] if has_room else surface.points[node], node
+
+
+def reached_in(surface: Walkable, place: Place, walk: np.ndarray, node: int) -> int:
+    """If the place is a space, the reached point that is nearest to this one. Else this one."""
+    inside = _nodes_in(surface, place)
+    reached = inside[np.isfinite(walk[inside])]
+    return _nearest(surface, reached, surface.points[node]) if reached.size else node
+
+
+def _nearest(surface: Walkable, nodes: np.ndarray, point: np.ndarray) -> int:
+    offsets = surface.points[nodes] - point
+    cost = norm(offsets[:, :2]) + np.abs(offsets[:, 2])
+    return int(nodes[(cost + 1e3 * (surface.margin_m[nodes] < -TOLERANCE_M)).round(6).argmin()])
+
+
+def _nodes_in(surface: Walkable, place: Place) -> np.ndarray:
+    scene = surface.scene
+    if not (isinstance(place, str) and (name := scene.space_named(place))):
+        return np.array([], int)
+    if (key := f"in {name}") not in surface.floor.memo:
+        space, floor = scene.spaces[name], surface.floor
+        low, high = np.reshape(space.outline.bounds, (2, 2))
+        near = floor.near((low + high) / 2, float(norm(high - low)) / 2)
+        near = near[~scene.is_kind(floor.faces[near], "furniture")]
+        inside = near[space.holds(floor.points[near], THRESHOLD_M)]
+        level = inside[~scene.is_kind(floor.faces[inside], "stair")]
+        floor.memo[key] = level if level.size else inside
+    return surface.floor.memo[key]
+
+
+def drape(surface: Walkable, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Put points on the floor that is within a step of them, where there is one."""
+    reach = surface.clearance.climb_m + CELL_M
+    heights, faces = surface.ground(points + reach * Z)
+    is_near = heights > points[:, 2] - reach
+    return np.column_stack([points[:, :2], np.where(is_near, heights, points[:, 2])]), faces

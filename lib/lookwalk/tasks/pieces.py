@@ -1,0 +1,149 @@
+"""A long route as a sum of pieces, each simulated once: level floor, doors, and each climb."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+
+from lookwalk.place import Walkable, find_walkable
+from lookwalk.place.barriers import name_climbs
+from lookwalk.place.doors import doors_crossed
+from lookwalk.place.floor import CELL_M
+from lookwalk.place.graph import lift_between
+from lookwalk.place.obstacles import Barred
+from lookwalk.place.scene import Place
+from lookwalk.rotations import Z, norm
+from lookwalk.tasks.assessing import STEP_S, track_of
+from lookwalk.tasks.demands import measure_demand
+from lookwalk.tasks.person import NATURAL_HEIGHTS_S, Person
+from lookwalk.tasks.planning import Plan, carry_out
+from lookwalk.tasks.rigs import door_rig, level_rig
+from lookwalk.tasks.verdicts import Criteria, Peak, find_peaks
+
+# In grid points: a climb is simulated from this far before it, and ends at a landing this long.
+RUN_UP, LANDING = round(1.2 / CELL_M), round(3.0 / CELL_M)
+LEAST_RISE_M = 0.035
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    peaks: list[Peak]
+    duration_s: float
+    track: np.ndarray
+    plan: Plan | None  # if it is in the building, and not on a rig
+
+    @property
+    def ratio(self) -> float:
+        return max(each["ratio"] for each in self.peaks)
+
+
+@dataclass(eq=False)
+class Simulated:
+    """What has been simulated for one person, so that nothing is simulated twice."""
+
+    person: Person
+    criteria: Criteria
+    pieces: dict[Hashable, Piece | Barred] = field(default_factory=dict)
+
+    def piece(self, key: Hashable, where: Callable[[], tuple[Walkable, Place, Place]]) -> Piece:
+        if key not in self.pieces:
+            surface, start, goal = where()
+            is_rig = isinstance(start, str)
+            opened = () if is_rig else surface.scene.doors
+            try:
+                plan = carry_out(
+                    surface, self.person, [{"go_to": goal}], start, None, STEP_S, opened
+                )
+                demand, duration_s = measure_demand(plan), float(plan.motion["time"][-1])
+                peaks = find_peaks(demand, self.criteria)
+                self.pieces[key] = Piece(
+                    peaks, duration_s, track_of(demand), None if is_rig else plan
+                )
+            except Barred as error:
+                self.pieces[key] = error.with_traceback(None)
+        if isinstance(found := self.pieces[key], Barred):
+            raise found
+        return found
+
+
+def pieces_along(surface: Walkable, path: np.ndarray, known: Simulated) -> Iterator[Piece]:
+    """In order. Raises `Barred` if one cannot be done at all."""
+    points, at = surface.points[path], 0
+    events = [(x, x, name) for x, name in doors_crossed(surface.scene.doors, points)]
+    for start, stop, name in sorted(events + _climbs(surface, path)):
+        if start > at:
+            yield _level(surface, points[at : start + 1], known)
+        if start == stop:
+            yield _door(surface, name, points[start + 1] - points[start], known)
+        else:
+            heights = tuple(points[[start, stop], 2].round(1) + 0)
+            ends = (surface, points[start].tolist(), points[stop].tolist())
+            yield known.piece((name, *heights), lambda ends=ends: ends)  # type: ignore[misc]
+        at = max(at, stop)
+    yield _level(surface, points[at:], known)
+
+
+def _climbs(surface: Walkable, path: np.ndarray) -> list[tuple[int, int, str]]:
+    """Each stair, ramp or step, from level floor before it to level floor after it."""
+    names, z = name_climbs(surface, path), surface.points[path, 2]
+    rides = [at for at, pair in enumerate(pairwise(path)) if lift_between(surface, *pair)]
+    found = []
+    for first, last in pairwise([-1, *rides, len(path) - 1]):
+        climbing = first + 1 + np.flatnonzero(names[first + 1 : last + 1] != "")
+        gaps, is_other = np.diff(climbing), names[climbing[1:]] != names[climbing[:-1]]
+        runs = np.split(
+            climbing, np.flatnonzero((gaps > LANDING) | (is_other & (gaps > RUN_UP))) + 1
+        )
+        for number, run in enumerate(runs if climbing.size else []):
+            earliest = (runs[number - 1][-1] + run[0] + 1) // 2 if number else first + 1
+            latest = (run[-1] + runs[number + 1][0] + 1) // 2 if number < len(runs) - 1 else last
+            start, stop = max(run[0] - RUN_UP, earliest), min(run[-1] + 1 + RUN_UP, latest)
+            if np.ptp(z[start : stop + 1]) > LEAST_RISE_M:
+                found.append((int(start), int(stop), " ".join(dict.fromkeys(names[run]))))
+    return found
+
+
+def _level(surface: Walkable, points: np.ndarray, known: Simulated) -> Piece:
+    person = known.person
+    walk = known.piece(
+        "level", lambda: (find_walkable(level_rig(), person.clearance()), "near", "far")
+    )
+    length_m = norm(np.diff(points[:, :2], axis=0)).sum()
+    seconds = max(length_m / (person.pace * NATURAL_HEIGHTS_S * person.height_m), STEP_S)
+    middle = points[len(points) // 2]
+    where = {
+        "element": surface.name_ground(middle + 0.02 * Z),
+        "point": middle,
+        "time_s": seconds / 2,
+    }
+    peaks = [x | where | {"near_s": x["near_s"] * seconds / walk.duration_s} for x in walk.peaks]
+    return Piece(peaks, seconds, np.column_stack([points, np.full(len(points), walk.ratio)]), None)
+
+
+def _door(surface: Walkable, name: str, move: np.ndarray, known: Simulated) -> Piece:
+    door, need = surface.scene.doors[name], known.person.clearance()
+    ends = ("near", "far") if move @ door.swing > 0 else ("far", "near")
+    sizes = {"force_n": door.force_n, "handle_m": door.handle_m}
+    try:
+        passing = known.piece(
+            (*sizes.values(), ends),
+            lambda: (
+                find_walkable(door_rig(width_m=max(1.0, 2 * need.radius_m + 0.2), **sizes), need),
+                *ends,
+            ),
+        )
+    except Barred as error:
+        first = error.barriers[0]
+        own = replace(
+            first,
+            element=name,
+            point=door.centre,
+            reason=first.reason.replace(" rig ", f" {name} "),
+        )
+        raise Barred(str(error), [own]) from None
+    peaks = [
+        x | {"element": name, "point": door.centre} for x in passing.peaks if x["element"] == "rig"
+    ]
+    ratio = max(each["ratio"] for each in peaks)
+    return Piece(peaks, passing.duration_s, np.append(door.centre, ratio)[None], None)

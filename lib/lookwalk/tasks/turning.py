@@ -1,0 +1,46 @@
+"""Whether there is room for a wheeled aid to make the turns of a route."""
+
+import numpy as np
+
+from lookwalk.curves import interpolate, stretches
+from lookwalk.place import Scene
+from lookwalk.place.spaces import free_radius, widest_circle
+from lookwalk.rotations import dot, norm, unit
+from lookwalk.tasks.person import Person
+
+# A turn is measured between chords of this length. Up to this angle it takes no extra room.
+CHORD_M, SPACING_M, FREE_DEG = 0.7, 0.1, 30.0
+LOOK_AROUND_M = 0.75
+
+
+def tight_turns(
+    scene: Scene, person: Person, points: np.ndarray
+) -> list[tuple[float, float, str, np.ndarray]]:
+    """For each turn that lacks room: the circle needed, the one there is, what limits it, and where.
+
+    The circle grows evenly from the aid's width to `turning_m`, which is for turning about.
+    """
+    if not person.turning_m or len(points) < 2:
+        return []
+    found = []
+    # A lift breaks a route into legs.
+    for leg in np.split(points, np.flatnonzero(norm(np.diff(points, axis=0)) > 1) + 1):
+        distance = np.append(0, norm(np.diff(leg[:, :2], axis=0)).cumsum())
+        along = np.arange(CHORD_M, distance[-1] - CHORD_M, SPACING_M)
+        if not along.size:
+            continue
+        before, here, after = (
+            interpolate(along + x, distance, leg) for x in (-CHORD_M, 0, CHORD_M)
+        )
+        cosine = dot(unit((here - before) * [1, 1, 0]), unit((after - here) * [1, 1, 0]))
+        turns = np.degrees(np.arccos(np.clip(cosine, -1, 1))).round(3)
+        needed = np.interp(
+            turns, [FREE_DEG, 180], [2 * person.clearance().radius_m, person.turning_m]
+        )
+        for start, stop in stretches(turns > FREE_DEG):
+            at = start + turns[start:stop].argmax()
+            if 2 * free_radius(scene, here[[at]], 1.0)[0] < needed[at]:
+                room_m, name = widest_circle(scene, here[at], LOOK_AROUND_M)
+                if 0 < room_m < needed[at] - 0.005:
+                    found.append((float(needed[at]), room_m, name, here[at]))
+    return found
