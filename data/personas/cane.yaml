@@ -2,7 +2,7 @@
 format_version: 1
 based_on: older_adult
 aid: {value: cane, source: assumption}
-cane_share: {value: 0.2, source: "assumption, under the 24% of people trained to offload (Youdas 2005)"}
+cane_share: {value: 0.15, source: "assumption, under the 24% of people trained to offload (Youdas 2005)"}
 strong_side: {value: right, source: assumption}
 weak_leg: {value: 0.65, source: assumption}
 stairs: {value: one_at_a_time, source: "Reid 2007: it spares the weak knee"}

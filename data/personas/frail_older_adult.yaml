@@ -8,10 +8,11 @@ speed_m_s: {value: 0.7, source: assumption}
 width_m: {value: 0.42, source: "assumption: shoulders of 0.26 heights"}
 step_m: {value: 0.23, source: assumption}
 needs_handrail: {value: true, source: assumption}
-knee_nm_per_kg: {value: 1.01, source: "Manini 2007: the cut-point for high risk, measured isokinetically"}
-hip_nm_per_kg: {value: 1.3, source: assumption}
-ankle_nm_per_kg: {value: 1.8, source: assumption}
-knee_contact_bw: {value: 5.5, source: assumption}
+knee_nm_per_kg:
+  value: 1.35
+  source: "Manini 2007: high risk is under 1.01 when moving; at 60°/s one has 75% of isometric (Anderson 2007)"
+hip_nm_per_kg: {value: 1.5, source: assumption}
+ankle_nm_per_kg: {value: 2.0, source: assumption}
 shoulder_nm_per_kg: {value: 0.35, source: assumption}
 elbow_nm_per_kg: {value: 0.3, source: assumption}
 push_n: {value: 45, source: assumption}

@@ -9,7 +9,7 @@ step_m: {value: 0.25, source: assumption}
 age_group: {value: over65, source: Anderson 2007}
 knee_nm_per_kg: {value: 2.15, source: "Anderson 2007: 0.1305 g × height"}
 hip_nm_per_kg: {value: 2.32, source: "Anderson 2007: 0.141 g × height"}
-ankle_nm_per_kg: {value: 2.1, source: assumption}
+ankle_nm_per_kg: {value: 2.5, source: assumption}
 knee_contact_bw: {value: 7.5, source: assumption}
 shoulder_nm_per_kg: {value: 0.55, source: assumption}
 elbow_nm_per_kg: {value: 0.45, source: assumption}

@@ -5,3 +5,4 @@ head_dataset: classyglass
 travel_actions: [walking, running]
 motion_datasets: [biomechzoo, gait2354, opencap, stairs, implant_ps, implant_jw]
 gait_norms: true
+public_building: duplex

@@ -156,9 +156,16 @@ def _print_differences(differences: list[Difference]) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @parameter_option
 def inspect(file: Path, as_json: bool, parameters: Pairs) -> None:
-    """Show what was understood of a recording or a trial. -p settles what the file leaves open."""
-    from lookwalk.body.reading.trials import is_trial
+    """Show what was understood of a recording, a trial or a building.
 
+    -p settles what the file leaves open.
+    """
+    from lookwalk.body.reading.trials import is_trial
+    from lookwalk.place.files import SCENE_SUFFIXES
+
+    if file.suffix.lower() in SCENE_SUFFIXES:
+        _inspect_building(file, as_json, parameters)
+        return
     found = (_inspect_trial if is_trial(file) else _inspect_recording)(file, parameters)
     entries = found if isinstance(found, list) else [found]
     click.echo(json.dumps(found, indent=2) if as_json else "\n\n".join(map(_as_lines, entries)))
@@ -166,6 +173,25 @@ def inspect(file: Path, as_json: bool, parameters: Pairs) -> None:
         click.echo(f"Warning: {file}: {problem}.", err=True)
     if len(entries) > 1:
         click.echo(f"It holds {len(entries)} devices: to run it, set -p device NAME.", err=True)
+
+
+def _inspect_building(file: Path, as_json: bool, parameters: Pairs) -> None:
+    from lookwalk import place
+    from lookwalk.place.scene import short_name
+
+    scene = place.load_scene(file, **_convert(parameters, {"additions": "Path"}))
+    tables = place.describe_scene(scene)
+    if as_json:
+        found = {name: json.loads(x.to_json(orient="records")) for name, x in tables.items()}
+        click.echo(json.dumps(found, indent=2))
+    else:
+        for name, table in tables.items():
+            if "guid" in table and "element" in table:
+                table["element"] = table["element"].map(short_name)
+            rows = table.round(3).to_string(index=False, na_rep="") + "\n" if len(table) else ""
+            click.echo(f"{name.capitalize()}: {len(table)}\n{rows}")
+    if scene.missing:
+        click.echo(f"Warning: {file}: {len(scene.missing)} elements are missing.", err=True)
 
 
 def _inspect_recording(file: Path, parameters: Pairs) -> list[dict[str, Any]]:

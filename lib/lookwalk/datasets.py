@@ -13,7 +13,7 @@ from lookwalk.bundled import bundled
 from lookwalk.errors import LookwalkError, require_choice
 from lookwalk.formats import user_path
 
-__all__ = ["credit", "fetch"]
+__all__ = ["credit", "fetch", "find"]
 
 CREDITS = {
     "classyglass": "ClassyGlass Dataset, MU-Smart, CC BY 4.0",
@@ -24,6 +24,8 @@ CREDITS = {
     "norms": "mean gait curves of Bovi et al. 2011, no licence stated",
     "implant_ps": "Grand Challenge, Fregly et al. 2012, via Modenese et al. 2021, GPL-3 repository",
     "implant_jw": "Grand Challenge, Fregly et al. 2012, via Serrancolí 2020, no licence stated",
+    "buildings": "Duplex by buildingSMART International 2020, CC BY 4.0; FZK house and Institute "
+    "by IAI, Karlsruhe Institute of Technology, unrestricted with credit",
 }
 
 
@@ -44,6 +46,14 @@ def fetch(name: str) -> Path:
     files = read_registry(bundled("data", "registry.csv"))
     download([file for file in files if file["file"].startswith(f"{name}/")], terms)
     return data_folder() / name
+
+
+def find(name: str, stem: str) -> Path:
+    """One file of a public data set, by its name without the extension."""
+    files = [Path(each["file"]) for each in read_registry(bundled("data", "registry.csv"))]
+    own = {each.stem: each for each in files if each.parts[0] == name}
+    require_choice(f"A file of {name}", stem, own)
+    return fetch(name).parent / own[stem]
 
 
 def read_registry(path: Path) -> list[dict[str, str]]:

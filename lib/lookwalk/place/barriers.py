@@ -9,7 +9,8 @@ from lookwalk.place import graph
 from lookwalk.place.doors import doors_crossed
 from lookwalk.place.floor import CELL_M, TOLERANCE_M, ledge
 from lookwalk.place.obstacles import Barred, Barrier
-from lookwalk.place.scene import describe_place
+from lookwalk.place.scene import Place, describe_place
+from lookwalk.place.standing import goal_point, reached_in
 from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import Z, norm, unit
 
@@ -18,18 +19,24 @@ BREACH = 1000.0
 DOOR_REACH_M = 0.6
 
 
-def find_barriers(surface: Walkable, starts: tuple[int, ...], goal: int, names: str) -> Barred:
+def find_barriers(surface: Walkable, starts: tuple[int, ...], goal: Place, names: str) -> Barred:
     """Find the way that breaks this body's limits least, and describe each one that it breaks."""
-    walk, before = _search_breaching(surface, starts)
-    if (path := graph.trace(before, goal, walk)).size:
-        barriers = _barriers_on(surface, path) or [_squeeze(surface, goal)]
+    scene, (walk, before) = surface.scene, _search_breaching(surface, starts)
+    node = reached_in(surface, goal, walk, goal_point(surface, goal)[1])
+    if (path := graph.trace(before, node, walk)).size:
+        barriers = _barriers_on(surface, path) or [_squeeze(surface, node)]
         way = surface.points[path[: norm(surface.points[path] - barriers[0].point).argmin() + 1]]
         return Barred(f"There is no route from {names}: {barriers[0].reason}.", barriers, way)
-    offsets = (surface.points - surface.points[goal]) * [1, 1, 10]
+    offsets = (surface.points - surface.points[node]) * [1, 1, 10]
     nearest = int(np.where(np.isfinite(walk), norm(offsets), np.inf).round(6).argmin())
-    aim = surface.element(surface.faces[goal])
+    aim = surface.element(surface.faces[node])
     reason = f"nothing leads to that part of {aim}, and {_dead_end(surface, nearest)}"
-    gap = Barrier(aim, "gap", surface.points[goal], reason)
+    if isinstance(goal, str) and (space := scene.space_named(goal)):
+        aim, reason = scene.label_space(space), f"no door, stair or lift leads to {space}"
+        # A stair may be there, but end under a slab or in a wall.
+        if scene.is_kind(surface.faces[[nearest]], "stair", "ramp")[0]:
+            reason += f": {_dead_end(surface, nearest)}"
+    gap = Barrier(aim, "gap", surface.points[node], reason)
     return Barred(f"There is no route from {names}: {reason}.", [gap])
 
 

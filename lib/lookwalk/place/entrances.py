@@ -20,7 +20,9 @@ def find_entrances(scene: Scene) -> dict[str, np.ndarray]:
     A door is an entrance if a space lies on one side of it only. Those that lead to terrain are
     preferred, and else those at the lowest level, since the others open on balconies.
     """
-    if stated := scene.entrances or [x for x in scene.waypoints if re.fullmatch(r"entrance_?\d*", x)]:
+    if stated := scene.entrances or [
+        x for x in scene.waypoints if re.fullmatch(r"entrance_?\d*", x)
+    ]:
         return {describe_place(place): scene.locate(place) for place in stated}
     found = {}
     for name, door in scene.doors.items():

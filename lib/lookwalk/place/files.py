@@ -18,6 +18,7 @@ from lookwalk.tables.encoding import read_start, read_text
 from lookwalk.tables.records import Record, read_record
 
 MESH_SUFFIXES = (".glb", ".gltf", ".obj")
+SCENE_SUFFIXES = (".ifc", ".ifczip", ".ifcxml", ".zip", ".yaml", ".yml", *MESH_SUFFIXES)
 MAX_MESH_BYTES = 2**29
 Y_UP_TO_Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from lookwalk.curves import stretches
 from lookwalk.errors import InputError
 from lookwalk.place import graph
 from lookwalk.place.floor import CELL_M
@@ -77,7 +76,7 @@ def _is_in_use(surface: Walkable, islands: np.ndarray) -> np.ndarray:
             continue
     is_flight = np.isin(scene.kinds, ("stair", "ramp"))[surface.floor.owners]
     if not nodes:
-        nodes = [np.argmax(islands == np.bincount(islands).argmax())]
+        nodes = [int(np.argmax(islands == np.bincount(islands).argmax()))]
     return is_flight | np.isin(islands, islands[nodes])
 
 
@@ -89,7 +88,8 @@ def _stairs(
     is_used: np.ndarray,
 ) -> Iterator[Flight]:
     """Small patches that are joined by ledges are treads. Walk each group from bottom to top."""
-    z, taken = surface.floor.points[:, 2], []
+    z = surface.floor.points[:, 2]
+    taken: list[Flight] = []
     is_tread = (np.bincount(patches) * CELL_M**2 < LARGEST_LANDING_M2)[patches] & is_used
     while len(rows := np.flatnonzero(is_tread[links].any(axis=1))):
         links, ledges = links[rows], ledges[rows]
@@ -169,22 +169,21 @@ def _tread(
     ahead = unit((above - below) * [1, 1, 0])
     for turns in (np.arange(-60, 61, 6.0), np.arange(-4, 5, 1.0)):
         ways = rotate(about(Z, np.radians(turns)), ahead)
-        chords = [np.ptp(_chord(scene, middle, way, 1.0, 0.001)) for way in ways]
+        chords = [np.ptp(_chord(scene, middle, way, 1.0)) for way in ways]
         # The middle of the shortest ones, since a chord hardly changes near its least.
         ahead = unit(ways[np.less(chords, min(chords) + 0.0015)].mean(axis=0))
-    return float(np.ptp(_chord(scene, middle, ahead, 1.0, 0.0002))), *_across(scene, middle, ahead)
+    return float(np.ptp(_chord(scene, middle, ahead, 1.0))), *_across(scene, middle, ahead)
 
 
-def _chord(
-    scene: Scene, middle: np.ndarray, way: np.ndarray, most_m: float, step_m: float
-) -> np.ndarray:
+def _chord(scene: Scene, middle: np.ndarray, way: np.ndarray, most_m: float) -> np.ndarray:
     """How far the floor stays at this level, backwards and forwards."""
-    along = np.arange(-round(most_m / step_m), round(most_m / step_m) + 1) * step_m
-    heights = scene.ground(middle + np.outer(along, way) + 0.35 * Z)[0]
-    for start, stop in stretches(np.abs(heights - middle[2]) < SAME_LEVEL_M):
-        if along[start] <= 0 <= along[stop - 1]:
-            return np.array([along[start] - step_m / 2, along[stop - 1] + step_m / 2])
-    return np.zeros(2)
+    ends, signs = np.zeros((2, 1)), np.array([[-1], [1]])
+    for step_m, count in ((0.02, round(most_m / 0.02)), (0.0004, 50)):
+        along = ends + signs * step_m * np.arange(1, count + 1)
+        heights = scene.ground(middle + along[..., None] * way + 0.35 * Z)[0]
+        level = (np.abs(heights - middle[2]) < SAME_LEVEL_M).cumprod(axis=1)
+        ends = ends + signs * step_m * level.sum(axis=1, keepdims=True)
+    return (ends + signs * step_m / 2)[:, 0]
 
 
 def _across(scene: Scene, middle: np.ndarray, ahead: np.ndarray) -> tuple[float, np.ndarray]:
@@ -192,7 +191,7 @@ def _across(scene: Scene, middle: np.ndarray, ahead: np.ndarray) -> tuple[float,
     # A winder narrows to a point, which only a slanting chord may reach.
     turns, left, rails = np.radians(np.arange(-12, 13, 3)), np.cross(Z, ahead), []
     ways = rotate(about(Z, turns), left)
-    chords = [_chord(scene, middle, way, 4.0, 0.002) for way in ways]
+    chords = [_chord(scene, middle, way, 4.0) for way in ways]
     best = np.lexsort((np.abs(turns), -(np.ptp(chords, axis=1) * np.cos(turns)).round(2)))[0]
     edges, left = chords[best], ways[best]
     for edge in edges:

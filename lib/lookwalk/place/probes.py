@@ -19,6 +19,7 @@ class Bins(NamedTuple):
     shape: np.ndarray
     starts: np.ndarray
     members: np.ndarray
+    heights: np.ndarray  # by member: lowest and highest z, side by side so other storeys skip fast
 
 
 def sort_into_bins(triangles: np.ndarray) -> Bins:
@@ -34,14 +35,15 @@ def sort_into_bins(triangles: np.ndarray) -> Bins:
     bins = (low[owner, 0] + across) * shape[1] + low[owner, 1] + along
     starts = np.append(0, np.bincount(bins, minlength=shape.prod()).cumsum())
     members = owner[bins.argsort(kind="stable")]
-    return Bins(np.ascontiguousarray(triangles), bounds, corner, shape, starts, members)
+    heights = np.ascontiguousarray(bounds[:, [2, 5]][members])
+    return Bins(np.ascontiguousarray(triangles), bounds, corner, shape, starts, members, heights)
 
 
 @kernel
 def surface_under(bins: Bins, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The height of the first triangle under each point, and which it is; else -inf and -1."""
     heights, found = np.full(len(points), -np.inf), np.full(len(points), -1)
-    t, bounds = bins.triangles, bins.bounds
+    t, spans, members = bins.triangles, bins.heights, bins.members
     for n in range(len(points)):
         x, y, z = points[n, 0], points[n, 1], points[n, 2]
         i, j = int((x - bins.corner[0]) // BIN_M), int((y - bins.corner[1]) // BIN_M)
@@ -50,9 +52,9 @@ def surface_under(bins: Bins, points: np.ndarray) -> tuple[np.ndarray, np.ndarra
         for slot in range(
             bins.starts[i * bins.shape[1] + j], bins.starts[i * bins.shape[1] + j + 1]
         ):
-            k = bins.members[slot]
-            if bounds[k, 2] > z or bounds[k, 5] <= heights[n]:
+            if spans[slot, 0] > z or spans[slot, 1] <= heights[n]:
                 continue
+            k = members[slot]
             ax, ay, bx, by = (
                 t[k, 1, 0] - t[k, 0, 0],
                 t[k, 1, 1] - t[k, 0, 1],
@@ -115,9 +117,10 @@ def nearest_between(
     """
     offsets, found = np.zeros((len(points), 2)), np.full(len(points), -1)
     above, between, bounds = np.empty((4, 3)), np.empty((6, 3)), bins.bounds
+    spans, members = bins.heights, bins.members
     for n in range(len(points)):
         x, y, best = points[n, 0], points[n, 1], reach
-        offsets[n, 0] = reach
+        offsets[n, 0], bottom, top = reach, low[n], high[n]
         u, v = x - bins.corner[0], y - bins.corner[1]
         first, last = (
             max(0, int((v - reach) // BIN_M)),
@@ -131,13 +134,12 @@ def nearest_between(
             for slot in range(
                 bins.starts[i * bins.shape[1] + first], bins.starts[i * bins.shape[1] + last]
             ):
-                k = bins.members[slot]
-                if bounds[k, 5] <= low[n] or bounds[k, 2] >= high[n]:
+                if spans[slot, 1] <= bottom or spans[slot, 0] >= top:
                     continue
-                if (
-                    max(bounds[k, 0] - x, x - bounds[k, 3], bounds[k, 1] - y, y - bounds[k, 4])
-                    >= best
-                ):
+                k = members[slot]
+                dx = max(bounds[k, 0] - x, x - bounds[k, 3], 0.0)
+                dy = max(bounds[k, 1] - y, y - bounds[k, 4], 0.0)
+                if dx * dx + dy * dy >= best * best:
                     continue
                 count = _clip(bins.triangles[k], 3, low[n], 1.0, above)
                 dx, dy = _away_from(between, _clip(above, count, high[n], -1.0, between), x, y)

@@ -60,7 +60,7 @@ def _route(
         wanted = reached_in(surface, goal, walk, wanted)
         last = surface.points[wanted]
     if not (path := trace(before, wanted, walk)).size:
-        raise find_barriers(surface, (node,), wanted, names)
+        raise find_barriers(surface, (node,), goal, names)
     lift, arrival = "", None
     if rides := [
         (at, x) for at, pair in enumerate(pairwise(path)) if (x := lift_between(surface, *pair))

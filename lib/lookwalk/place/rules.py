@@ -84,7 +84,7 @@ def _measure(scene: Scene) -> Iterator[Measured]:
     for name, lift in scene.lifts.items():
         yield name, "lift_width_m", lift.width_m
     for name, space in scene.spaces.items():
-        yield name, "turning_circle_m", widest_circle(scene, space.point, 0.3)[0]
+        yield scene.label_space(name), "turning_circle_m", widest_circle(scene, space.point, 0.3)[0]
 
 
 def _measure_routes(scene: Scene, routes: list[np.ndarray]) -> Iterator[Measured]:
@@ -96,7 +96,8 @@ def _measure_routes(scene: Scene, routes: list[np.ndarray]) -> Iterator[Measured
         return
     start, end = np.hsplit(np.unique(np.vstack(moves), axis=0), 2)
     is_near = norm(end - start) < 0.5  # the rest are rides in lifts
-    start, end, worst = start[is_near], end[is_near], {}
+    start, end = start[is_near], end[is_near]
+    worst: dict[tuple[str, str], float] = {}
     normals = [scene.normals[scene.ground(each + 0.01 * Z)[1]] for each in (start, end)]
     ledges = ledge(end - start, *(np.where(x[:, 2:] > 0.5, x, Z) for x in normals))
     lower, upper = (

@@ -139,6 +139,10 @@ class Scene:
         }
         return None if name in self.waypoints else self._match(name, aliases)
 
+    def label_space(self, name: str) -> str:
+        guid = self.spaces[name].guid
+        return f"{name} [{guid}]" if guid and not guid_of(name) else name
+
     def element_named(self, name: str, among: Iterable[str], what: str) -> str:
         """The element that has this whole name, GUID or name."""
         aliases = {key: (key, guid_of(key), short_name(key)) for key in among}

@@ -10,7 +10,7 @@ import shapely
 from lookwalk.place.scene import ABOVE_SPACE_M, BELOW_SPACE_M, Scene, Space
 from lookwalk.rotations import Z, norm
 
-SPACING_M, MOST_POINTS = 0.1, 20_000
+SPACING_M, MOST_POINTS, PASSAGE_M = 0.1, 5_000, 0.2
 # Whatever is between these heights takes up room. More than this much room is as good as any.
 KICK_M, HEAD_M, AMPLE_M = 0.1, 1.75, 1.0
 
@@ -19,7 +19,7 @@ def with_spaces(scene: Scene, rooms: Mapping[str, Mapping[str, Any]]) -> Scene:
     """Each room has a `Space`'s fields but `point`. A storey is at its spaces' usual floor."""
     spaces = {}
     for name, fields in rooms.items():
-        point = roomiest(scene, fields["outline"], fields["level_m"])[0]
+        point = roomiest(scene, fields["outline"], fields["level_m"])
         storey = fields.get("storey") or f"level {round(fields['level_m'], 2) + 0:g} m"
         spaces[name] = Space(**{**fields, "point": point, "storey": storey})
     storeys = dict(scene.storeys)
@@ -30,8 +30,11 @@ def with_spaces(scene: Scene, rooms: Mapping[str, Mapping[str, Any]]) -> Scene:
     return replace(scene, spaces=spaces, storeys=dict(ordered))
 
 
-def roomiest(scene: Scene, outline: Any, level_m: float) -> tuple[np.ndarray, float]:
-    """The place on the floor that is furthest from walls, furniture and drops, and how far."""
+def roomiest(scene: Scene, outline: Any, level_m: float) -> np.ndarray:
+    """The place on the floor that is furthest from walls, furniture and drops."""
+    from scipy.ndimage import label
+    from scipy.spatial import KDTree
+
     centre = np.append(shapely.get_coordinates(outline.centroid)[0], level_m)
     corners = (shapely.get_coordinates(outline) - centre[:2]) @ scene.axes[:2, :2].T
     spacing = max(SPACING_M, np.sqrt(np.ptp(corners, axis=0).prod() / MOST_POINTS).round(1))
@@ -39,22 +42,24 @@ def roomiest(scene: Scene, outline: Any, level_m: float) -> tuple[np.ndarray, fl
     # Off the round numbers, on which outlines tend to lie.
     grid = np.mgrid[-half[0] : half[0] + 1, -half[1] : half[1] + 1].reshape(2, -1).T + 0.013
     points = centre + spacing * grid @ scene.axes[:2]
-    points = points[shapely.contains_xy(outline, points[:, :2])]
+    inside = np.flatnonzero(shapely.contains_xy(outline, points[:, :2]))
+    points = points[inside]
     points[:, 2], faces = scene.ground(points + ABOVE_SPACE_M * Z)
     is_floor = (points[:, 2] > level_m - BELOW_SPACE_M) & ~scene.is_kind(faces, "furniture")
     if not is_floor.any():
-        return np.append(shapely.get_coordinates(outline.point_on_surface())[0], level_m), 0.0
+        return np.append(shapely.get_coordinates(outline.point_on_surface())[0], level_m)
     floor = points[is_floor]
-    room = np.minimum(
-        free_radius(scene, floor, AMPLE_M),
-        shapely.distance(shapely.points(floor[:, :2]), outline.boundary),
-    )
+    free = free_radius(scene, floor, AMPLE_M)
     if not is_floor.all():
-        from scipy.spatial import KDTree
-
-        room = np.minimum(room, KDTree(points[~is_floor, :2]).query(floor[:, :2])[0])
-    best = np.lexsort((norm(floor - centre).round(4), -room.round(3)))[0]
-    return floor[best], float(room[best])
+        free = np.minimum(free, KDTree(points[~is_floor, :2]).query(floor[:, :2])[0])
+    room = np.minimum(free, shapely.distance(shapely.points(floor[:, :2]), outline.boundary))
+    # The middle of a ring of desks is roomy, but no door leads to it.
+    is_open = np.zeros(len(grid), bool)
+    is_open[inside[is_floor]] = free.round(4) > PASSAGE_M
+    regions = label(is_open.reshape(2 * half + 1))[0].ravel()[inside[is_floor]]
+    doors = np.reshape([x.centre for x in scene.doors.values()] or [centre + 1e3], (-1, 3))
+    entered = np.isin(regions, regions[(KDTree(doors).query(floor)[0] < 0.8) & (regions > 0)])
+    return floor[np.lexsort((norm(floor - centre).round(4), -room.round(3), ~entered))[0]]
 
 
 def free_radius(scene: Scene, points: np.ndarray, most_m: float) -> np.ndarray:

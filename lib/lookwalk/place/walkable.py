@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from lookwalk.place.probes import Bins
 
 MOST_KEPT = 12
+OPEN_M, OPEN_HEIGHTS_M = 0.66, (0.02, 2.0)
 # Routes keep this much more room than they need, where there is that much.
 COMFORT_M = 0.3
 # Legs and head are narrower than shoulders, which lets a body near the next riser and a soffit.
@@ -127,15 +128,33 @@ def find_walkable(scene: Scene, clearance: Clearance | None = None) -> Walkable:
     return Walkable(scene, need, brinks, floor, *room)
 
 
+def _open_floor(surface: Walkable) -> np.ndarray:
+    """The points that are far from everything, which need not be measured again for each body."""
+    from lookwalk.place.probes import nearest_between, sort_into_bins
+
+    if "open" not in (floor := surface.floor).memo:
+        z, (low, high) = floor.points[:, 2], OPEN_HEIGHTS_M
+        brinks = sort_into_bins(find_brinks(surface.scene, floor, low))
+        is_open = nearest_between(surface.solid, floor.points, z + low, z + high, OPEN_M)[1] < 0
+        reach = HIGHEST_STEP_M + CELL_M
+        is_open &= (
+            nearest_between(brinks, floor.points, z - reach, z + reach, OPEN_M + CELL_M)[1] < 0
+        )
+        floor.memo["open"] = is_open
+    return floor.memo["open"]
+
+
 def _make_room(surface: Walkable) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Move cramped points within their cells, so the grid closes no door that is wide enough."""
-    points, faces, rows = surface.points.copy(), surface.faces, np.arange(len(surface.points))
-    margin_m = np.full(len(points), -np.inf)
-    tried = points
+    points, faces, need = surface.points.copy(), surface.faces, surface.clearance
+    is_usual = need.radius_m + COMFORT_M <= OPEN_M and need.climb_m >= OPEN_HEIGHTS_M[0]
+    is_open = _open_floor(surface) & is_usual & (need.headroom_m <= OPEN_HEIGHTS_M[1])
+    margin_m, is_walled = np.where(is_open, COMFORT_M, -np.inf), np.zeros(len(points), bool)
+    tried = points[rows := np.flatnonzero(~is_open)]
     for turn in range(4):
         margins, ways, _ = surface.bands(tried, faces[rows])
         if not turn:
-            is_walled = margins[1] + surface.clearance.radius_m < 0.72 * CELL_M
+            is_walled[rows] = margins[1] + need.radius_m < 0.72 * CELL_M
         worst, own = margins.argmin(axis=0), np.arange(len(rows))
         margin, way = margins[worst, own], ways[worst, own]
         better = margin > margin_m[rows]

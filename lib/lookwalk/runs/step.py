@@ -98,6 +98,10 @@ class Step:
         (self.folder / f"{name}.html").write_text(page, encoding="utf-8", newline="\n")
         self._add({"kind": "page", "name": name, "caption": caption}, page=page)
 
+    def offer_file(self, name: str, caption: str) -> None:
+        """Link to a file that was written into this step's folder."""
+        self._add({"kind": "file", "name": name, "caption": caption})
+
     def save_dataset(self, name: str, dataset: "xr.Dataset") -> None:
         results.require_plain_name(name)
         results.write_dataset(dataset, self.folder / f"{name}.nc")

@@ -7,14 +7,14 @@ from lookwalk.tasks.demands import measure_demand
 from lookwalk.tasks.footing import measure_footing
 from lookwalk.tasks.loads import measure_loads
 from lookwalk.tasks.person import Person
-from lookwalk.tasks.personas import describe_persona, load_persona
+from lookwalk.tasks.personas import describe_persona, load_persona, load_personas
 from lookwalk.tasks.planning import Plan, plan
 from lookwalk.tasks.posture import Gait
 from lookwalk.tasks.remedies import find_changes
 from lookwalk.tasks.scenarios import load_scenario
 from lookwalk.tasks.steps import STEPS
 from lookwalk.tasks.surveying import reachable_spaces, survey
-from lookwalk.tasks.verdicts import Criteria, Verdict, barrier_table, verdict_table
+from lookwalk.tasks.verdicts import Criteria, Verdict, barrier_table, verdict_table, widest_routes
 
 __all__ = [
     "STEPS",
@@ -30,6 +30,7 @@ __all__ = [
     "find_changes",
     "load_norms",
     "load_persona",
+    "load_personas",
     "load_scenario",
     "measure_demand",
     "measure_footing",
@@ -40,4 +41,5 @@ __all__ = [
     "reachable_spaces",
     "survey",
     "verdict_table",
+    "widest_routes",
 ]

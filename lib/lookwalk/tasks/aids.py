@@ -17,7 +17,7 @@ from lookwalk.tasks.standing import blend
 from lookwalk.tasks.walking import WALKER_AHEAD_HEIGHTS, walker_load
 
 GRIP_HEIGHTS, GRIP_HALF_WIDTH_M = 0.48, 0.23
-CANE_HEIGHTS, CANE_AHEAD_HEIGHTS, CANE_LEAD = 0.5, 0.07, 0.35
+CANE_HEIGHTS, CANE_AHEAD_HEIGHTS, CANE_LEAD = 0.49, 0.05, 0.3
 
 
 def walker(skeleton: xr.Dataset, person: Person, stance: Stance) -> Gait:

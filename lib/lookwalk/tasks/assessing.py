@@ -52,7 +52,7 @@ def assess(
         verdicts.append(found := attempt(surface, person, steps, start, heading_deg, criteria))
         if (narrower := avoiding(surface, found.barriers)) is surface:
             break
-        surface, ends = narrower, found.track[[0, -1], :3] if found.plan else []
+        surface, ends = narrower, found.track[[0, -1] if found.plan else [], :3]
         if len({islands(surface)[goal_point(surface, end)[1]] for end in ends}) > 1:
             break
     return min(verdicts, key=lambda each: each.rank)
@@ -87,7 +87,11 @@ def attempt(
     heading_deg: float | None,
     criteria: Criteria,
 ) -> Verdict:
-    names = {"persona": person.name, "start": describe_place(start), "goal": _goal(steps)}
+    names: dict[str, Any] = {
+        "persona": person.name,
+        "start": describe_place(start),
+        "goal": _goal(steps),
+    }
     try:
         plan = carry_out(surface, person, steps, start, heading_deg, STEP_S)
     except Barred as error:

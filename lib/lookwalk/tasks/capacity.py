@@ -34,7 +34,7 @@ class Capacity:
     age_group: str = "18-25"  # sets how the strength of knee and hip falls off with their angle
     knee_nm_per_kg: float = 2.76
     hip_nm_per_kg: float = 2.93
-    ankle_nm_per_kg: float = 2.5
+    ankle_nm_per_kg: float = 3.0
     shoulder_nm_per_kg: float = 0.7
     elbow_nm_per_kg: float = 0.6
     overload: float = 1.2

@@ -70,22 +70,12 @@ def _curves() -> pd.DataFrame:
 
 
 def share_of_peak(person: Person, joint: str, flexion_deg: np.ndarray) -> np.ndarray:
-    """The isometric strength in extension at an angle, over that at the best one (Anderson 2007)."""
+    """The isometric strength in extension at an angle, over that at the best (Anderson 2007)."""
     table = _curves()
     is_own = (table["joint"] == joint) & (table["age_group"] == person.capacity.age_group)
     rows = table[is_own & table["sex"].isin([person.sex] if person.sex else ["male", "female"])]
     away = rows["width"].mean() * (np.radians(flexion_deg) - rows["best_rad"].mean())
     return np.maximum(np.cos(away), LEAST_OF_PEAK)
-
-
-def _during(plan: Plan, *gaits: str) -> np.ndarray:
-    time_s, spans = (
-        plan.motion["time"].to_numpy()[:, None],
-        plan.gaits[plan.gaits["gait"].isin(gaits)],
-    )
-    return ((time_s >= spans["start_s"].to_numpy()) & (time_s <= spans["end_s"].to_numpy())).any(
-        axis=1
-    )
 
 
 def _efforts(plan: Plan) -> Iterator[Load]:
@@ -118,7 +108,7 @@ def _efforts(plan: Plan) -> Iterator[Load]:
             f"{side}_hand",
             "push or pull",
             "N",
-            forces[:, number] * _during(plan, *HANDLING),
+            forces[:, number] * plan.during(*HANDLING),
             can.push_n,
         )
         if person.is_seated:
@@ -126,7 +116,7 @@ def _efforts(plan: Plan) -> Iterator[Load]:
                 f"{side}_hand",
                 "rim force",
                 "N",
-                forces[:, number] * _during(plan, "roll"),
+                forces[:, number] * plan.during("roll"),
                 can.rim_n,
             )
 
@@ -154,27 +144,22 @@ def _excesses(plan: Plan) -> Iterator[Load]:
         yield beyond(joint, f"{name} angle", "°", values, *limits)
     floor_m, reach = _underfoot(plan)[0][:, 2], plan.person.capacity.reach_m
     for side, heights in zip(SIDES, plan.forces["point"].to_numpy()[..., 2].T, strict=True):
-        is_touching = np.zeros(len(heights), bool)
-        for row in plan.gaits[plan.gaits["gait"].isin(HANDLING)].itertuples():
-            if f"{side}_hand" in row.segments:
-                is_touching[
-                    slice(*np.searchsorted(plan.motion["time"], [row.start_s, row.end_s]))
-                ] = True
+        is_touching = plan.during(*HANDLING, segment=f"{side}_hand")
         yield beyond(
             f"{side}_hand", "reach", "m", np.where(is_touching, heights - floor_m, reach[0]), *reach
         )
 
 
 def _underfoot(plan: Plan) -> tuple[np.ndarray, np.ndarray]:
-    """The ground under the body, and the element to blame: a door, a flight, or the higher floor."""
+    """The ground under the body, and what to blame: a door, a flight, or the higher floor."""
     scene, position = plan.scene, plan.motion["position"]
     pelvis = position.sel(segment="pelvis").to_numpy()
-    probes = [
+    feet = [
         position.sel(segment=f"{x}_{part}").to_numpy() + 0.05 * Z
         for x in SIDES
         for part in ("foot", "toes")
     ]
-    probes = np.array([pelvis - 0.3 * Z, *probes])
+    probes = np.array([pelvis - 0.3 * Z, *feet])
     heights = np.maximum(scene.ground(probes)[0], pelvis[:, 2] - plan.person.height_m)
     owners = scene.owners_under(probes.reshape(-1, 3)).reshape(heights.shape)
     is_flight = np.isin(scene.kinds, ("stair", "ramp"))[owners] & (owners >= 0)

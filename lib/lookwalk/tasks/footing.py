@@ -15,15 +15,14 @@ DEEPEST_M = 0.3
 
 def measure_footing(plan: Plan) -> dict[str, float]:
     """The furthest that a planted point of a sole slides, and the deepest that any point sinks."""
-    from lookwalk.place.probes import sort_into_bins, surface_under
-
-    bins, time_s = sort_into_bins(plan.scene.triangles), plan.motion["time"].to_numpy()
+    time_s = plan.motion["time"].to_numpy()
+    is_afoot = ~plan.during("ride")
     slip_m = depth_m = 0.0
     for side in SIDES:
         points = _outline(plan, side)
-        flat = points.reshape(-1, 3)
+        flat = points[is_afoot].reshape(-1, 3)
         depth_m = max(
-            depth_m, float((surface_under(bins, flat + DEEPEST_M * Z)[0] - flat[:, 2]).max())
+            depth_m, float((plan.scene.ground(flat + DEEPEST_M * Z)[0] - flat[:, 2]).max())
         )
         for _, stance in plan.contacts[plan.contacts["segment"] == f"{side}_foot"].iterrows():
             point, normal = stance.iloc[3:9].to_numpy(float).reshape(2, 3)

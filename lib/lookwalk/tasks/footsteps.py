@@ -1,6 +1,8 @@
 """Choose the footprints along a route: the best of all sequences, by dynamic programming."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import xarray as xr
@@ -9,7 +11,8 @@ from lookwalk.body.anatomy import LEFTWARD, SIDES
 from lookwalk.curves import interpolate
 from lookwalk.place import Route, Walkable
 from lookwalk.place.floor import ledge
-from lookwalk.place.obstacles import barred
+from lookwalk.place.graph import LEDGE_M
+from lookwalk.place.obstacles import Barred, barred
 from lookwalk.place.scene import describe_place
 from lookwalk.rotations import Z, norm
 from lookwalk.tasks.footprints import (
@@ -29,7 +32,8 @@ STEP_HEIGHTS, STEP_GROWTH = 0.39, 0.42
 # Half the distance between the ankles, in heights: on the level, and on stairs or near a stop.
 NARROW, WIDE = 0.032, 0.047
 TOE_OUT, SPLAYED = np.radians(5), np.radians([22, 40])
-LEDGE_M = 0.035
+# Where no foothold is found beside the route, as on a spiral, it is sought this far to the left.
+SHIFTS_M = (0.0, 0.04, -0.04, 0.08, -0.08, 0.12, -0.12)
 # Shares by which a step is shortened: for each unit of slope, and over a sill just under a ledge.
 DOWNHILL, UPHILL, SILL = 1.7, 0.8, 0.4
 EASY_TURN, HARDEST_TURN = np.radians(30), np.radians(60)
@@ -62,9 +66,24 @@ def plan_footsteps(
     facing_rad: float | None = None,
 ) -> tuple[list[Footprint], Stance]:
     """Footprints of alternate feet, which begin with a turn if need be and end side by side."""
+    for shifts in (SHIFTS_M[:1], SHIFTS_M[:3]):
+        with suppress(Barred):
+            return _plan(surface, skeleton, person, stance, route, facing_rad, shifts)
+    return _plan(surface, skeleton, person, stance, route, facing_rad, SHIFTS_M)
+
+
+def _plan(
+    surface: Walkable,
+    skeleton: xr.Dataset,
+    person: Person,
+    stance: Stance,
+    route: Route,
+    facing_rad: float | None,
+    shifts_m: tuple[float, ...],
+) -> tuple[list[Footprint], Stance]:
     steps: list[Footprint] = []
     if route.distance_m[-1] > 0.1:
-        track = _lay_track(surface, skeleton, person, route)
+        track = _lay_track(surface, skeleton, person, route, shifts_m)
         turn = float(turn_between(stance.heading_rad, track.heading_rad[0]))
         if abs(turn) > 1.4 * EASY_TURN:
             steps, stance = turn_on_the_spot(surface, skeleton, stance, turn, SIDES[turn < 0])
@@ -93,7 +112,13 @@ def plan_footsteps(
     return steps, stance
 
 
-def _lay_track(surface: Walkable, skeleton: xr.Dataset, person: Person, route: Route) -> Track:
+def _lay_track(
+    surface: Walkable,
+    skeleton: xr.Dataset,
+    person: Person,
+    route: Route,
+    shifts_m: tuple[float, ...],
+) -> Track:
     from scipy.ndimage import distance_transform_edt, gaussian_filter1d, maximum_filter1d
 
     length_m = route.distance_m[-1]
@@ -117,12 +142,15 @@ def _lay_track(surface: Walkable, skeleton: xr.Dataset, person: Person, route: R
         turned = heading + sign * TOE_OUT
         point, normal, cost = fit_feet(surface, skeleton, places, turned)
         # On a short tread, people turn their feet out.
-        for splay in SPLAYED if near.size else ():
-            *other, price = fit_feet(surface, skeleton, places[near], heading[near] + sign * splay)
-            better = price + 3 * splay < cost[near]
+        splays = (TOE_OUT, *SPLAYED, *(-SPLAYED if len(shifts_m) > 1 else ()))
+        for shift, splay in list(product(shifts_m, splays))[1:] if near.size else ():
+            aside = places[near] + shift * heading_axes(heading[near])[1]
+            *other, price = fit_feet(surface, skeleton, aside, heading[near] + sign * splay)
+            price += 3 * abs(splay) + 15 * abs(shift)
+            better = price < cost[near]
             point[near[better]], normal[near[better]] = (each[better] for each in other)
             turned[near[better]] = heading[near[better]] + sign * splay
-            cost[near[better]] = price[better] + 3 * splay
+            cost[near[better]] = price[better]
         sides.append((point, normal, turned, cost))
     riser = maximum_filter1d(jumps, 2 * round(0.9 / SPACING_M) + 1)
     return Track(

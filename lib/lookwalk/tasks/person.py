@@ -14,7 +14,7 @@ from lookwalk.tasks.capacity import Capacity
 NATURAL_HEIGHTS_S = 0.71  # Bovi 2011, adults
 SEAT_M = 0.5  # the height of the hips in a wheelchair
 # The width, the highest step and the steepest slope of each aid that has wheels.
-WHEELS = {"walker": (0.62, 0.03, 10.0), "wheelchair": (0.7, 0.025, 10.0)}
+WHEELS = {"walker": (0.62, 0.03, 7.2), "wheelchair": (0.7, 0.025, 7.2)}
 RANGES = {
     **{"walker_share": (0, 0.5), "cane_share": (0, 0.4), "rolling_resistance": (0, 0.2)},
     **{"chair_kg": (0, 100), "width_m": (0.2, 1.5), "step_m": (0.001, 0.45)},

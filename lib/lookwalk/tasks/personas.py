@@ -1,5 +1,6 @@
 """Persona files: a person's figures, each with its source."""
 
+from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import pandas as pd
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from lookwalk.errors import InputError, require_choice
+from lookwalk.errors import InputError, listing, require_choice
 from lookwalk.formats import user_path
 from lookwalk.tables.documents import read_document, shipped_or_own
 from lookwalk.tables.records import Record, explain, read_record
@@ -28,6 +29,17 @@ class Figure(Record):
 def load_persona(file: str | Path) -> Person:
     """One that ships, by its name, or one from a YAML file."""
     return make_person(persona_traits(file), str(file))
+
+
+def load_personas(files: Iterable[str | Path]) -> list[Person]:
+    """Results are told apart by name, so no two may share one."""
+    people = [load_persona(each) for each in dict.fromkeys(files)]
+    names = [each.name for each in people]
+    if not people:
+        raise InputError(f"Name at least one persona, such as {listing(PERSONAS)}.")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"Two personas are called {twice[0]}. Rename one's file, or set its name.")
+    return people
 
 
 def describe_persona(file: str | Path) -> pd.DataFrame:

@@ -142,7 +142,7 @@ def _door(surface: Walkable, name: str, move: np.ndarray, known: Simulated) -> P
             reason=first.reason.replace(" rig ", f" {name} "),
         )
         raise Barred(str(error), [own]) from None
-    peaks = [
+    peaks: list[Peak] = [
         x | {"element": name, "point": door.centre} for x in passing.peaks if x["element"] == "rig"
     ]
     ratio = max(each["ratio"] for each in peaks)

@@ -46,6 +46,13 @@ class Plan:
     gaits: pd.DataFrame
     routes: tuple[Route, ...]
 
+    def during(self, *gaits: str, segment: str = "") -> np.ndarray:
+        """By frame: whether one of these gaits runs, and moves this segment."""
+        time_s, table = self.motion["time"].to_numpy()[:, None], self.gaits
+        spans = table[table["gait"].isin(gaits) & table["segments"].str.contains(segment)]
+        starts, ends = (spans[x].to_numpy() for x in ("start_s", "end_s"))
+        return ((time_s >= starts) & (time_s <= ends)).any(axis=1)
+
 
 def plan(
     scene: Scene,

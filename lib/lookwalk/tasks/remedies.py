@@ -1,5 +1,6 @@
 """What to change: the size of a stair, a ramp or a door at which a person passes."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lookwalk.place import Scene, find_walkable
+from lookwalk.place import Clearance, Scene, find_walkable
 from lookwalk.place.flights import Flight, find_flights
+from lookwalk.place.graph import islands
 from lookwalk.place.obstacles import Barrier
 from lookwalk.place.scene import guid_of
+from lookwalk.place.standing import goal_point
 from lookwalk.rotations import norm
 from lookwalk.tasks import rigs
 from lookwalk.tasks.assessing import attempt
@@ -101,13 +104,19 @@ def _stair_questions(
             x if (x := round(float(flight.treads_m.min()), 2)) >= SHORT_TREAD_M else USUAL_TREAD_M
         )
         rail = ", with a handrail" * person.needs_handrail
-        words = f"Make it straight, with even risers of at most {{}} and treads of {1000 * tread_m:.0f} mm{rail}."
+        treads = f"treads of {1000 * tread_m:.0f} mm"
+        words = f"Make it straight, with even risers of at most {{}} and {treads}{rail}."
     if not person.clearance().wheeled:
         yield "riser_m", riser_m, (tread_m, count), words
         return
     yield "riser_m", riser_m, (USUAL_TREAD_M, 1), "No step on the way may be over {}."
     rise_m = min(round(flight.rise_m if flight else riser_m, 2), 0.76)
-    yield "slope", np.nan, (rise_m,), "Add a lift, or a ramp no steeper than {}."
+    yield (
+        "slope",
+        np.nan,
+        (rise_m,),
+        f"Add {'a lift, or ' * bool(flight)}a ramp no steeper than {{}}.",
+    )
 
 
 def _flight_at(scene: Scene, barrier: Barrier) -> Flight | None:
@@ -122,15 +131,24 @@ def _hardest(
     sizes = TRIALS[quantity][0].round(4)
     if np.isfinite(now):
         sizes = sizes[sizes >= now] if quantity == "width_m" else sizes[sizes <= now]
-    passing, failing, best = -1, len(sizes), ""
+    # Routes are cheap and often settle it, so the hardest size that has one is simulated first.
+    need = person.clearance()
+    failing = bisect_left(sizes, True, key=lambda x: not _has_route(need, quantity, x, others))
+    passing, middle, best = -1, failing - 1, ""
     while failing - passing > 1:
-        middle = (passing + failing) // 2
         verdict = _try(person, criteria, quantity, float(sizes[middle]), others)
         if verdict in VERDICTS[:2]:
             passing, best = middle, verdict
         else:
             failing = middle
+        middle = (passing + failing) // 2
     return float(sizes[passing]) if best else np.nan, best
+
+
+@lru_cache(maxsize=4096)
+def _has_route(need: Clearance, quantity: str, size: float, others: tuple[Any, ...]) -> bool:
+    surface = find_walkable(TRIALS[quantity][1](float(size), *others), need)
+    return len({islands(surface)[goal_point(surface, end)[1]] for end in ("near", "far")}) == 1
 
 
 @lru_cache(maxsize=4096)
@@ -139,7 +157,7 @@ def _try(
 ) -> str:
     surface = find_walkable(TRIALS[quantity][1](size, *others), person.clearance())
     worst = 0
-    for start, goal in (("near", "far"), ("far", "near")):
+    for start, goal in (("far", "near"), ("near", "far")):
         worst = max(worst, attempt(surface, person, [{"go_to": goal}], start, None, criteria).rank)
         if VERDICTS[worst] in VERDICTS[2:]:
             break

@@ -1,9 +1,10 @@
 """Scenario files: a scene, a person, a start and steps."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lookwalk.formats import user_path
+from lookwalk.formats import FORMAT_VERSIONS, user_path, write_atomically
 from lookwalk.place import build_scene, load_scene
 from lookwalk.place.additions import add_to_scene
 from lookwalk.tables.documents import read_document, shipped_or_own
@@ -39,3 +40,19 @@ def load_scenario(file: str | Path) -> dict[str, Any]:
         scene = add_to_scene(scene, user_path(content.additions, path.parent))
     stated = {name: getattr(content, name) for name in ("start", "steps", "heading_deg")}
     return stated | {"scene": scene, "person": person}
+
+
+def save_scenario(
+    path: Path, files: Mapping[str, str], start: str, steps: list[dict[str, str]]
+) -> None:
+    """`files` gives the scene, additions and persona. Those near it get relative paths."""
+    import yaml
+
+    content: dict[str, Any] = {"format_version": FORMAT_VERSIONS["scenario"]}
+    for key, name in files.items():
+        if name:
+            own = user_path(name, Path.cwd())
+            near = own.relative_to(path.parent) if own.is_relative_to(path.parent) else own
+            content[key] = near.as_posix() if own.is_file() else name
+    content |= {"start": start, "steps": steps}
+    write_atomically(path, yaml.safe_dump(content, sort_keys=False, allow_unicode=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,8 @@ def survey(
     Each stair, ramp and kind of door is simulated once each way, and a route is the sum of these.
     """
     known, surface = Simulated(person, criteria or Criteria()), open_ground(scene, person)
-    goals, best = _goals(surface), {}
+    goals = _goals(surface)
+    best: dict[str, Verdict] = {}
     try:
         starts = _starts(surface, start)
     except Barred as error:
@@ -97,11 +99,15 @@ def _there_and_back(
     known: Simulated,
 ) -> Verdict:
     scene, person = surface.scene, known.person
-    names = {"persona": person.name, "start": next(iter(starts.values())), "goal": goal}
+    names: dict[str, Any] = {
+        "persona": person.name,
+        "start": next(iter(starts.values())),
+        "goal": goal,
+    }
     if node < 0:
-        return Verdict(**names, verdict="unreachable", element="", reason=f"{goal} has no floor.")  # type: ignore[arg-type]
+        return Verdict(**names, verdict="unreachable", element="", reason=f"{goal} has no floor.")
     if not path.size:
-        error = find_barriers(surface, tuple(starts), node, goal)
+        error = find_barriers(surface, tuple(starts), goal, goal)
         if len(error.way):
             names["start"] = starts[
                 min(starts, key=lambda x: norm(surface.points[x] - error.way[0]))

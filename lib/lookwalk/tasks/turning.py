@@ -16,7 +16,7 @@ LOOK_AROUND_M = 0.75
 def tight_turns(
     scene: Scene, person: Person, points: np.ndarray
 ) -> list[tuple[float, float, str, np.ndarray]]:
-    """For each turn that lacks room: the circle needed, the one there is, what limits it, and where.
+    """For each turn that lacks room: the circle needed, the one there is, its limit, and where.
 
     The circle grows evenly from the aid's width to `turning_m`, which is for turning about.
     """

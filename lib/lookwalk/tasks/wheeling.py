@@ -94,7 +94,9 @@ def _pivot(rows: np.ndarray, heading_rad: float) -> np.ndarray:
     return np.vstack([rows, turning]) if abs(turn) > 1e-4 else rows
 
 
-def _timing(person: Person, distance: np.ndarray, heading: np.ndarray, slope: np.ndarray) -> np.ndarray:
+def _timing(
+    person: Person, distance: np.ndarray, heading: np.ndarray, slope: np.ndarray
+) -> np.ndarray:
     """As fast as slopes and bends allow, with gentle changes of speed, from rest and to rest."""
     usual = person.pace * NATURAL_HEIGHTS_S * person.height_m
     most = np.minimum(

@@ -1,24 +1,31 @@
 """Figures and explorers, in one style: the same thing has the same colour and name throughout."""
 
 from lookwalk.views.agent_explorer import explore_agents
+from lookwalk.views.builder import build_scenario
 from lookwalk.views.charts import draw_agreement, draw_flow, draw_intervals
+from lookwalk.views.demands import draw_demand, draw_verdicts
 from lookwalk.views.explorer import explore, menu, slider
+from lookwalk.views.floor_plans import floor_plans
 from lookwalk.views.head import draw_states, draw_surroundings, draw_yaw
 from lookwalk.views.head_explorers import explore_cleaning, explore_parameters, explore_states
 from lookwalk.views.plans import draw_footsteps, draw_frames
 from lookwalk.views.replay import replay
 from lookwalk.views.style import COLOURS, label, panels, share_legend
+from lookwalk.views.topics import write_bcf
 from lookwalk.views.upload_explorer import explore_export
 
 __all__ = [
     "COLOURS",
+    "build_scenario",
     "draw_agreement",
+    "draw_demand",
     "draw_flow",
     "draw_footsteps",
     "draw_frames",
     "draw_intervals",
     "draw_states",
     "draw_surroundings",
+    "draw_verdicts",
     "draw_yaw",
     "explore",
     "explore_agents",
@@ -26,10 +33,12 @@ __all__ = [
     "explore_export",
     "explore_parameters",
     "explore_states",
+    "floor_plans",
     "label",
     "menu",
     "panels",
     "replay",
     "share_legend",
     "slider",
+    "write_bcf",
 ]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # A figure, or the text of an SVG, and a caption.
 Draw = Callable[..., tuple["Figure | str", str]]
 Follow = Callable[[str], None]
+PROBLEM = "#B03A00"
 CONTROL_STYLE = {"style": {"description_width": "205px"}, "layout": {"width": "425px"}}
 
 
@@ -27,7 +28,6 @@ def explore(draw: Draw, controls: dict[str, "Widget"], *, follow: Follow | None 
     `follow` is told the name of a control that moved, and may set others before the next drawing.
     """
     import ipywidgets
-    from IPython.display import display
 
     picture = ipywidgets.Image(layout={"max_width": "100%", "width": "810px"})
     caption, busy = ipywidgets.HTML(), threading.Lock()
@@ -35,8 +35,8 @@ def explore(draw: Draw, controls: dict[str, "Widget"], *, follow: Follow | None 
     def redraw() -> None:
         drawing, text = draw(**{name: control.value for name, control in controls.items()})
         with picture.hold_sync():
-            picture.format, picture.value = _encoded(drawing)
-        picture.layout.visibility, caption.value = "visible", _paragraph(text)
+            picture.format, picture.value = encode(drawing)
+        picture.layout.visibility, caption.value = "visible", paragraph(text)
 
     def on_change(name: str, _: object) -> None:
         if not busy.acquire(blocking=False):
@@ -47,7 +47,7 @@ def explore(draw: Draw, controls: dict[str, "Widget"], *, follow: Follow | None 
             redraw()
         except Exception as error:
             cause = str(error) if isinstance(error, LookwalkError) else repr(error)
-            picture.layout.visibility, caption.value = "hidden", _paragraph(cause, "#B03A00")
+            picture.layout.visibility, caption.value = "hidden", paragraph(cause, PROBLEM)
         finally:
             busy.release()
 
@@ -56,7 +56,15 @@ def explore(draw: Draw, controls: dict[str, "Widget"], *, follow: Follow | None 
         control.description = control.description or name
         control.observe(partial(on_change, name), "value")
     panel = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-    box = ipywidgets.VBox([panel, caption, picture]).add_class("lookwalk-explorer")
+    show([panel, caption], picture)
+
+
+def show(parts: list["Widget"], picture: "Widget") -> None:
+    """Display widgets over a picture, which stands in for them wherever they cannot run."""
+    import ipywidgets
+    from IPython.display import display
+
+    box = ipywidgets.VBox([*parts, picture]).add_class("lookwalk-explorer")
     still = bytes(picture.value)
     fallback = (
         {"image/png": still} if picture.format == "png" else {"image/svg+xml": still.decode()}
@@ -86,7 +94,7 @@ def menu(options: Iterable[Any], value: Any = None) -> "Widget":
     return ipywidgets.Dropdown(options=list(options), **chosen, **CONTROL_STYLE)
 
 
-def _encoded(drawing: "Figure | str") -> tuple[str, bytes]:
+def encode(drawing: "Figure | str") -> tuple[str, bytes]:
     if isinstance(drawing, str):
         return "svg+xml", drawing.encode()
     buffer = io.BytesIO()
@@ -94,6 +102,6 @@ def _encoded(drawing: "Figure | str") -> tuple[str, bytes]:
     return "png", buffer.getvalue()
 
 
-def _paragraph(text: str, colour: str = "inherit") -> str:
+def paragraph(text: str, colour: str = "inherit") -> str:
     style = f"color: {colour}; line-height: 1.4; max-width: 810px; white-space: pre-line"
     return f'<p class="mathjax_ignore tex2jax_ignore" style="{style}">{html.escape(text)}</p>'

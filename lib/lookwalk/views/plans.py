@@ -7,7 +7,7 @@ import numpy as np
 
 from lookwalk.body.skeleton import sole
 from lookwalk.rotations import X, Y, Z, about, rotate
-from lookwalk.views.stick_figure import outline
+from lookwalk.views.stick_figure import outline, trodden
 from lookwalk.views.style import COLOURS
 
 if TYPE_CHECKING:
@@ -24,7 +24,8 @@ def draw_footsteps(ax: "Axes", plan: "Plan") -> None:
 
     steps, triangles = plan.footsteps, plan.scene.triangles
     points = steps[["x_m", "y_m", "z_m"]].to_numpy()
-    low, high = points.min(axis=0) - MARGIN_M, points.max(axis=0) + MARGIN_M
+    been = trodden(plan)
+    low, high = been.min(axis=0) - MARGIN_M, been.max(axis=0) + MARGIN_M
     # What lies overhead would hide the walk, but a wall's top is what shows the wall.
     is_wall = np.array(plan.scene.kinds)[plan.scene.owners] == "wall"
     shown = triangles[
@@ -32,7 +33,7 @@ def draw_footsteps(ax: "Axes", plan: "Plan") -> None:
         | (is_wall & (triangles[..., 2].max(axis=1) < high[2] + 2.2))
     ]
     shown = shown[shown[..., 2].mean(axis=1).argsort(kind="stable")]
-    shade = 0.96 - 0.45 * np.clip((shown[..., 2].mean(axis=1) - points[:, 2].min()) / 2.7, 0, 1)
+    shade = 0.96 - 0.45 * np.clip((shown[..., 2].mean(axis=1) - been[:, 2].min()) / 2.7, 0, 1)
     greys = np.repeat(shade[:, None], 3, axis=1)
     ax.add_collection(
         PolyCollection(
@@ -71,9 +72,7 @@ def draw_frames(
     ax: "Axes", plan: "Plan", times_s: Iterable[float], *, spacing_m: float = 0.9
 ) -> None:
     """A strip of poses side by side, each seen from its right, over a section of the ground."""
-    from lookwalk.place.probes import sort_into_bins, surface_under
-
-    time_s, bins = plan.motion["time"].to_numpy(), sort_into_bins(plan.scene.triangles)
+    time_s = plan.motion["time"].to_numpy()
     frames = np.abs(time_s[:, None] - list(times_s)).argmin(axis=0)
     lines, pelvis = outline(plan, frames), plan.motion.isel(time=frames).sel(segment="pelvis")
     left = rotate(pelvis["rotation"].to_numpy(), Y) + rotate(
@@ -82,7 +81,7 @@ def draw_frames(
     reach = np.linspace(-0.48, 0.48, 240) * spacing_m
     for number, (middle, side) in enumerate(zip(pelvis["position"].to_numpy(), left, strict=True)):
         ahead, shift = rotate(about(Z, np.arctan2(-side[0], side[1])), X), number * spacing_m
-        ground = surface_under(bins, middle + np.outer(reach, ahead) - 0.2 * Z)[0]
+        ground = plan.scene.ground(middle + np.outer(reach, ahead) - 0.2 * Z)[0]
         ground = np.where(np.isfinite(ground), ground, np.nan)
         ax.fill_between(shift + reach, ground, np.nanmin(ground) - 0.06, color="0.82", linewidth=0)
         for name in ("things", "left", "trunk", "right"):

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lookwalk.views.stick_figure import outline
+from lookwalk.rotations import Z
+from lookwalk.views.stick_figure import outline, trodden
 from lookwalk.views.style import COLOURS
 
 if TYPE_CHECKING:
     from lookwalk.tasks import Plan
 
-FRAME_S, MOST_FRAMES = 0.08, 900
+FRAME_S, MOST_FRAMES = 0.08, 600
 MARGIN_M = 1.5
 SECTION = '<section><div></div><script type="application/json">{}</script></section>'
 PAGE = """<!doctype html><meta charset="utf-8"><title>Playback</title>
@@ -45,7 +46,7 @@ def replay(plans: Mapping[str, "Plan"]) -> str:
 
 
 def _figure(plan: "Plan") -> dict[str, Any]:
-    time_s, steps = plan.motion["time"].to_numpy(), plan.footsteps[["x_m", "y_m", "z_m"]].to_numpy()
+    time_s, steps = plan.motion["time"].to_numpy(), trodden(plan)
     every = max(round(FRAME_S / time_s[1]), -(-len(time_s) // MOST_FRAMES))
     frames, origin = np.arange(0, len(time_s), every), steps[0].round()
     lines = {name: (each - origin).round(3) for name, each in outline(plan, frames).items()}
@@ -114,10 +115,18 @@ def _solids(
     scene, solids = plan.scene, []
     triangles = scene.triangles - origin
     is_near = ((triangles.max(axis=1) > low) & (triangles.min(axis=1) < high)).all(axis=1)
-    is_trodden = np.isin(scene.elements, plan.footsteps["element"])[scene.owners]
+    been = trodden(plan)
+    # A long route's box holds most of a building, so what is far from every step is left out.
+    bounds, is_beside = scene.solid.bounds, np.zeros(len(triangles), bool)
+    for point in np.unique(been.round(), axis=0):
+        below, above = point - MARGIN_M + 0.7 * Z, point + MARGIN_M + 0.3 * Z
+        is_beside |= ((bounds[:, 3:] > below) & (bounds[:, :3] < above)).all(axis=1)
+    is_near &= is_beside
+    is_trodden = np.isin(scene.elements, scene.name_ground(been + 0.05 * Z))[scene.owners]
     for chosen, opacity in ((is_trodden, 0.75), (~is_trodden, 0.2)):
         if len(points := triangles[is_near & chosen].reshape(-1, 3).round(3)):
-            corners = np.arange(len(points)).reshape(-1, 3)
+            points, corners = np.unique(points, axis=0, return_inverse=True)
+            corners = corners.reshape(-1, 3)
             mesh = dict(zip("xyzijk", [*points.T.tolist(), *corners.T.tolist()], strict=True))
             look = {
                 "color": "#B8B8B0",

@@ -1,4 +1,4 @@
-"""Lines that draw a planned body, its walker and the doors, for still and moving pictures."""
+"""Lines that draw a planned body, its aid and the doors, for still and moving pictures."""
 
 from typing import TYPE_CHECKING
 
@@ -7,12 +7,16 @@ import numpy as np
 from lookwalk.body.anatomy import INDEX, SIDES
 from lookwalk.body.motion import poses
 from lookwalk.body.skeleton import sole
-from lookwalk.rotations import X, Y, Z, about, rotate, unit
+from lookwalk.rotations import X, Y, Z, about, norm, rotate, unit
+from lookwalk.tasks.aids import CANE_HEIGHTS
+from lookwalk.tasks.person import SEAT_M
+from lookwalk.tasks.wheeling import HALF_TRACK_M, WHEEL_M
 
 if TYPE_CHECKING:
     from lookwalk.tasks import Plan
 
 FINGER_M, HEAD_HEIGHTS, FRAME_LENGTH_M = 0.045, 0.055, 0.4
+NEAR_M = 1.5
 
 
 def outline(plan: "Plan", frames: np.ndarray) -> dict[str, np.ndarray]:
@@ -52,14 +56,21 @@ def outline(plan: "Plan", frames: np.ndarray) -> dict[str, np.ndarray]:
     spine = [on(x) for x in ("pelvis", "spine", "chest", "upper_chest", "neck", "head")]
     lines["trunk"] = [*spine, *rings[0], *rings[1], gap, on("left_clavicle"), on("right_clavicle")]
     lines["things"] = [gap, *_doors(plan, motion["door_angle"].to_numpy(), gap)]
-    if plan.person.aid:
-        lines["things"] += _walker(plan, motion["time"].to_numpy(), hands, gap)
+    if plan.person.aid == "walker":
+        lines["things"] += _walker(plan, plan.during("walker")[frames], hands, gap)
+    elif plan.person.aid == "cane":
+        hand = hands[SIDES.index(plan.person.strong_side)]
+        lines["things"] += [hand, hand - CANE_HEIGHTS * plan.person.height_m * Z]
+    elif plan.person.is_seated:
+        lines["things"] += _wheelchair(position[:, 0], rotate(rotation[:, 0], Y), gap)
     return {name: np.stack(np.broadcast_arrays(*points), axis=1) for name, points in lines.items()}
 
 
 def _doors(plan: "Plan", angles_deg: np.ndarray, gap: np.ndarray) -> list[np.ndarray]:
-    points = []
+    points, been = [], trodden(plan)
     for door, angle in zip(plan.scene.doors.values(), np.radians(angles_deg).T, strict=True):
+        if norm(been - door.centre).min() > NEAR_M:
+            continue
         edge, up = door.hinge + door.width_m * door.axes(angle)[0], door.height_m * Z
         points += [door.hinge, edge, edge + up, door.hinge + up, door.hinge, gap]
         points += [door.handle(angle, -1), door.handle(angle, 1), gap]
@@ -67,12 +78,27 @@ def _doors(plan: "Plan", angles_deg: np.ndarray, gap: np.ndarray) -> list[np.nda
 
 
 def _walker(
-    plan: "Plan", time_s: np.ndarray, hands: list[np.ndarray], gap: np.ndarray
+    plan: "Plan", is_held: np.ndarray, hands: list[np.ndarray], gap: np.ndarray
 ) -> list[np.ndarray]:
     """The frame is drawn under the hands while they hold it."""
-    spans = plan.gaits[plan.gaits["gait"] == "walker"][["start_s", "end_s"]].to_numpy()
-    is_held = ((time_s[:, None] >= spans[:, 0]) & (time_s[:, None] <= spans[:, 1])).any(axis=1)
     left, right = (np.where(is_held[:, None], each, np.nan) for each in hands)
     ahead, down = FRAME_LENGTH_M * unit(np.cross(left - right, Z)), -0.48 * plan.person.height_m * Z
     sides = [[x + down, x, x + ahead / 2, x + ahead + down, gap] for x in (left, right)]
     return [*sides[0], *sides[1], left + ahead / 2, right + ahead / 2]
+
+
+def _wheelchair(hips: np.ndarray, left: np.ndarray, gap: np.ndarray) -> list[np.ndarray]:
+    ahead, turns, points = np.cross(left, Z), np.linspace(0, 2 * np.pi, 17), []
+    for side in (HALF_TRACK_M * left, -HALF_TRACK_M * left):
+        hub, seat = hips + side + (WHEEL_M - SEAT_M) * Z, hips + 0.75 * side - 0.07 * Z
+        points += [hub + WHEEL_M * (np.sin(x) * ahead + np.cos(x) * Z) for x in turns]
+        back, front = seat - 0.12 * ahead, seat + 0.36 * ahead
+        points += [gap, back + 0.4 * Z, back, front, front + (0.07 - SEAT_M) * Z, gap]
+    return points
+
+
+def trodden(plan: "Plan") -> np.ndarray:
+    """Points of the floor wherever the person has been."""
+    first = plan.motion["position"].to_numpy()[0, [0]] - SEAT_M * Z
+    steps = plan.footsteps[["x_m", "y_m", "z_m"]].to_numpy(float)
+    return steps if len(steps) else np.vstack([first, *(x.points for x in plan.routes)])

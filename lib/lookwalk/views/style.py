@@ -40,6 +40,11 @@ COLOURS = {
     "level": "#0072B2",
     "ascent": "#009E73",
     "descent": "#CC79A7",
+    "feasible": "#88CCEE",
+    "fatigue": "#DDCC77",
+    "failed": "#CC6677",
+    "unreachable": "#555555",
+    "barrier": "#D50032",
 }
 UNITS = {
     "_nm_per_kg": "N·m/kg",
