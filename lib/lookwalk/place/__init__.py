@@ -1,5 +1,6 @@
 """Scenes and buildings, where a body can walk in them, and routes."""
 
+from lookwalk.place.additions import add_to_scene
 from lookwalk.place.describe import describe_scene
 from lookwalk.place.entrances import find_entrances
 from lookwalk.place.files import build_scene, load_scene
@@ -13,6 +14,7 @@ __all__ = [
     "Route",
     "Scene",
     "Walkable",
+    "add_to_scene",
     "build_scene",
     "check_dimensions",
     "describe_scene",

@@ -10,7 +10,7 @@ from pydantic import Field
 from lookwalk.errors import InputError
 from lookwalk.place.parts import Force, Point, to_point
 from lookwalk.place.scene import Lift, Scene
-from lookwalk.tables.documents import read_document
+from lookwalk.tables.documents import read_document, shipped_or_own
 from lookwalk.tables.records import Record, read_record
 
 
@@ -33,7 +33,9 @@ class Additions(Record):
     entrances: list[str | Point] = Field(default_factory=list)
 
 
-def add_to_scene(scene: Scene, path: Path) -> Scene:
+def add_to_scene(scene: Scene, file: str | Path) -> Scene:
+    """With what a side file adds. No shape changes, so what was found out about them is kept."""
+    path, known = shipped_or_own(file, "additions"), scene.memo
     filled = {key: x for key, x in read_document(path, "additions").items() if x != ""}
     content = read_record(Additions, filled, str(path))
     try:
@@ -51,8 +53,11 @@ def add_to_scene(scene: Scene, path: Path) -> Scene:
         lifts = {key: read_record(Shaft, x, f"lifts {key}") for key, x in content.lifts.items()}
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    scene = replace(scene, doors=doors, handrailed=railed, entrances=tuple(content.entrances))
-    return with_lifts(scene, lifts, str(path))
+    entrances = tuple(content.entrances) or scene.entrances
+    scene = replace(scene, doors=doors, handrailed=railed | scene.handrailed, entrances=entrances)
+    scene = with_lifts(scene, lifts, str(path))
+    scene.memo.update({key: x for key, x in known.items() if key != "flights"})
+    return scene
 
 
 def with_lifts(scene: Scene, shafts: Mapping[str, Shaft], source: str) -> Scene:

@@ -44,7 +44,7 @@ def _search_breaching(surface: Walkable, starts: tuple[int, ...]) -> tuple[np.nd
     if (key := f"breaching from {starts}") not in surface.memo:
         need, floor, (first, second) = surface.clearance, surface.floor, surface.floor.links.T
         lack = np.maximum(-surface.margin_m - TOLERANCE_M, 0)
-        lack += surface.scene.is_kind(surface.faces, "furniture")
+        lack += surface.scene.is_furniture(surface.faces)
         is_steep = graph.slopes_deg(surface) > need.slope_deg + 0.01
         # Squared, so that a flight is taken riser by riser.
         breach = (np.abs(floor.ledge_m) > need.climb_m + TOLERANCE_M) * (

@@ -54,7 +54,7 @@ def load_scene(file: str | Path, *, additions: str | Path = "") -> Scene:
         from lookwalk.place.ifc.building import read_building
 
         scene = read_building(path)
-    return add_to_scene(scene, user_path(additions, Path.cwd())) if additions else scene
+    return add_to_scene(scene, additions) if additions else scene
 
 
 def build_scene(

@@ -19,6 +19,7 @@ from lookwalk.rotations import Z, about, norm, rotate, unit
 # Slim enough to pass wherever anyone can.
 SURVEYOR = Clearance(radius_m=0.1, headroom_m=1.4, climb_m=0.3, slope_deg=25)
 LARGEST_LANDING_M2, SHORTEST_TREAD_M, DEEPEST_TREAD_M, SAME_LEVEL_M = 6.0, 0.1, 0.75, 0.03
+SLANTING_M = 0.03  # how much longer a slanting chord must be, to count
 LEAST_RAMP_M2, LEAST_RAMP_RISE_M = 0.2, 0.035
 # A handrail is a top between these heights, this near the edge, along this share of a flight.
 RAIL_HEIGHTS_M, RAIL_ASIDE_M, RAILED_SHARE = (0.7, 1.25), 0.2, 0.6
@@ -172,7 +173,8 @@ def _tread(
         chords = [np.ptp(_chord(scene, middle, way, 1.0)) for way in ways]
         # The middle of the shortest ones, since a chord hardly changes near its least.
         ahead = unit(ways[np.less(chords, min(chords) + 0.0015)].mean(axis=0))
-    return float(np.ptp(_chord(scene, middle, ahead, 1.0))), *_across(scene, middle, ahead)
+    ends = _chord(scene, middle, ahead, 1.0)
+    return float(np.ptp(ends)), *_across(scene, middle + ends.mean() * ahead, ahead)
 
 
 def _chord(scene: Scene, middle: np.ndarray, way: np.ndarray, most_m: float) -> np.ndarray:
@@ -192,7 +194,7 @@ def _across(scene: Scene, middle: np.ndarray, ahead: np.ndarray) -> tuple[float,
     turns, left, rails = np.radians(np.arange(-12, 13, 3)), np.cross(Z, ahead), []
     ways = rotate(about(Z, turns), left)
     chords = [_chord(scene, middle, way, 4.0) for way in ways]
-    best = np.lexsort((np.abs(turns), -(np.ptp(chords, axis=1) * np.cos(turns)).round(2)))[0]
+    best = (np.ptp(chords, axis=1) * np.cos(turns) - SLANTING_M * (turns != 0)).round(4).argmax()
     edges, left = chords[best], ways[best]
     for edge in edges:
         line = middle + np.outer(edge + np.arange(-RAIL_ASIDE_M, RAIL_ASIDE_M, 0.004), left)

@@ -137,7 +137,8 @@ def find_brinks(scene: Scene, floor: FloorGrid, climb_m: float) -> np.ndarray:
         heights = scene.ground(places + LOWEST_PASSAGE_M * Z)[0]
         return heights >= places[:, 2] - max(climb_m, CELL_M)
 
-    slivers = []
+    # Furniture that is low enough to step on is kept clear of in the same way.
+    slivers = [scene.triangles[scene.is_kind(np.arange(len(scene.owners)), "low furniture")]]
     for way, nodes, drop_m in floor.edges:
         edges = floor.points[nodes[drop_m > climb_m]]
         edges = edges[~is_floor(edges + way)]

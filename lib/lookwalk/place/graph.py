@@ -60,7 +60,7 @@ def passable(surface: Walkable) -> np.ndarray:
     """Which links this body can take."""
     need, (first, second) = surface.clearance, surface.floor.links.T
     fits = (surface.margin_m >= -TOLERANCE_M) & (slopes_deg(surface) <= need.slope_deg + 0.01)
-    fits &= ~surface.scene.is_kind(surface.faces, "furniture")
+    fits &= ~surface.scene.is_furniture(surface.faces)
     is_low = np.abs(surface.floor.ledge_m) <= need.climb_m + TOLERANCE_M
     return fits[first] & fits[second] & is_low & ~forbidden(surface)
 

@@ -119,10 +119,13 @@ def _relax(surface: Walkable, points: np.ndarray, stiffness: float) -> np.ndarra
     comfort = comfort * (1 - dot(surface.bands(points, faces)[1], along).T ** 2)
 
     def residuals(level: np.ndarray) -> np.ndarray:
+        level = level @ axes
         moved = level + origin - points[:, :2]
         margins = surface.bands(np.column_stack([level + origin, points[:, 2]]), faces)[0].T
         cramped = [comfort * (COMFORT_M - margins), 8 * beyond(0.01 - margins, 0.004)]
         return np.hstack([held * moved, SLIDING * dot(moved, along)[:, None], *cramped]).T
 
-    level = settle(residuals, points[:, :2] - origin, {1: 1.5 * stiffness, 2: 14 * stiffness}, 8)
+    # In the building's own axes, so that turning a model changes no route.
+    axes, bending = surface.scene.axes[:2, :2], {1: 1.5 * stiffness, 2: 14 * stiffness}
+    level = settle(residuals, (points[:, :2] - origin) @ axes.T, bending, 8) @ axes
     return np.column_stack([level + origin, points[:, 2]])

@@ -128,6 +128,9 @@ class Scene:
     def name_ground(self, points: np.ndarray) -> np.ndarray:
         return np.array([*self.elements, ""], object)[self.owners_under(points)]
 
+    def is_furniture(self, faces: np.ndarray) -> np.ndarray:
+        return self.is_kind(faces, "furniture", "low furniture")
+
     def is_kind(self, faces: np.ndarray, *kinds: str) -> np.ndarray:
         return np.isin(self.kinds, kinds)[self.owners[faces]] & (faces >= 0)
 

@@ -45,7 +45,7 @@ def roomiest(scene: Scene, outline: Any, level_m: float) -> np.ndarray:
     inside = np.flatnonzero(shapely.contains_xy(outline, points[:, :2]))
     points = points[inside]
     points[:, 2], faces = scene.ground(points + ABOVE_SPACE_M * Z)
-    is_floor = (points[:, 2] > level_m - BELOW_SPACE_M) & ~scene.is_kind(faces, "furniture")
+    is_floor = (points[:, 2] > level_m - BELOW_SPACE_M) & ~scene.is_furniture(faces)
     if not is_floor.any():
         return np.append(shapely.get_coordinates(outline.point_on_surface())[0], level_m)
     floor = points[is_floor]

@@ -65,7 +65,7 @@ def _nodes_in(surface: Walkable, place: Place) -> np.ndarray:
         space, floor = scene.spaces[name], surface.floor
         low, high = np.reshape(space.outline.bounds, (2, 2))
         near = floor.near((low + high) / 2, float(norm(high - low)) / 2)
-        near = near[~scene.is_kind(floor.faces[near], "furniture")]
+        near = near[~scene.is_furniture(floor.faces[near])]
         inside = near[space.holds(floor.points[near], THRESHOLD_M)]
         level = inside[~scene.is_kind(floor.faces[inside], "stair")]
         floor.memo[key] = level if level.size else inside

@@ -23,7 +23,7 @@ from lookwalk.rotations import norm, unit
 if TYPE_CHECKING:
     from lookwalk.place.probes import Bins
 
-MOST_KEPT = 12
+MOST_KEPT = 8
 OPEN_M, OPEN_HEIGHTS_M = 0.66, (0.02, 2.0)
 # Routes keep this much more room than they need, where there is that much.
 COMFORT_M = 0.3
@@ -97,10 +97,12 @@ class Walkable:
         for band, radius in enumerate((feet, need.radius_m, HEAD_RADIUS_M)):
             low, high = z + levels[band], z + levels[band + 1]
             offsets, nearest = nearest_between(self.solid, points, low, high, radius + COMFORT_M)
-            found.append((norm(offsets) - radius, unit(offsets), nearest))
+            found.append((norm(offsets) - radius, unit(offsets) * (nearest[:, None] >= 0), nearest))
         level = need.climb_m + CELL_M
-        offsets, _ = nearest_between(self.brinks, points, z - level, z + level, feet + COMFORT_M)
-        found.append((norm(offsets) - feet, unit(offsets), np.full(len(z), -1)))
+        offsets, edge = nearest_between(self.brinks, points, z - level, z + level, feet + COMFORT_M)
+        found.append(
+            (norm(offsets) - feet, unit(offsets) * (edge[:, None] >= 0), np.full(len(z), -1))
+        )
         return tuple(np.array(each) for each in zip(*found, strict=True))
 
     def name_ground(self, point: np.ndarray) -> str:
@@ -118,8 +120,8 @@ def find_walkable(scene: Scene, clearance: Clearance | None = None) -> Walkable:
 
     need, floor = clearance or Clearance(), lay_floor(scene)
     if need not in scene.memo:
-        if len(scene.memo) > MOST_KEPT:
-            del scene.memo[next(key for key in scene.memo if isinstance(key, Clearance))]
+        for old in [key for key in scene.memo if isinstance(key, Clearance)][: 1 - MOST_KEPT]:
+            del scene.memo[old]
         brinks = sort_into_bins(find_brinks(scene, floor, need.climb_m + TOLERANCE_M))
         none = np.empty(0)
         bare = Walkable(scene, need, brinks, floor, floor.points, none, none)

@@ -53,8 +53,10 @@ class Capacity:
         for name in (each.name for each in fields(self)[1:]):
             if not isinstance(value := getattr(self, name), tuple | list):
                 require_range(name, value, 0, exclusive=True)
-            elif not (np.isfinite(value).all() and value[0] < value[1]):
+            elif len(value) != 2 or not (np.isfinite(value).all() and value[0] < value[1]):
                 raise InputError(f"{name} is the least and then the most, not {list(value)}.")
+            else:
+                object.__setattr__(self, name, tuple(value))  # a person is a key of caches
 
 
 def joint_ranges(
@@ -67,6 +69,8 @@ def joint_ranges(
             ranges = getattr(capacity, f"{joint}_range_deg", usual), *others
             for name, limits in zip((ANGLES[1], *ANGLES[::2]), ranges, strict=True):
                 values = angles[name].to_numpy()[:, joints.index(f"{side}_{joint}")]
+                # An arm that passes overhead has not jumped behind the back.
+                values = np.where(values < np.mean(limits) - 180, values + 360, values)
                 yield f"{side}_{joint}", name.replace("_", " "), values, limits
 
 

@@ -1,7 +1,8 @@
 """A long route as a sum of pieces, each simulated once: level floor, doors, and each climb."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -24,6 +25,7 @@ from lookwalk.tasks.verdicts import Criteria, Peak, find_peaks
 # In grid points: a climb is simulated from this far before it, and ends at a landing this long.
 RUN_UP, LANDING = round(1.2 / CELL_M), round(3.0 / CELL_M)
 LEAST_RISE_M = 0.035
+Point = tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,31 +42,46 @@ class Piece:
 
 @dataclass(eq=False)
 class Simulated:
-    """What has been simulated for one person, so that nothing is simulated twice."""
+    """The ends between which one person's first route took each climb. Later ones reuse it."""
 
     person: Person
     criteria: Criteria
-    pieces: dict[Hashable, Piece | Barred] = field(default_factory=dict)
+    ends: dict[Hashable, tuple[Point, Point]] = field(default_factory=dict)
 
-    def piece(self, key: Hashable, where: Callable[[], tuple[Walkable, Place, Place]]) -> Piece:
-        if key not in self.pieces:
-            surface, start, goal = where()
-            is_rig = isinstance(start, str)
-            opened = () if is_rig else surface.scene.doors
+    def climb(self, surface: Walkable, name: str, start: np.ndarray, goal: np.ndarray) -> Piece:
+        key = name, round(start[2], 1), round(goal[2], 1)
+        ends = self.ends.setdefault(key, (tuple(start), tuple(goal)))
+        memo = surface.scene.memo.setdefault("climbs", {})
+        if (whole := (self.person, self.criteria, ends)) not in memo:
             try:
-                plan = carry_out(
-                    surface, self.person, [{"go_to": goal}], start, None, STEP_S, opened
-                )
-                demand, duration_s = measure_demand(plan), float(plan.motion["time"][-1])
-                peaks = find_peaks(demand, self.criteria)
-                self.pieces[key] = Piece(
-                    peaks, duration_s, track_of(demand), None if is_rig else plan
+                memo[whole] = _simulate(
+                    surface, self.person, self.criteria, *ends, surface.scene.doors
                 )
             except Barred as error:
-                self.pieces[key] = error.with_traceback(None)
-        if isinstance(found := self.pieces[key], Barred):
-            raise found
-        return found
+                memo[whole] = error
+        if isinstance(memo[whole], Barred):
+            raise memo[whole].with_traceback(None)
+        return memo[whole]
+
+
+def _simulate(
+    surface: Walkable,
+    person: Person,
+    criteria: Criteria,
+    start: Place,
+    goal: Place,
+    opened: Iterable[str] = (),
+) -> Piece:
+    plan = carry_out(surface, person, [{"go_to": goal}], start, None, STEP_S, opened)
+    demand, duration_s = measure_demand(plan), float(plan.motion["time"][-1])
+    return Piece(find_peaks(demand, criteria), duration_s, track_of(demand), plan)
+
+
+@lru_cache(maxsize=256)
+def _on_rig(person: Person, criteria: Criteria, ends: tuple[str, str], **door: float) -> Piece:
+    need = person.clearance()
+    rig = door_rig(width_m=max(1.0, 2 * need.radius_m + 0.2), **door) if door else level_rig()
+    return replace(_simulate(find_walkable(rig, need), person, criteria, *ends), plan=None)
 
 
 def pieces_along(surface: Walkable, path: np.ndarray, known: Simulated) -> Iterator[Piece]:
@@ -77,9 +94,7 @@ def pieces_along(surface: Walkable, path: np.ndarray, known: Simulated) -> Itera
         if start == stop:
             yield _door(surface, name, points[start + 1] - points[start], known)
         else:
-            heights = tuple(points[[start, stop], 2].round(1) + 0)
-            ends = (surface, points[start].tolist(), points[stop].tolist())
-            yield known.piece((name, *heights), lambda ends=ends: ends)  # type: ignore[misc]
+            yield known.climb(surface, name, points[start], points[stop])
         at = max(at, stop)
     yield _level(surface, points[at:], known)
 
@@ -106,9 +121,7 @@ def _climbs(surface: Walkable, path: np.ndarray) -> list[tuple[int, int, str]]:
 
 def _level(surface: Walkable, points: np.ndarray, known: Simulated) -> Piece:
     person = known.person
-    walk = known.piece(
-        "level", lambda: (find_walkable(level_rig(), person.clearance()), "near", "far")
-    )
+    walk = _on_rig(person, known.criteria, ("near", "far"))
     length_m = norm(np.diff(points[:, :2], axis=0)).sum()
     seconds = max(length_m / (person.pace * NATURAL_HEIGHTS_S * person.height_m), STEP_S)
     middle = points[len(points) // 2]
@@ -122,16 +135,11 @@ def _level(surface: Walkable, points: np.ndarray, known: Simulated) -> Piece:
 
 
 def _door(surface: Walkable, name: str, move: np.ndarray, known: Simulated) -> Piece:
-    door, need = surface.scene.doors[name], known.person.clearance()
+    door = surface.scene.doors[name]
     ends = ("near", "far") if move @ door.swing > 0 else ("far", "near")
-    sizes = {"force_n": door.force_n, "handle_m": door.handle_m}
     try:
-        passing = known.piece(
-            (*sizes.values(), ends),
-            lambda: (
-                find_walkable(door_rig(width_m=max(1.0, 2 * need.radius_m + 0.2), **sizes), need),
-                *ends,
-            ),
+        passing = _on_rig(
+            known.person, known.criteria, ends, force_n=door.force_n, handle_m=door.handle_m
         )
     except Barred as error:
         first = error.barriers[0]

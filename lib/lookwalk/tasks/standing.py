@@ -55,10 +55,16 @@ def stoop(
 def blend(start: Posture, end: Posture, share: np.ndarray) -> Posture:
     """Between two postures, each of one frame or of as many as `share` has."""
     part = share[:, None]
+    turn = rotations.to_vector(multiply(end.rotation, rotations.invert(start.rotation)))
+    # The shorter way to or from overhead may lead behind the back, where no arm can go.
+    angle = rotations.norm(turn)
+    halfway = rotate(multiply(rotations.from_vector(turn / 2), start.rotation), -Z)
+    is_behind = np.char.endswith(SEGMENTS, "upper_arm") & (angle > 2.5) & (halfway[..., 0] < -0.5)
+    turn *= np.where(is_behind, 1 - 2 * np.pi / np.maximum(angle, 1), 1)[..., None]
     return replace(
         start,
         root=start.root + part * (end.root - start.root),
-        rotation=rotations.slerp(start.rotation, end.rotation, part),
+        rotation=multiply(rotations.from_vector(turn * part[..., None]), start.rotation),
         grip=start.grip + part * (end.grip - start.grip),
     )
 

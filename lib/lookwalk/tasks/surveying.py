@@ -125,7 +125,10 @@ def _there_and_back(
         for piece, begin in zip(pieces, times, strict=False)
         for x in piece.peaks
     ]
-    peaks += turning_peaks(scene, person, np.vstack([points, points[-2::-1]]), times[-1])
+    for turn in turning_peaks(scene, person, np.vstack([points, points[-2::-1]]), times[-1]):
+        # No one wall is to blame where a whole room is too small.
+        is_there = goal in scene.spaces and scene.spaces[goal].holds(turn["point"][None])[0]
+        peaks.append(turn | {"element": scene.label_space(goal)} if is_there else turn)
     hardest = max(pieces, key=lambda each: (each.plan is not None, each.ratio))
     verdict = Verdict(**names, **judge(peaks, times[-1], known.criteria), plan=hardest.plan)
     return replace(verdict, track=_paint(points, np.vstack([each.track for each in pieces])))

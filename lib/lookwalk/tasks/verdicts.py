@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from lookwalk.curves import stretches
 from lookwalk.errors import require_range
 from lookwalk.place import Scene
 from lookwalk.place.obstacles import Barred, Barrier
@@ -19,6 +20,8 @@ from lookwalk.tasks.turning import tight_turns
 VERDICTS = ("feasible", "fatigue", "failed", "unreachable")
 COLUMNS = ["persona", "verdict", "element", "joint", "demand_ratio", "reason"]
 MORE_COLUMNS = ["start", "goal", "load", "time_s", "margin"]
+# A load that comes back with every stride or push stays, so shorter lulls than this are bridged.
+CYCLE_S = 2.5
 PLACE = ["x_m", "y_m", "z_m"]
 # One row for a load's peak on one element, with the seconds that it is near capacity there.
 Peak = dict[str, Any]
@@ -29,7 +32,7 @@ class Criteria:
     """Fatigue is a load within `fatigue_margin` of capacity for `fatigue_share` of the task."""
 
     fatigue_margin: float = 0.2
-    fatigue_share: float = 0.03
+    fatigue_share: float = 0.1
 
     def __post_init__(self) -> None:
         require_range("fatigue_margin", self.fatigue_margin, 0, 1, exclusive=True)
@@ -99,9 +102,13 @@ def find_peaks(demand: xr.Dataset, criteria: Criteria) -> list[Peak]:
     time_s, elements = demand["time"].to_numpy(), demand["element"].to_numpy()
     labels = [demand[x].to_numpy() for x in ("load", "joint", "unit")]
     points, peaks = np.column_stack([demand[x] for x in PLACE]), []
+    is_near = ratio >= 1 - criteria.fatigue_margin
+    for flags in is_near.T:
+        for start, stop in stretches(~flags):
+            flags[start:stop] = start > 0 and stop < len(flags) and time_s[stop - start] < CYCLE_S
     for element in dict.fromkeys(elements):
         frames = np.flatnonzero(elements == element)
-        near_s = time_s[1] * (ratio[frames] >= 1 - criteria.fatigue_margin).sum(axis=0)
+        near_s = time_s[1] * is_near[frames].sum(axis=0)
         for load, at in enumerate(frames[ratio[frames].round(4).argmax(axis=0)]):
             names = dict(
                 zip(("load", "joint", "unit"), (str(x[load]) for x in labels), strict=True)
@@ -165,7 +172,7 @@ def _describe(peak: Peak) -> str:
         f"{peak[x]:.{digits}f} {peak['unit']}".replace(" °", "°") for x in ("value", "capacity")
     )
     if not peak["joint"]:
-        return f"a turn beside {peak['element']} takes a circle of {value}, and there is {most}"
+        return f"a turn at {peak['element']} takes a circle of {value}, and there is {most}"
     where = "at" if peak["joint"].endswith("hand") and "rim" not in peak["load"] else "on"
     start = f"{where} {peak['element']}, the {peak['load']} is {value}"
     if peak["load"].endswith(("angle", "reach")):

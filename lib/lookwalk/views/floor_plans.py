@@ -33,12 +33,14 @@ def floor_plans(scene: "Scene", verdicts: Sequence["Verdict"] = ()) -> "Figure":
     points = np.vstack(
         [*(x.track[:, :3] for x in verdicts), *(x.point for x in barriers), np.empty((0, 3))]
     )
-    touched = set(level_of(points, levels)) or range(len(levels))
+    # A roof that nothing leads to gets no panel of its own.
+    met = [x.track[:, :3] for x in verdicts] + [x.point for x in barriers if x.cause != "gap"]
+    touched = set(level_of(np.vstack([np.empty((0, 3)), *met]), levels)) or range(len(levels))
     shown = [name for number, name in enumerate(levels) if number in touched]
     low, high = plan_bounds(scene, points)
     tallness = (high - low)[1] / (high - low)[0]
     columns = min(len(shown), max(1, min(4, math.ceil(2.2 * tallness))))
-    height = min((WIDTH_INCHES - 1.6) / columns * tallness + 0.3, 5.0)
+    height = min((WIDTH_INCHES - 1.6) / columns * tallness + 0.3, 4.2)
     figure, axes = panels(shown, columns=columns, height=height, sharex=True, sharey=True)
     for ax, name in zip(axes, shown, strict=True):
         number = list(levels).index(name)

@@ -8,11 +8,14 @@ import numpy as np
 import shapely
 
 from lookwalk.errors import InputError, listing
+from lookwalk.place.floor import HIGHEST_STEP_M
 from lookwalk.place.ifc.cache import load_meshes
 from lookwalk.place.ifc.doorways import measure_door
 from lookwalk.place.scene import Scene, join_elements
 from lookwalk.place.spaces import with_spaces
 from lookwalk.rotations import norm
+
+THICKEST_RUG_M = 0.035
 
 
 def read_building(path: Path) -> Scene:
@@ -41,7 +44,10 @@ def read_building(path: Path) -> Scene:
             opening = next((by_id[x] for x in each["openings"] if x in by_id), None)
             if found := measure_door(shape, opening, each):
                 doors[each["label"]], shape = found
-        parts.append((each["label"], each["kind"], shape))
+        kind = each["kind"]
+        if kind == "furniture" and (height_m := np.ptp(shape[..., 2])) < HIGHEST_STEP_M:
+            kind = "floor" if height_m < THICKEST_RUG_M else "low furniture"
+        parts.append((each["label"], kind, shape))
     storeys = _unique_names(facts["storeys"], lambda x: f"{x['name']} ({x['level_m']:.2f} m)")
     scene = join_elements(
         path.name,

@@ -1,0 +1,76 @@
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+
+from ifc_files import guid, write_house
+from support import lookwalk, run_folder
+
+STEP = "09_accessibility_assessment"
+
+
+def table(run, name):
+    return pd.read_csv(run / STEP / f"{name}.csv", dtype={"space": str}, keep_default_na=False)
+
+
+def test_the_smoke_study_surveys_the_clinic_and_compares_two_designs(smoke_run):
+    verdicts, designs = table(smoke_run, "verdicts"), table(smoke_run, "designs")
+    assert list(verdicts)[:6] == [
+        "persona",
+        "verdict",
+        "element",
+        "joint",
+        "demand_ratio",
+        "reason",
+    ]
+    stopped = verdicts[verdicts["verdict"] == "unreachable"]
+    assert stopped["element"].tolist() == ["toilet_door", "main_stair", "main_stair"]
+    assert (
+        table(smoke_run, "spaces")["reachable"].tolist()
+        == (verdicts["verdict"] != "unreachable").tolist()
+    )
+    assert (designs["verdict_second"] == "unreachable").sum() == 1
+    report = (smoke_run / "report.html").read_text(encoding="utf-8")
+    assert "not a certificate of compliance or a clinical prediction" in report
+    assert f'href="{STEP}/barriers.bcf"' in report
+
+
+def test_an_architect_asks_about_one_route_with_a_persona_of_their_own(tmp_path):
+    write_house(tmp_path / "house.ifc")
+    (tmp_path / "wide.yaml").write_text("based_on: wheelchair\nwidth_m: 0.9")
+    (tmp_path / "more.yaml").write_text("doors: {Front door: {force_n: 40}}")
+    options = {
+        "building": "house.ifc",
+        "additions": "more.yaml",
+        "goal": "001",
+        "personas": "walker,wide.yaml",
+    }
+    flags = [x for pair in options.items() for x in ("-p", *pair)]
+    run = run_folder(lookwalk("run", "--only", "09", *flags, cwd=tmp_path))
+    verdicts = table(run, "verdicts").set_index("persona")
+    assert verdicts["guid"].tolist() == [guid("Front door")] * 2
+    assert "860 mm wide, and this body needs 900 mm" in verdicts.loc["wide", "reason"]
+    assert table(run, "changes").set_index("persona").loc["wide", "passes_at"] == 0.9
+    assert len(zipfile.ZipFile(run / STEP / "barriers.bcf").namelist()) == 4
+    inputs = json.loads((run / "manifest.json").read_text())["steps"][STEP]["inputs"]
+    assert any(x.endswith("house.ifc") for x in inputs) and not any(".meshes" in x for x in inputs)
+
+    refused = lookwalk("run", "--only", "09", *flags[:2], "-p", "start", "Büro", cwd=tmp_path)
+    assert refused.returncode == 2 and "could be any of 002, 102" in refused.stderr
+
+
+def test_inspect_lists_storeys_spaces_doors_and_flights(tmp_path):
+    file = write_house(tmp_path / "house.ifc")
+    found = json.loads(lookwalk("inspect", file, "--json").stdout)
+    counts = {name: len(rows) for name, rows in found.items()}
+    assert counts == {"storeys": 2, "spaces": 4, "doors": 3, "stairs": 1, "ramps": 1, "missing": 0}
+    assert "Narrow door" in lookwalk("inspect", file).stdout
+
+
+@pytest.mark.full
+def test_the_public_study_assesses_the_duplex(public_run):
+    verdicts = table(public_run, "verdicts").set_index(["goal", "persona"])["verdict"]
+    assert verdicts["A202"].tolist() == ["feasible"] * 2 + ["failed"] * 2 + ["unreachable"] * 2
+    assert set(verdicts["A102"]) == {"feasible"}
+    assert set(verdicts["R301"]) == {"unreachable"}

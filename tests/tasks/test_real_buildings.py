@@ -1,0 +1,94 @@
+"""Three public models, against measurements that an independent script made of them."""
+
+import numpy as np
+import pytest
+
+from ifc_files import write_moved
+from lookwalk import place, tasks
+from lookwalk.place.scene import guid_of
+
+ADULT, WHEELCHAIR = tasks.load_personas(["adult", "wheelchair"])
+# A walk, its stair, and that script's riser, tread and counts of spaces, doors and stairs.
+BUILDINGS = {
+    "duplex.ifc": ("A101", "A202", "1oKjKg9PD3fP1iIwXLh3lK", 0.1938, 0.25, (21, 14, 2)),
+    "fzk_haus.ifc": ("1", "7", "38a9vdh9bF5Qg28GWyHhlr", 0.1767, None, (7, 5, 1)),
+    "institute.ifczip": ("117", "211", "1Kl5_Wzb98HOSGZ8eaBX2f", 0.1364, 0.3483, (82, 77, 4)),
+}
+
+
+def walk(scene, person, start, goal):
+    return tasks.assess(scene, [{"go_to": goal}], start=start, person=person)
+
+
+@pytest.fixture(scope="module", params=BUILDINGS)
+def building(request, public_data):
+    return place.load_scene(public_data("buildings") / request.param), *BUILDINGS[request.param]
+
+
+def test_stairs_are_within_3_mm(building):
+    scene, _, _, _, riser_m, tread_m, counts = building
+    stairs = place.describe_scene(scene)["stairs"]
+    assert (len(scene.spaces), len(scene.doors), len(stairs)) == counts
+    assert not scene.missing
+    assert np.abs(stairs["riser_m"] - riser_m).max() < 0.003
+    assert tread_m is None or np.abs(stairs["tread_m"] - tread_m).max() < 0.003
+    assert stairs["handrails"].min() > 0
+    ends = {"duplex.ifc": (0.175, 0.213), "fzk_haus.ifc": (0.05, 0.177)}.get(
+        scene.name, [riser_m] * 2
+    )
+    assert np.abs(stairs[["riser_min_m", "riser_max_m"]].to_numpy() - ends).max() < 0.001
+
+
+def test_the_adult_walks_upstairs_and_the_wheelchair_is_told_which_stair(building):
+    scene, start, goal, stair, *_ = building
+    verdict = walk(scene, ADULT, start, goal)
+    assert verdict.verdict == "feasible"
+    assert scene.spaces[goal].holds(verdict.track[-1:, :3])[0]
+    assert max(tasks.measure_footing(verdict.plan).values()) < 5
+    verdict = walk(scene, WHEELCHAIR, start, goal)
+    assert (verdict.verdict, guid_of(verdict.element)) == ("unreachable", stair)
+
+
+def test_from_outside(building):
+    scene = building[0]
+    verdicts = {each.goal: each for each in tasks.survey(scene, WHEELCHAIR)}
+    assert list(verdicts) == list(scene.spaces)
+    if scene.name == "institute.ifczip":
+        edge, door = verdicts["117"].barriers
+        assert "Decke-001" in edge.element and edge.size == pytest.approx(0.15)
+        assert "revolves" in door.reason
+    elif scene.name == "fzk_haus.ifc":
+        assert [each.verdict for each in verdicts.values()] == ["feasible"] * 6 + ["unreachable"]
+        assert tasks.survey(scene, ADULT)[-1].verdict == "feasible"
+    else:
+        assert verdicts["A102"].verdict == "feasible"
+        assert (verdicts["A104"].verdict, verdicts["A104"].load) == ("failed", "turning circle")
+
+
+def answers(file):
+    scene = place.load_scene(file)
+    tables = place.describe_scene(scene)
+    verdicts = [walk(scene, ADULT, "A101", "A202"), *tasks.survey(scene, WHEELCHAIR)]
+    numbers = [
+        *tables["stairs"].iloc[:, 1:-1].to_numpy(float).ravel(),
+        *tables["doors"]["clear_width_m"],
+    ]
+    words = [(each.goal, each.verdict, each.element, each.load) for each in verdicts]
+    return words, np.array(numbers), np.array([each.demand_ratio for each in verdicts])
+
+
+@pytest.fixture(scope="module")
+def duplex(public_data):
+    return (file := public_data("buildings") / "duplex.ifc"), answers(file)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"units": "MILLIMETER"}, {"units": "FOOT"}, {"turn_deg": 127.3}, {"shift_m": (4e5, 3e5, 250)}],
+)
+def test_units_and_placement_change_no_answer(duplex, tmp_path, change):
+    file, (words, sizes, ratios) = duplex
+    found = answers(write_moved(file, tmp_path / "moved.ifc", **change))
+    assert found[0] == words
+    assert found[1] == pytest.approx(sizes, abs=0.001)
+    assert found[2] == pytest.approx(ratios, abs=0.005, nan_ok=True)
