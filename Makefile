@@ -31,6 +31,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/head_pipeline.py
 	$(BIN)/python benchmarks/dynamics.py
 	$(BIN)/python benchmarks/planner.py
+	$(BIN)/python benchmarks/buildings.py
 	$(BIN)/python benchmarks/compendium.py
 	$(BIN)/python benchmarks/explorers.py
 

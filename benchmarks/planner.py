@@ -1,6 +1,7 @@
 """Planning and loads against real time, and against the length of the route."""
 
 import sys
+from dataclasses import replace
 from functools import partial
 
 from lookwalk import place, tasks
@@ -9,7 +10,8 @@ from measuring import best_time, report
 
 def plan_and_load(**scenario: object) -> float:
     """From the scene's triangles to knee contact force. Gives the task's length in seconds."""
-    plan = tasks.plan(**scenario)
+    # A fresh copy of the scene remembers nothing from the last repeat.
+    plan = tasks.plan(**scenario | {"scene": replace(scenario["scene"])})
     tasks.measure_loads(plan)
     return float(plan.motion["time"][-1])
 

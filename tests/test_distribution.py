@@ -10,6 +10,7 @@ import tomllib
 import pytest
 import yaml
 
+from ifc_files import write_house
 from support import ROOT, command, edit, lookwalk, manifest, run_folder
 
 UV = [sys.executable, "-m", "uv", "--system-certs"]
@@ -126,7 +127,7 @@ def test_an_installed_package_outside_the_checkout(tmp_path, source):
     program = environment / ("Scripts" if os.name == "nt" else "bin") / "lookwalk"
     before = installed_files(environment)
 
-    only = "01-08" if source == "wheel" else "01"
+    only = "01-09" if source == "wheel" else "01"
     run = run_folder(command(program, "run", "smoke", "--only", only, cwd=home))
     assert run.parents[1] == home / "outputs"
     assert all(
@@ -136,6 +137,8 @@ def test_an_installed_package_outside_the_checkout(tmp_path, source):
         program, "sweep", "smoke", "--grid", "seed=1", "--scheduler", "unused", cwd=home
     )
     assert "needs the cluster extra" in refusal.stderr
+    refusal = command(program, "inspect", write_house(home / "house.ifc"))
+    assert "lookwalk[ifc]" in refusal.stderr
 
     project = run_folder(command(program, "init", "my study", cwd=home))
     edit(project / "notebooks/01_preprocessing.ipynb", "The cohort is ", "My cohort is ")

@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from lookwalk import head, tasks
+from lookwalk import head, place, tasks
 from lookwalk.body.reading.marker_sets import load_marker_set
 from lookwalk.runs.runner import plan_run
 from support import ROOT
@@ -44,6 +44,20 @@ def test_marker_set_examples_load(text, tmp_path):
 def test_scenario_examples_are_carried_out(text, tmp_path):
     (tmp_path / "example.yaml").write_text(text)
     assert len(tasks.plan(**tasks.load_scenario(tmp_path / "example.yaml")).footsteps) > 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "holds"),
+    [
+        ("additions", lambda file: place.load_scene("clinic", additions=file).lifts),
+        ("persona", lambda file: tasks.load_persona(file).height_m == 1.52),
+        ("rules", lambda file: len(place.check_dimensions(place.load_scene("clinic"), file)) == 4),
+    ],
+)
+def test_the_examples_for_buildings_load(kind, holds, tmp_path):
+    ((text,),) = (each.values for each in blocks(f"yaml {kind}"))
+    (tmp_path / "example.yaml").write_text(text)
+    assert holds(tmp_path / "example.yaml")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -48,7 +48,8 @@ def test_each_barrier_is_a_valid_topic_that_selects_its_element(tmp_path):
     ]
     verdicts.append(tasks.assess(scene, [{"go_to": "101"}], start="001", person=people[0]))
     changes = tasks.find_changes(scene, people[1], verdicts[:1])
-    assert views.write_bcf(path := tmp_path / "a.bcf", scene, verdicts, changes) == 2
+    path = tmp_path / "a.bcf"
+    assert views.write_bcf(path, scene, verdicts, changes) == 2
     archive, topics = zipfile.ZipFile(path), {}
     assert parsed(archive, "bcf.version").get("VersionId") == "2.1"
     for folder in {name.partition("/")[0] for name in archive.namelist()} - {"bcf.version"}:
