@@ -56,7 +56,7 @@ def test_an_architect_asks_about_one_route_with_a_persona_of_their_own(tmp_path)
     inputs = json.loads((run / "manifest.json").read_text())["steps"][STEP]["inputs"]
     assert any(x.endswith("house.ifc") for x in inputs) and not any(".meshes" in x for x in inputs)
 
-    refused = lookwalk("run", "--only", "09", *flags[:2], "-p", "start", "Büro", cwd=tmp_path)
+    refused = lookwalk("run", "--only", "09", *flags[:3], "-p", "start", "Büro", cwd=tmp_path)
     assert refused.returncode == 2 and "could be any of 002, 102" in refused.stderr
 
 

@@ -56,6 +56,7 @@ def test_from_outside(building):
     if scene.name == "institute.ifczip":
         edge, door = verdicts["117"].barriers
         assert "Decke-001" in edge.element and edge.size == pytest.approx(0.15)
+        assert edge.point[:2] == pytest.approx([21, -1.5], abs=0.6)
         assert "revolves" in door.reason
     elif scene.name == "fzk_haus.ifc":
         assert [each.verdict for each in verdicts.values()] == ["feasible"] * 6 + ["unreachable"]

@@ -44,6 +44,8 @@ def _search_breaching(surface: Walkable, starts: tuple[int, ...]) -> tuple[np.nd
     if (key := f"breaching from {starts}") not in surface.memo:
         need, floor, (first, second) = surface.clearance, surface.floor, surface.floor.links.T
         lack = np.maximum(-surface.margin_m - TOLERANCE_M, 0)
+        # Wheels fit beside no step, which must not tempt the path to cross it at an odd place.
+        lack[(surface.trunk_m >= 0) & need.wheeled] /= 50
         lack += surface.scene.is_furniture(surface.faces)
         is_steep = graph.slopes_deg(surface) > need.slope_deg + 0.01
         # Squared, so that a flight is taken riser by riser.
@@ -52,7 +54,8 @@ def _search_breaching(surface: Walkable, starts: tuple[int, ...]) -> tuple[np.nd
         )
         breach += graph.forbidden(surface) + lack[first] + lack[second]
         breach += 0.005 * (is_steep[first] | is_steep[second] | (breach > 0))
-        rows = ~(surface.is_walled[first] | surface.is_walled[second])
+        is_walled = surface.trunk_m + need.radius_m < 0.72 * CELL_M
+        rows = ~(is_walled[first] | is_walled[second])
         costs = graph.effort(surface, rows) + np.round(BREACH * breach[rows], 2)
         surface.memo[key] = graph.search(
             surface, starts, graph.make_graph(surface, rows, costs, BREACH)

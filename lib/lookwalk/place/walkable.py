@@ -61,7 +61,7 @@ class Walkable:
     floor: FloorGrid
     points: np.ndarray
     margin_m: np.ndarray
-    is_walled: np.ndarray
+    trunk_m: np.ndarray  # the room that the trunk alone has to spare, before the point is moved
     closed: Mapping[str, str] = field(default_factory=dict)
     memo: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
@@ -151,12 +151,12 @@ def _make_room(surface: Walkable) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     points, faces, need = surface.points.copy(), surface.faces, surface.clearance
     is_usual = need.radius_m + COMFORT_M <= OPEN_M and need.climb_m >= OPEN_HEIGHTS_M[0]
     is_open = _open_floor(surface) & is_usual & (need.headroom_m <= OPEN_HEIGHTS_M[1])
-    margin_m, is_walled = np.where(is_open, COMFORT_M, -np.inf), np.zeros(len(points), bool)
+    margin_m, trunk_m = np.where(is_open, COMFORT_M, -np.inf), np.full(len(points), COMFORT_M)
     tried = points[rows := np.flatnonzero(~is_open)]
     for turn in range(4):
         margins, ways, _ = surface.bands(tried, faces[rows])
         if not turn:
-            is_walled[rows] = margins[1] + need.radius_m < 0.72 * CELL_M
+            trunk_m[rows] = margins[1]
         worst, own = margins.argmin(axis=0), np.arange(len(rows))
         margin, way = margins[worst, own], ways[worst, own]
         better = margin > margin_m[rows]
@@ -164,4 +164,4 @@ def _make_room(surface: Walkable) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         tried = tried - np.pad(way * margin[:, None], [(0, 0), (0, 1)])
         is_cramped = (margin < -1e-6) & (norm(tried - surface.points[rows]) < 0.72 * CELL_M)
         rows, tried = rows[is_cramped], tried[is_cramped]
-    return points, margin_m, is_walled
+    return points, margin_m, trunk_m
