@@ -28,7 +28,7 @@ METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 def check_format(kind: str, version: object, source: Path) -> None:
     newest = FORMAT_VERSIONS[kind]
     if not str(version).isdecimal() or int(str(version)) < 1:
-        raise InputError(f"{source}: format_version is {version!r}; a {kind} file has {newest}.")
+        raise InputError(f"{source}: format_version is {version!r}; {kind} files have {newest}.")
     if int(str(version)) > newest:
         raise InputError(
             f"{source}: format_version {version} was written by a newer lookwalk. "

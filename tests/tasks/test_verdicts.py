@@ -252,6 +252,7 @@ def test_a_persona_file_inherits_and_a_bare_figure_is_an_assumption(tmp_path):
         ("push_n: -1", "a.yaml: push_n must be above 0"),
         ("reach_m: [2, 1]", "the least and then the most"),
         ("mass_kg: {source: a}", "value is missing"),
+        ("", "the file is empty"),
         ("based_on: a.yaml", "based on itself"),
         ("based_on: granny", "no such file.*older_adult"),
     ],

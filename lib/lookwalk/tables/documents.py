@@ -48,6 +48,8 @@ def read_document(path: Path, kind: str) -> dict[str, Any]:
             "Indent with spaces, and put single quotes around braces, colons or backslashes."
         ) from None
     if not isinstance(content, dict):
-        raise InputError(f"{path}: a {kind} file holds lines of name: value.")
+        raise InputError(f"{path}: {kind} files hold lines of name: value.")
+    if not content and kind in ("additions", "persona", "rules"):
+        raise InputError(f"{path}: the file is empty.")
     check_format(kind, content.pop("format_version", FORMAT_VERSIONS[kind]), path)
     return content
