@@ -1,5 +1,7 @@
 """Small IFC models, written for the tests with the faults that real ones have."""
 
+from itertools import pairwise
+
 import ifcopenshell
 import ifcopenshell.guid
 import numpy as np
@@ -15,8 +17,11 @@ def guid(name):
     return ifcopenshell.guid.compress(name.encode().hex().ljust(32, "0")[:32])
 
 
-def write_house(path, schema="IFC4", *, stair="flights", handrail=True):
-    """Terrain, a ramp to a porch, a front door, a hall with a stair, and rooms on two storeys."""
+def write_house(path, schema="IFC4", *, stair="flights", outside=None, leaves=None, operation=None):
+    """Terrain, a ramp to a porch, a front door, a hall with a stair, and rooms on two storeys.
+
+    `outside` has classes and boxes to stand for the first three, and `leaves` the door's widths.
+    """
     model = project.create_file(schema)
     if schema == "IFC2X3":
         owner = model.createIfcOrganization(Name="Tests")
@@ -51,7 +56,8 @@ def write_house(path, schema="IFC4", *, stair="flights", handrail=True):
         faces = [(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (1, 5, 6, 2), (2, 6, 7, 3), (3, 7, 4, 0)]
         return shapes.faceted_brep([tuple(map(float, x)) for x in points], faces)
 
-    def door(name, wall, at, turn_deg, width):
+    def door(name, wall, at, turn_deg, *leaves):
+        width, edges = sum(leaves) + 0.1, np.cumsum([0.05, *leaves])
         hole = add(
             "IfcOpeningElement",
             f"hole {name}",
@@ -60,13 +66,15 @@ def write_house(path, schema="IFC4", *, stair="flights", handrail=True):
             turn_deg=turn_deg,
         )
         frames = box(0, -0.06, 0, 0.05, 0.06, 2.1), box(width - 0.05, -0.06, 0, width, 0.06, 2.1)
-        leaf = box(0.05, 0.02, 0, width - 0.05, 0.06, 2.05)
-        made = add("IfcDoor", name, *frames, leaf, at=at, turn_deg=turn_deg)
+        panels = [box(a, 0.02, 0, b, 0.06, 2.05) for a, b in pairwise(edges)]
+        made = add("IfcDoor", name, *frames, *panels, at=at, turn_deg=turn_deg)
+        if operation:
+            made.OperationType = operation
         made.OverallWidth = width
         feature.add_feature(model, hole, wall)
         feature.add_filling(model, hole, made)
 
-    site = add("IfcSite", "Terrain", box(-10, -2, -0.6, 0, 8, -0.3))
+    site = add("IfcSite", "Terrain", *[box(-10, -2, -0.6, 0, 8, -0.3)] * (outside is None))
     building = add("IfcBuilding", "Building")
     # The elevations are missing, and neither storey lies at its floor.
     storeys = [
@@ -75,8 +83,11 @@ def write_house(path, schema="IFC4", *, stair="flights", handrail=True):
     ]
     for holder, parts in ((whole, [site]), (site, [building]), (building, storeys)):
         aggregate.assign_object(model, parts, holder)
-    add("IfcSlab", "Slab", box(-1.8, 0, -0.3, 10, 6, 0))
-    add("IfcRamp", "Ramp", sloped(-6.3, 1.2, -1.8, 2.8, -0.3, 0, 0.1))
+    add("IfcSlab", "Slab", box(-1.8 if outside is None else -0.1, 0, -0.3, 10, 6, 0))
+    if outside is None:
+        add("IfcRamp", "Ramp", sloped(-6.3, 1.2, -1.8, 2.8, -0.3, 0, 0.1))
+    for kind, *boxes in outside or []:
+        add(kind, f"Outer {kind[3:]}", *(box(*x) if len(x) == 6 else sloped(*x) for x in boxes))
     add(
         "IfcSlab",
         "Deck",
@@ -92,9 +103,9 @@ def write_house(path, schema="IFC4", *, stair="flights", handrail=True):
         box(0, 6, 0, 10, 6.2, 5.2),
         box(10, 0, 0, 10.2, 6, 5.2),
     )
-    door("Front door", west, (0, 2.5, 0), -90, 1.0)
-    door("Narrow door", inner, (7.5, 2.4, 0), -90, 0.8)
-    door("Upper door", inner, (7.5, 2.5, UPSTAIRS), -90, 1.0)
+    door("Front door", west, (0, 2.5, 0), -90, *leaves or [0.9])
+    door("Narrow door", inner, (7.5, 2.4, 0), -90, 0.7)
+    door("Upper door", inner, (7.5, 2.5, UPSTAIRS), -90, 0.9)
     add("IfcFurnishingElement", "Table", box(3, 2, 0, 4.5, 3.6, 0.2))
     # Boards lie on the steps, and the stated sizes are in feet.
     edges = [(1.5 + n * TREAD, (n + 1) * RISER) for n in range(RISERS - 1)]
@@ -108,12 +119,8 @@ def write_house(path, schema="IFC4", *, stair="flights", handrail=True):
         aggregate.assign_object(model, [flight], add("IfcStair", "Stair"))
     else:
         add(stair, "Flight", *steps)
-    if handrail:
-        add(
-            "IfcRailing",
-            "Rail",
-            sloped(1.48, 4.76, 1.48 + 15 * TREAD, 4.8, RISER + 0.9, UPSTAIRS + 0.9, 0.04),
-        )
+    rail = sloped(1.48, 4.76, 1.48 + 15 * TREAD, 4.8, RISER + 0.9, UPSTAIRS + 0.9, 0.04)
+    add("IfcRailing", "Rail", rail)
     rooms = [
         ("001", "Hall", 0.1, 7.4, 0),
         ("002", "Büro", 7.6, 10, 0),

@@ -54,10 +54,12 @@ def test_a_ramp_a_door_and_a_storey_are_measured_too(house):
     assert house.storeys == pytest.approx({"Ground": 0, "Upper": UPSTAIRS})
 
 
-def test_the_entrance_is_on_the_terrain_beyond_the_ramp(house):
+def test_the_entrance_is_on_the_terrain_below_the_porch(house):
     ((name, point),) = place.find_entrances(house).items()
     assert short_name(name) == "Front door"
-    assert point[0] < -6.3 and point[2] == pytest.approx(-0.3)
+    assert point[2] == pytest.approx(-0.3)
+    wheels = place.find_walkable(house, place.Clearance(climb_m=0.02, wheeled=True))
+    assert place.find_route(wheels, point, "001").points[:, 0].min() < -6
 
 
 def test_places_are_named_in_four_ways_and_none_is_on_furniture(house):
@@ -110,6 +112,27 @@ def test_a_damaged_cache_is_made_again(file, house, tmp_path, monkeypatch):
     (kept,) = tmp_path.glob("buildings/*")
     kept.write_bytes(kept.read_bytes()[:500])
     assert np.array_equal(place.load_scene(file).triangles, house.triangles)
+
+
+@pytest.mark.parametrize(
+    ("operation", "leaves", "clear_m"),
+    [
+        ("DOUBLE_DOOR_SINGLE_SWING", (0.95, 0.35), 0.91),
+        ("DOUBLE_DOOR_SINGLE_SWING", (0.35, 0.95), 0.91),
+        (None, (0.65, 0.65), 0.61),
+        ("SWING_FIXED_LEFT", (0.65, 0.75), 0.61),
+        ("DOUBLE_DOOR_SLIDING", (0.7, 0.7), 1.4),
+    ],
+)
+def test_the_leaf_that_opens_gives_the_clear_width(tmp_path, operation, leaves, clear_m):
+    scene = place.load_scene(write_house(tmp_path / "a.ifc", leaves=leaves, operation=operation))
+    door = scene.doors[f"Front door [{guid('Front door')}]"]
+    assert door.width_m == pytest.approx(clear_m, abs=0.001)
+
+
+def test_lost_lines_are_reported(file, tmp_path):
+    path = rewritten(file, tmp_path, lambda x: re.sub(r"(?m)^#\d+=IFCSTAIRFLIGHT.*\n", "", x))
+    assert "the file refers to them, but lacks them" in place.load_scene(path).missing.values()
 
 
 def test_a_shape_that_fails_is_reported(file, tmp_path):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -133,7 +134,7 @@ def test_the_rims_supply_what_the_slope_takes(slope):
     assert np.linalg.norm(spokes, axis=-1) == pytest.approx(wheeling.RIM_M, abs=0.025)
 
 
-@pytest.mark.parametrize(("width_m", "verdict"), [(0.75, "failed"), (0.915, "feasible")])
+@pytest.mark.parametrize(("width_m", "verdict"), [(0.8, "failed"), (0.915, "feasible")])
 def test_a_wheelchair_needs_room_for_a_corner(width_m, verdict):
     inner = width_m + 0.05
     walls = {
@@ -202,6 +203,7 @@ def test_a_survey_agrees_with_the_whole_walks_that_it_stands_for(clinic):
         (WHEELCHAIR, lambda x: rigs.ramp_rig(x, 0.6), 0.2, "slope", 0.0025),
         (WHEELCHAIR, lambda x: rigs.door_rig(width_m=x), 0.6, "width_m", -0.01),
         (WHEELCHAIR, lambda x: rigs.door_rig(force_n=x), 90, "force_n", 1),
+        (WHEELCHAIR, lambda x: rigs.door_rig(handle_m=x), 1.3, "handle_m", 0.01),
     ],
 )
 def test_a_change_passes_and_the_next_size_fails(person, rig, size, quantity, harder):
@@ -213,6 +215,28 @@ def test_a_change_passes_and_the_next_size_fails(person, rig, size, quantity, ha
         < 2
         <= both_ways(rig(row.passes_at + harder), person).rank
     )
+
+
+def test_a_lone_step_gets_advice_too():
+    floors = {
+        "low": {"corners_m": [[-3, -1], [0, 1]]},
+        "high": {"corners_m": [[0, -1], [3, 1]], "level_m": 0.2},
+    }
+    scene = place.build_scene({"floors": floors})
+    verdict = go(scene, FRAIL, [2, 0, 0.2], [-2, 0])
+    changes = tasks.find_changes(scene, FRAIL, [verdict])
+    assert verdict.verdict == "failed" and set(changes["now"]) == {0.2}
+    assert 0 < changes["passes_at"].max() < 0.2
+
+
+def test_a_survey_says_when_it_has_no_goal_or_reaches_little_of_one():
+    parts = {"floors": {"floor": {"corners_m": [[-2, 0], [9, 3]]}}}
+    with pytest.raises(InputError, match="no spaces or waypoints"):
+        tasks.survey(place.build_scene(parts), WHEELCHAIR, start=[-1, 1])
+    parts["walls"] = {"screen": {"path_m": [[2.5, 0], [2.5, 3]]}}
+    parts["spaces"] = {"hall": {"corners_m": [[0, 0], [9, 3]]}}
+    (verdict,) = tasks.survey(place.build_scene(parts), PEOPLE["adult"], start=[-1, 1])
+    assert re.search(r"Only 2\d% of the floor of hall", verdict.reason)
 
 
 def test_each_figure_of_a_persona_has_a_source_and_strengths_are_andersons():

@@ -8,7 +8,7 @@ from lookwalk.curves import stretches
 from lookwalk.place import graph
 from lookwalk.place.doors import doors_crossed
 from lookwalk.place.floor import CELL_M, TOLERANCE_M, ledge
-from lookwalk.place.obstacles import Barred, Barrier
+from lookwalk.place.obstacles import Barred, Barrier, too_high
 from lookwalk.place.scene import Place, describe_place
 from lookwalk.place.standing import goal_point, reached_in
 from lookwalk.place.walkable import Walkable
@@ -110,8 +110,7 @@ def _barriers_on(surface: Walkable, path: np.ndarray) -> list[Barrier]:
             int(np.argmax(is_high & (stepped == name))),
             np.abs(ledges[stepped == name]).max(),
         )
-        reason = f"{name} has a step of {size * 1000:.0f} mm, and this body manages "
-        reason += f"{need.climb_m * 1000:.0f} mm"
+        reason = too_high(name, size, need.climb_m)
         found.append(
             (int(at), Barrier(name, "step", points[at : at + 2].mean(axis=0), reason, size))
         )
@@ -119,7 +118,7 @@ def _barriers_on(surface: Walkable, path: np.ndarray) -> list[Barrier]:
         at, size = int(np.argmax(is_steep & (trodden == name))), slopes[trodden == name].max()
         reason = f"{name} slopes by {size:.1f}°, and this body manages {need.slope_deg:g}°"
         found.append((at, Barrier(name, "slope", points[at], reason, size)))
-    climbed = name_climbs(surface, path)
+    climbed = np.where(np.isin(path, surface.spared), "", name_climbs(surface, path))
     for name, reason in surface.closed.items():
         if name in climbed:
             at = int(np.argmax(climbed == name))

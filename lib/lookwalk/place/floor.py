@@ -106,6 +106,13 @@ def ledge(move: np.ndarray, normal: np.ndarray, other: np.ndarray) -> np.ndarray
     return move[..., 2] - np.clip(move[..., 2], np.minimum(*ends), np.maximum(*ends))
 
 
+def highest_step(floor: FloorGrid, point: np.ndarray, radius_m: float) -> float:
+    """Of those that are this near to a point of the floor."""
+    near = floor.near(point, radius_m)
+    near = near[np.abs(floor.points[near, 2] - point[2]) < HIGHEST_STEP_M]
+    return float(np.abs(floor.ledge_m[np.isin(floor.links[:, 0], near)]).max(initial=0))
+
+
 def _link(
     scene: Scene, points: np.ndarray, faces: np.ndarray, cells: np.ndarray, row: int
 ) -> tuple[np.ndarray, np.ndarray, tuple]:

@@ -35,8 +35,10 @@ def shut_doors(surface: Walkable) -> dict[str, str]:
     return reasons
 
 
-def is_closed(surface: Walkable, nodes: Any = slice(None)) -> np.ndarray:
-    return np.isin(surface.scene.elements, list(surface.closed))[surface.floor.owners[nodes]]
+def is_closed(surface: Walkable) -> np.ndarray:
+    closed = np.isin(surface.scene.elements, list(surface.closed))[surface.floor.owners]
+    closed[surface.spared] = False
+    return closed
 
 
 def forbidden(surface: Walkable) -> np.ndarray:
@@ -62,7 +64,11 @@ def passable(surface: Walkable) -> np.ndarray:
     fits = (surface.margin_m >= -TOLERANCE_M) & (slopes_deg(surface) <= need.slope_deg + 0.01)
     fits &= ~surface.scene.is_furniture(surface.faces)
     is_low = np.abs(surface.floor.ledge_m) <= need.climb_m + TOLERANCE_M
-    return fits[first] & fits[second] & is_low & ~forbidden(surface)
+    found = fits[first] & fits[second] & is_low & ~forbidden(surface)
+    if need.radius_m < 1.5 * CELL_M:  # so slim that neighbours can be moved to both sides of a wall
+        moves = surface.points[second, :2] - surface.points[first, :2]
+        found &= norm(moves) < 2 * need.radius_m - 3 * TOLERANCE_M
+    return found
 
 
 def effort(surface: Walkable, rows: np.ndarray) -> np.ndarray:

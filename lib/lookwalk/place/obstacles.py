@@ -28,5 +28,13 @@ class Barred(InputError):
         self.barriers, self.way = barriers or [], np.empty((0, 3)) if way is None else way
 
 
-def barred(element: str, cause: str, point: np.ndarray, reason: str) -> Barred:
-    return Barred(f"{reason[0].upper()}{reason[1:]}.", [Barrier(element, cause, point, reason)])
+def barred(
+    element: str, cause: str, point: np.ndarray, reason: str, size: float = np.nan
+) -> Barred:
+    barrier = Barrier(element, cause, point, reason, size)
+    return Barred(f"{reason[0].upper()}{reason[1:]}.", [barrier])
+
+
+def too_high(element: str, step_m: float, most_m: float) -> str:
+    step, most = (f"{size * 1000:.0f} mm" for size in (step_m, most_m))
+    return f"{element} has a step of {step}, and this body manages {most}"

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lookwalk.errors import InputError
-from lookwalk.place.floor import CELL_M, TOLERANCE_M
-from lookwalk.place.obstacles import barred
+from lookwalk.place.floor import CELL_M, TOLERANCE_M, highest_step
+from lookwalk.place.obstacles import barred, too_high
 from lookwalk.place.scene import Place, describe_place
 from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import Z, norm
@@ -18,6 +18,11 @@ def standing_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
     """The place itself, on its floor, or else the nearest with room; and the grid's point there."""
     point, node = goal_point(surface, place)
     if surface.margin_m[node] < -TOLERANCE_M:
+        need = surface.clearance
+        step_m = highest_step(surface.floor, point, need.radius_m + CELL_M)
+        if need.wheeled and step_m > need.climb_m + TOLERANCE_M:
+            name = surface.name_ground(point + 0.02 * Z)
+            raise barred(name, "step", point, too_high(name, step_m, need.climb_m), step_m)
         margins, _, faces = surface.bands(surface.points[[node]], surface.faces[[node]])
         beside = surface.element(faces[margins.argmin(), 0]) or "the edge of the floor"
         reason = f"there is no room to stand at {describe_place(place)}, because of {beside}"
@@ -28,7 +33,7 @@ def standing_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
 def goal_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
     """The same, but a place with no room is given too, so that the barrier can be named."""
     point = surface.scene.locate(place)
-    if not (near := _nodes_in(surface, place)).size:
+    if not (near := nodes_in(surface, place)).size:
         near = surface.floor.near(point, SNAP_M + CELL_M)
         apart, drop = norm(surface.points[near, :2] - point[:2]), point[2] - surface.points[near, 2]
         levels = np.unique(surface.points[near[apart < CELL_M], 2].round(2))
@@ -37,6 +42,7 @@ def goal_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
             raise InputError(
                 f"There is no floor at {describe_place(place)}.{below * bool(levels.size)}"
             )
+        near = _on_the_same_floor(surface, near, point)
     node = _nearest(surface, near, point)
     exact, faces = drape(surface, np.append(point[:2], surface.points[node, 2])[None])
     is_there = norm(surface.points[node, :2] - point[:2]) < CELL_M
@@ -46,9 +52,17 @@ def goal_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
 
 def reached_in(surface: Walkable, place: Place, walk: np.ndarray, node: int) -> int:
     """If the place is a space, the reached point that is nearest to this one. Else this one."""
-    inside = _nodes_in(surface, place)
+    inside = nodes_in(surface, place)
     reached = inside[np.isfinite(walk[inside])]
     return _nearest(surface, reached, surface.points[node]) if reached.size else node
+
+
+def _on_the_same_floor(surface: Walkable, nodes: np.ndarray, point: np.ndarray) -> np.ndarray:
+    """Room is not sought beyond a step that this body cannot take."""
+    points, need = surface.floor.points[nodes], surface.clearance
+    offsets = points - points[norm(points - point).round(6).argmin()]
+    slope = np.tan(np.radians(need.slope_deg))
+    return nodes[np.abs(offsets[:, 2]) <= need.climb_m + TOLERANCE_M + slope * norm(offsets[:, :2])]
 
 
 def _nearest(surface: Walkable, nodes: np.ndarray, point: np.ndarray) -> int:
@@ -57,7 +71,7 @@ def _nearest(surface: Walkable, nodes: np.ndarray, point: np.ndarray) -> int:
     return int(nodes[(cost + 1e3 * (surface.margin_m[nodes] < -TOLERANCE_M)).round(6).argmin()])
 
 
-def _nodes_in(surface: Walkable, place: Place) -> np.ndarray:
+def nodes_in(surface: Walkable, place: Place) -> np.ndarray:
     scene = surface.scene
     if not (isinstance(place, str) and (name := scene.space_named(place))):
         return np.array([], int)

@@ -53,6 +53,7 @@ class Walkable:
     """The floor's points, each moved a little to where it has most room to spare: `margin_m`.
 
     `closed` gives the reason why each of some doors, stairs and ramps is not to be used.
+    `spared` are those of their points that belong to another flight in the same element.
     """
 
     scene: Scene
@@ -63,6 +64,7 @@ class Walkable:
     margin_m: np.ndarray
     trunk_m: np.ndarray  # the room that the trunk alone has to spare, before the point is moved
     closed: Mapping[str, str] = field(default_factory=dict)
+    spared: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     memo: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property

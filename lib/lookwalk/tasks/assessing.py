@@ -1,13 +1,13 @@
 """Assess one task: carry it out, judge it, and try another way if it is too hard."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from lookwalk.place import Scene, Walkable, find_walkable
+from lookwalk.place.closing import close
 from lookwalk.place.flights import find_flights
 from lookwalk.place.graph import islands
 from lookwalk.place.obstacles import Barred, Barrier
@@ -63,20 +63,16 @@ def open_ground(scene: Scene, person: Person) -> Walkable:
     surface = find_walkable(scene, person.clearance())
     if not person.needs_handrail:
         return surface
-    bare = [x.element for x in find_flights(scene) if len(x.risers_m) and not x.handrails]
-    return replace(
-        surface, closed={x: f"{x} has no handrail, and this person needs one" for x in bare}
+    lack = "has no handrail, and this person needs one"
+    bare = [x for x in find_flights(scene) if len(x.risers_m) and not x.handrails]
+    return close(
+        surface, (Barrier(x.element, "closed", x.points[1], f"{x.element} {lack}") for x in bare)
     )
 
 
 def avoiding(surface: Walkable, barriers: Iterable[Barrier]) -> Walkable:
-    """With those elements closed that were too much. The same surface, if none is new."""
-    closed = {x.element: x.reason for x in barriers if x.cause in AVOIDABLE and x.element}
-    return (
-        surface
-        if closed.keys() <= surface.closed.keys()
-        else replace(surface, closed={**closed, **surface.closed})
-    )
+    """With all closed that was too much. The same surface, if none of it is new."""
+    return close(surface, (x for x in barriers if x.cause in AVOIDABLE and x.element))
 
 
 def attempt(

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from lookwalk.place import Clearance, Scene, find_walkable
-from lookwalk.place.flights import Flight, find_flights
-from lookwalk.place.graph import islands
+from lookwalk.place.closing import flight_at
+from lookwalk.place.doors import USUAL_HANDLE_M
+from lookwalk.place.flights import Flight
+from lookwalk.place.floor import highest_step, lay_floor
+from lookwalk.place.graph import LEDGE_M, islands
 from lookwalk.place.obstacles import Barrier
 from lookwalk.place.scene import guid_of
 from lookwalk.place.standing import goal_point
-from lookwalk.rotations import norm
 from lookwalk.tasks import rigs
 from lookwalk.tasks.assessing import attempt
 from lookwalk.tasks.person import Person
@@ -23,11 +25,13 @@ from lookwalk.tasks.verdicts import VERDICTS, Criteria, Verdict
 COLUMNS = ["persona", "element", "quantity", "now", "passes_at", "verdict_there", "advice"]
 # A shorter tread than this fails feet whatever the riser, so the rig gets an ordinary one.
 SHORT_TREAD_M, USUAL_TREAD_M = 0.22, 0.28
+STRIDE_M = 0.8
 # For each quantity: the sizes that are tried, from the easiest; and its rig.
 TRIALS: dict[str, tuple[np.ndarray, Callable[..., Scene]]] = {
     "riser_m": (np.arange(1, 91) * 0.005, rigs.stair_rig),
     "slope": (np.arange(4, 161) * 0.0025, rigs.ramp_rig),
     "width_m": (np.arange(160, 19, -1) * 0.01, lambda x: rigs.door_rig(width_m=x)),
+    "handle_m": (np.arange(80, 201) * 0.01, lambda x: rigs.door_rig(handle_m=x)),
     "force_n": (
         np.arange(1, 1001) * 1.0,
         lambda x, handle: rigs.door_rig(force_n=x, handle_m=handle),
@@ -71,32 +75,30 @@ def _questions(
     """Each quantity, its size now, the rig's other sizes, and advice with a gap for the limit."""
     if barrier.cause == "width" and np.isfinite(barrier.size):
         yield "width_m", barrier.size, (), "Make it at least {} wide, clear."
-    elif barrier.element in scene.doors and barrier.cause == "demand":
+    elif barrier.element in scene.doors and barrier.cause in ("demand", "reach"):
         door = scene.doors[barrier.element]
         if "reach" not in barrier.reason.replace(barrier.element, ""):
             yield "force_n", door.force_n, (door.handle_m,), "Let it open with at most {}."
+        elif door.handle_m > USUAL_HANDLE_M:
+            yield "handle_m", door.handle_m, (), "Put its handle at most {} high."
     elif barrier.cause in ("step", "slope", "demand", "footing", "closed"):
-        flight = _flight_at(scene, barrier)
-        if flight is None and barrier.cause != "step":
-            if barrier.cause == "slope":
-                yield (
-                    "slope",
-                    float(np.tan(np.radians(barrier.size))),
-                    (0.76,),
-                    "Make it no steeper than {}.",
-                )
-        elif flight and not len(flight.risers_m) and barrier.cause != "step":
-            yield "slope", flight.slope, (round(flight.rise_m, 1),), "Make it no steeper than {}."
-        else:
-            yield from _stair_questions(
-                person, barrier, flight if flight and len(flight.risers_m) else None
-            )
+        flight, steeper = flight_at(scene, barrier), "Make it no steeper than {}."
+        if flight and len(flight.risers_m) and barrier.cause != "slope":
+            yield from _stair_questions(person, barrier.size, flight)
+        elif barrier.cause == "step":
+            yield from _stair_questions(person, barrier.size, None)
+        elif flight and not len(flight.risers_m):
+            yield "slope", flight.slope, (round(flight.rise_m, 1),), steeper
+        elif barrier.cause == "slope":
+            yield "slope", float(np.tan(np.radians(barrier.size))), (0.76,), steeper
+        elif (step_m := highest_step(lay_floor(scene), barrier.point, STRIDE_M)) > LEDGE_M:
+            yield from _stair_questions(person, step_m, None)
 
 
 def _stair_questions(
-    person: Person, barrier: Barrier, flight: Flight | None
+    person: Person, riser_m: float, flight: Flight | None
 ) -> Iterator[tuple[str, float, tuple[Any, ...], str]]:
-    riser_m, tread_m, count = barrier.size, USUAL_TREAD_M, 1
+    tread_m, count = USUAL_TREAD_M, 1
     words = "Make the step at most {} high."
     if flight:
         riser_m, count = float(flight.risers_m.max()), min(len(flight.risers_m), rigs.RISERS)
@@ -117,11 +119,6 @@ def _stair_questions(
         (rise_m,),
         f"Add {'a lift, or ' * bool(flight)}a ramp no steeper than {{}}.",
     )
-
-
-def _flight_at(scene: Scene, barrier: Barrier) -> Flight | None:
-    own = [x for x in find_flights(scene) if x.element == barrier.element]
-    return min(own, key=lambda x: norm(x.points - barrier.point).min(), default=None)
 
 
 def _hardest(

@@ -12,7 +12,7 @@ from lookwalk.place.barriers import find_barriers
 from lookwalk.place.graph import islands, search, trace
 from lookwalk.place.obstacles import Barred
 from lookwalk.place.scene import Place, describe_place
-from lookwalk.place.standing import goal_point, reached_in, standing_point
+from lookwalk.place.standing import goal_point, nodes_in, reached_in, standing_point
 from lookwalk.rotations import norm
 from lookwalk.tasks.assessing import MOST_WAYS, avoiding, open_ground
 from lookwalk.tasks.person import Person
@@ -29,6 +29,8 @@ def survey(
     """
     known, surface = Simulated(person, criteria or Criteria()), open_ground(scene, person)
     goals = _goals(surface)
+    if not goals:
+        raise InputError(f"{scene.name} has no spaces or waypoints to go to. Give a goal as x,y,z.")
     best: dict[str, Verdict] = {}
     try:
         starts = _starts(surface, start)
@@ -131,7 +133,18 @@ def _there_and_back(
         peaks.append(turn | {"element": scene.label_space(goal)} if is_there else turn)
     hardest = max(pieces, key=lambda each: (each.plan is not None, each.ratio))
     verdict = Verdict(**names, **judge(peaks, times[-1], known.criteria), plan=hardest.plan)
-    return replace(verdict, track=_paint(points, np.vstack([each.track for each in pieces])))
+    reason = verdict.reason
+    if (share := _joined_share(surface, goal, path[-1])) < 0.5:
+        reason += f" Only {share:.0%} of the floor of {goal} can be reached."
+    track = _paint(points, np.vstack([each.track for each in pieces]))
+    return replace(verdict, reason=reason, track=track)
+
+
+def _joined_share(surface: Walkable, goal: str, node: int) -> float:
+    """Of the floor in a space that has room for this body, the share that is joined to a point."""
+    inside = nodes_in(surface, goal)
+    roomy = inside[surface.margin_m[inside] >= 0]
+    return float(np.mean(islands(surface)[roomy] == islands(surface)[node])) if roomy.size else 1.0
 
 
 def _paint(points: np.ndarray, tracks: np.ndarray) -> np.ndarray:

@@ -8,8 +8,9 @@ from lookwalk.place.spaces import free_radius, widest_circle
 from lookwalk.rotations import dot, norm, unit
 from lookwalk.tasks.person import Person
 
-# A turn is measured between chords of this length. Up to this angle it takes no extra room.
-CHORD_M, SPACING_M, FREE_DEG = 0.7, 0.1, 30.0
+# A turn is measured between two chords, which start this far from it since routes cut corners.
+CHORD_M, CORNER_M, SPACING_M = 0.7, 0.3, 0.1
+FREE_DEG = 30.0  # a smaller turn takes no extra room
 LOOK_AROUND_M = 0.75
 
 
@@ -29,18 +30,24 @@ def tight_turns(
         along = np.arange(CHORD_M, distance[-1] - CHORD_M, SPACING_M)
         if not along.size:
             continue
-        before, here, after = (
-            interpolate(along + x, distance, leg) for x in (-CHORD_M, 0, CHORD_M)
-        )
-        cosine = dot(unit((here - before) * [1, 1, 0]), unit((after - here) * [1, 1, 0]))
-        turns = np.degrees(np.arccos(np.clip(cosine, -1, 1))).round(3)
+        here, turns = interpolate(along, distance, leg), _turns(leg, distance, along, CORNER_M)
+        sharpness = turns + _turns(leg, distance, along, 0)
         needed = np.interp(
             turns, [FREE_DEG, 180], [2 * person.clearance().radius_m, person.turning_m]
         )
         for start, stop in stretches(turns > FREE_DEG):
-            at = start + turns[start:stop].argmax()
+            at = start + sharpness[start:stop].argmax()
             if 2 * free_radius(scene, here[[at]], 1.0)[0] < needed[at]:
                 room_m, name = widest_circle(scene, here[at], LOOK_AROUND_M)
                 if 0 < room_m < needed[at] - 0.005:
                     found.append((float(needed[at]), room_m, name, here[at]))
     return found
+
+
+def _turns(leg: np.ndarray, distance: np.ndarray, along: np.ndarray, gap_m: float) -> np.ndarray:
+    first, second, third, fourth = (
+        interpolate(along + x, distance, leg[:, :2])
+        for x in (-gap_m - CHORD_M, -gap_m, gap_m, gap_m + CHORD_M)
+    )
+    cosine = dot(unit(second - first), unit(fourth - third))
+    return np.degrees(np.arccos(np.clip(cosine, -1, 1))).round(3)

@@ -31,6 +31,9 @@ def read_building(path: Path) -> Scene:
         each["label"] = f"{' '.join(each['name'].split()) or each['class']}{again} [{each['guid']}]"
     solids = [each for each in entries if each["kind"] not in ("space", "opening")]
     missing = {x["label"]: x["cause"] for x in entries if "cause" in x and x["kind"] != "opening"}
+    if facts["lost"]:
+        lines = listing([f"#{number}" for number in facts["lost"]], most=5)
+        missing[f"the lines {lines}"] = "the file refers to them, but lacks them"
     failed = [x["label"] for x in solids if "failed" in x.get("cause", "")]
     if len(failed) > sum(x["id"] in by_id for x in solids):
         raise InputError(

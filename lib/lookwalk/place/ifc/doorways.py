@@ -45,7 +45,11 @@ def measure_door(
     if kind == "revolving":
         # One compartment is as wide as the drum's radius.
         left, right = left + (right - left) / 4, right - (right - left) / 4
-    elif "DOUBLE_DOOR" in operation or (kind == "hinged" and right - left > WIDEST_LEAF_M):
+    elif len(spans := _side_by_side(leaves)) > 1 and operation != "DOUBLE_DOOR_SLIDING":
+        if "FIXED" not in operation:
+            is_hung_left = bool(np.diff(spans[0]) > np.diff(spans[-1]) + TOUCH_M)
+        left, right = (left, spans[0, 1]) if is_hung_left else (spans[-1, 0], right)
+    elif kind == "hinged" and ("DOUBLE_DOOR" in operation or right - left > WIDEST_LEAF_M):
         left, is_hung_left = (left + right) / 2, False
     if kind == "hinged":
         # Open at a right angle, the leaf takes up its thickness.
@@ -84,13 +88,23 @@ def _cut(triangles: np.ndarray, z: float) -> np.ndarray:
     is_cut = (start[..., 2] > z) != (end[..., 2] > z)
     start, end = start[is_cut], end[is_cut]
     x = start[:, 0] + (z - start[:, 2]) / (end - start)[:, 2] * (end - start)[:, 0]
+    return _merged(np.sort(x.reshape(-1, 2)).tolist(), 1e-4)
+
+
+def _merged(spans: list[list[float]], gap_m: float) -> np.ndarray:
     merged: list[list[float]] = []
-    for low, high in sorted(np.sort(x.reshape(-1, 2)).tolist()):
-        if merged and low <= merged[-1][1] + 1e-4:
+    for low, high in sorted(spans):
+        if merged and low <= merged[-1][1] + gap_m:
             merged[-1][1] = max(merged[-1][1], high)
         else:
             merged.append([low, high])
     return np.reshape(merged, (-1, 2))
+
+
+def _side_by_side(leaves: list[np.ndarray]) -> np.ndarray:
+    """Each leaf's stretch along the wall. Panes and panels belong to the leaf that they lie in."""
+    tall = [x[..., 0] for x in leaves if x[..., 2].max() > CUTS_M[1]]
+    return _merged([[x.min(), x.max()] for x in tall], -2 * TOUCH_M)
 
 
 def _between_frames(spans: np.ndarray, near: float, far: float) -> tuple[float, float]:

@@ -4,6 +4,7 @@ can crash ifcopenshell. Its arguments are the model and the file to write.
 
 import json
 import os
+import re
 import sys
 from typing import Any
 
@@ -113,6 +114,9 @@ def refuse(cause: str) -> None:
 
 def main(source: str, result: str) -> None:
     model = ifcopenshell.open(source)
+    lost = set(
+        re.findall(r"Instance reference #(\d+) used by .* not found", ifcopenshell.get_log())
+    )
     products = [each for each in model.by_type("IfcProduct") if kind_of(each)]
     shapes = mesh(model, [each for each in products if each.Representation])
     entries, arrays = [], [np.empty((0, 3, 3))]
@@ -125,7 +129,9 @@ def main(source: str, result: str) -> None:
                 entries[-1] |= {"axes": matrix[:3, :2].T.tolist(), "pieces": pieces(faces)}
         elif cause := why_absent(product):
             entries.append(describe(product) | {"triangles": 0, "cause": cause})
-    facts = json.dumps({"elements": entries, "storeys": storeys(model)})
+    facts = json.dumps(
+        {"elements": entries, "storeys": storeys(model), "lost": sorted(map(int, lost))}
+    )
     with open(result, "wb") as stream:  # noqa: PTH123
         np.savez_compressed(stream, triangles=np.concatenate(arrays), facts=facts)
 
