@@ -59,7 +59,9 @@ def test_the_entrance_is_on_the_terrain_below_the_porch(house):
     assert short_name(name) == "Front door"
     assert point[2] == pytest.approx(-0.3)
     wheels = place.find_walkable(house, place.Clearance(climb_m=0.02, wheeled=True))
-    assert place.find_route(wheels, point, "001").points[:, 0].min() < -6
+    assert (
+        place.find_route(wheels, point, "001").points[:, 0].min() < -5.8
+    )  # where it is 30 mm high
 
 
 def test_places_are_named_in_four_ways_and_none_is_on_furniture(house):

@@ -8,6 +8,7 @@ import numpy as np
 from lookwalk.curves import interpolate
 from lookwalk.place.barriers import find_barriers
 from lookwalk.place.doors import doors_crossed
+from lookwalk.place.floor import ledge
 from lookwalk.place.graph import lift_between, search_for, trace
 from lookwalk.place.scene import Place, describe_place
 from lookwalk.place.standing import drape, goal_point, reached_in, standing_point
@@ -94,9 +95,12 @@ def _smooth(surface: Walkable, rough: np.ndarray) -> np.ndarray:
         for _ in range(5):
             points = _relax(surface, _resample(surface, points), stiffness)
         points, faces = drape(surface, _resample(surface, points))
-        ledges = [abs(b - a) for a, b in pairwise(points[:, 2])]
+        normals, need = surface.normals[faces], surface.clearance
+        ledges = np.abs(ledge(np.diff(points, axis=0), normals[:-1], normals[1:]))
         is_clear = surface.bands(points, faces)[0].min() > -GRAZE_M
-        if is_clear and max(ledges, default=0) <= surface.clearance.climb_m + SPACING_M:
+        if is_clear and ledges.max(initial=0) <= need.climb_m + (
+            GRAZE_M if need.wheeled else SPACING_M
+        ):
             return points
     return rough
 
