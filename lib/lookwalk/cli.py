@@ -156,13 +156,17 @@ def _print_differences(differences: list[Difference]) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @parameter_option
 def inspect(file: Path, as_json: bool, parameters: Pairs) -> None:
-    """Show what was understood of a recording, a trial or a building.
+    """Show what was understood of a recording, a trial, a building or a rig.
 
     -p settles what the file leaves open.
     """
     from lookwalk.body.reading.trials import is_trial
+    from lookwalk.gaze.rig_files import is_rig
     from lookwalk.place.files import SCENE_SUFFIXES
 
+    if is_rig(file) or any(name.startswith("rig_") for name, _ in parameters):
+        _inspect_rig(file, as_json, parameters)
+        return
     if file.suffix.lower() in SCENE_SUFFIXES:
         _inspect_building(file, as_json, parameters)
         return
@@ -173,6 +177,16 @@ def inspect(file: Path, as_json: bool, parameters: Pairs) -> None:
         click.echo(f"Warning: {file}: {problem}.", err=True)
     if len(entries) > 1:
         click.echo(f"It holds {len(entries)} devices: to run it, set -p device NAME.", err=True)
+
+
+def _inspect_rig(file: Path, as_json: bool, parameters: Pairs) -> None:
+    from lookwalk import gaze
+
+    kinds = {"rig_bones": "list[str]", "rig_eyes": "list[str]", "rig_facing": "str"}
+    hints = {name.removeprefix("rig_"): x for name, x in _convert(parameters, kinds).items()}
+    found = gaze.describe_rig(gaze.load_rig(file, **hints))
+    plain = {name: "none" if x == [] else x for name, x in found.items()}
+    click.echo(json.dumps(found, indent=2) if as_json else _as_lines(plain))
 
 
 def _inspect_building(file: Path, as_json: bool, parameters: Pairs) -> None:
@@ -222,7 +236,9 @@ def _convert(parameters: Pairs, kinds: dict[str, str]) -> dict[str, Any]:
 
 
 def _as_lines(entry: dict[str, Any]) -> str:
-    shown = {name: "; ".join(x) if isinstance(x, list) else x for name, x in entry.items()}
+    shown = {
+        name: "; ".join(map(str, x)) if isinstance(x, list) else x for name, x in entry.items()
+    }
     return "\n".join(f"{name:<14} {x}" for name, x in shown.items() if x not in ("", None))
 
 

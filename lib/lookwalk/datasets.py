@@ -26,6 +26,9 @@ CREDITS = {
     "implant_jw": "Grand Challenge, Fregly et al. 2012, via Serrancolí 2020, no licence stated",
     "buildings": "Duplex by buildingSMART International 2020, CC BY 4.0; FZK house and Institute "
     "by IAI, Karlsruhe Institute of Technology, unrestricted with credit",
+    "eye_head": "gaze shifts of Hooge, Niehorster, Nyström and Hessels 2024, CC BY-NC-SA 4.0",
+    "saccades": "saccades of Larsson et al. 2013 and 2015 and Andersson et al. 2017, labelled by "
+    "their coder RA, GPL-3",
 }
 
 
