@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.ready
 UV := $(BIN)/python -m uv --system-certs
 
-.PHONY: demo public test test-full lint lab bench notebooks reference lock setup
+.PHONY: demo public test test-full lint lab bench notebooks reference lock setup validator
 
 demo: $(READY)
 	@$(BIN)/lookwalk run
@@ -32,6 +32,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/dynamics.py
 	$(BIN)/python benchmarks/planner.py
 	$(BIN)/python benchmarks/buildings.py
+	$(BIN)/python benchmarks/gaze_crowd.py
 	$(BIN)/python benchmarks/compendium.py
 	$(BIN)/python benchmarks/explorers.py
 
@@ -48,6 +49,10 @@ lock: $(READY)
 		--no-header --no-annotate --quiet -o requirements.lock
 
 setup: $(READY)
+
+# The Khronos glTF validator, for the tests.
+validator:
+	npm install --silent --no-save --no-package-lock --prefix tests/validator gltf-validator@2.0.0-dev.3.10
 
 $(READY): requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("lookwalk needs Python 3.11 or newer: try make PYTHON=python3.11")'

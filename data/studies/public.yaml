@@ -6,3 +6,4 @@ travel_actions: [walking, running]
 motion_datasets: [biomechzoo, gait2354, opencap, stairs, implant_ps, implant_jw]
 gait_norms: true
 public_building: duplex
+recorded_gaze: true

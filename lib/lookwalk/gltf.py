@@ -71,7 +71,7 @@ def linked_files(gltf: Gltf, path: Path) -> list[tuple[dict[str, Any], Path]]:
     for entry in (*gltf.document.get("buffers", []), *gltf.document.get("images", [])):
         if not (uri := entry.get("uri", "data:")).startswith("data:"):
             if urlsplit(uri).scheme or not (file := path.parent / unquote(uri)).is_file():
-                raise InputError(f"{path}: it needs {uri}, which is not a file beside it.")
+                raise InputError(f"it needs {uri}, which is not a file beside it.")
             found.append((entry, file))
     return found
 

@@ -16,8 +16,9 @@ from support import ROOT, edit, write_export
 def lab(browser, tmp_path_factory):
     project = tmp_path_factory.mktemp("lab")
     start_project(project)
-    for path in project.glob("notebooks/0[1-9]*.ipynb"):
-        edit(path, 'study: str = \\"demo\\"', 'study: str = \\"smoke\\"')
+    for path in project.glob("notebooks/*.ipynb"):
+        if not path.name.startswith("00"):
+            edit(path, 'study: str = \\"demo\\"', 'study: str = \\"smoke\\"')
     with jupyterlab(project, ROOT / "binder/workspace.json") as (address, token):
         yield project, address, token
 
@@ -92,6 +93,7 @@ def test_binders_workspace_opens_the_tour_which_needs_no_earlier_run(browser, la
         ("02_segmentation", 2, "recording", "steady_percentile"),
         ("03_profiles", 1, "action", "state_window_s"),
         ("08_measured_motion", 1, "stance", "cutoff_hz"),
+        ("10_gaze_control", 1, "binocular", "azimuth_deg"),
     ],
 )
 def test_run_all_then_move_a_control(browser, lab, notebook, explorers, menu, slider):

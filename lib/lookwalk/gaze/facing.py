@@ -12,6 +12,7 @@ FACINGS = {
     for x, axis in zip("xyz", np.eye(3), strict=True)
     for sign, k in (("+", 1), ("-", -1))
 }
+ALONG_SPINE = "it would face along its own spine. Set -p rig_facing to another axis."
 UPRIGHT, LEVEL = np.cos(np.radians(25)), np.sin(np.radians(3))
 
 
@@ -31,9 +32,9 @@ def find_axes(
         left = np.cross(up, forward)
     else:
         up, source = _up(nodes, head, frames, left), "its left and right bones"
-    if norm(forward := np.cross(left, up)) < 0.5:
-        raise InputError("it would face along its own spine. Set -p rig_facing to another axis.")
-    return np.array([unit(forward), np.cross(up, unit(forward)), up]), source
+    if not norm(forward := unit(np.cross(left, up))):
+        raise InputError(ALONG_SPINE)
+    return np.array([forward, np.cross(up, forward), up]), source
 
 
 def _frames(gltf: Gltf, nodes: Nodes, head: int) -> list[np.ndarray]:
@@ -55,6 +56,8 @@ def _up(nodes: Nodes, head: int, frames: list[np.ndarray], level: np.ndarray) ->
     spine = unit(nodes.place(head) - nodes.place(trunk[-1]))
     if not norm(spine):
         return frames[0][:, 1]
+    if abs(spine @ level) > UPRIGHT:
+        raise InputError(ALONG_SPINE)
     for axis in (sign * x for frame in frames for x in frame.T for sign in (1, -1)):
         if axis @ spine > UPRIGHT and abs(axis @ level) < LEVEL:
             return axis

@@ -12,13 +12,12 @@ from lookwalk.gaze.algebra import AHEAD, TINY, Quaternion, Vector
 from lookwalk.gaze.attention import IDLE_FOCUS_M, cell, place_between
 from lookwalk.gaze.eyes import SHARED_FOCUS, nearest_focus, turn_eyes
 from lookwalk.gaze.limits import limit_neck, neck_radius, torso_turn
-from lookwalk.gaze.shifts import bearing, follow, pursue
-from lookwalk.gaze.smoothing import glide
+from lookwalk.gaze.shifts import bearing, follow, pursue, saccade_done
 from lookwalk.gaze.solvers import eye_centre, solve
 from lookwalk.gaze.state import IDLE, PITCH, TORSO, WEIGHT, YAW
 
 SLIP_S = 0.1  # vision takes this long to undo what the reflex lets slip
-MOST_ROUNDS = 24
+MOST_ROUNDS, FORESEEN_S = 24, 0.05
 
 
 @kernel
@@ -64,6 +63,7 @@ def _remember(
     a.store(agent.frame, chest)
     a.store(agent.facing, facing)
     a.store(agent.origin, origin)
+    a.store(agent.eyes, eyes)
     a.store(agent.arm, a.rotate(a.invert(chest), a.minus(origin, base)))
 
 
@@ -80,10 +80,15 @@ def advance(agents: Any, pose: Any, targets: Any, times: Any, chain: Any, record
         chest = a.mixed(before, 1 - share, chest, math.copysign(share, a.overlap(before, chest)))
         base = a.plus(a.scaled(a.vector(agent.base), 1 - share), _base(pose, number), share)
         ahead = a.rotate(_posed(pose, number, len(chain[0]) - 1), AHEAD)
-        origin = a.plus(base, a.rotate(chest, a.vector(agent.arm)), 1.0)
+        # Turning moves the origin, and a lag of one frame in that would depend on the frame rate.
+        arm = a.plus(
+            a.vector(agent.arm), a.vector(agent.arm_speed), min(end_s - frame_s, FORESEEN_S)
+        )
+        origin = a.plus(base, a.rotate(chest, arm), 1.0)
         moved = a.minus(origin, a.vector(agent.origin))
         a.store(agent.frame, chest)
         a.store(agent.origin, origin)
+        a.store(agent.eyes, a.plus(a.vector(agent.eyes), moved, 1.0))
         ahead = a.plus(a.scaled(a.vector(agent.ahead), 1 - onward), ahead, onward)
         a.store(agent.ahead, a.unit(ahead))
         if agent.target == IDLE:
@@ -102,7 +107,7 @@ def _focus(agent: Any, head_yaw: float, least_m: float, time_s: float, settings:
     """The point that the eyes are on, from the origin of aims, in the chest's frame."""
     origin, yaw, pitch = a.vector(agent.origin), agent.yaw, agent.pitch
     nearness = 1 / max(a.length(a.minus(a.vector(agent.anchor), origin)), least_m)
-    left = 1 - glide((time_s - agent.saccade_at_s) / agent.saccade_s)
+    left = 1 - saccade_done(agent, time_s)
     if left > 0:
         old = a.vector(agent.left_behind)
         old_yaw, old_pitch = bearing(agent, old, agent.side_before)
@@ -119,7 +124,8 @@ def pose_all(agents: Any, pose: Any, times: Any, chain: Any, record: Any, out: A
     """Fill `out`: bones' rotations, eyes' rotations and places, lids, focus and saccades."""
     (time_s, step_s), settings, (reach, _, _, half_gap, _, has_eyes) = times, record[0], chain
     nearest, points = nearest_focus(half_gap, settings), np.empty((len(reach), 3))
-    least_m = max(abs(reach[-1, 0]) + nearest * (settings.binocular == SHARED_FOCUS), TINY)
+    is_shared = settings.binocular == SHARED_FOCUS
+    least_m = max(abs(reach[-1, 0]) + nearest * is_shared, TINY)
     fading = math.exp(-step_s / SLIP_S)
     slipping = (1 - settings.vor_gain) * ((1 - fading) * SLIP_S / step_s if step_s > 0 else 0.0)
     for number in range(len(agents)):
@@ -139,7 +145,9 @@ def pose_all(agents: Any, pose: Any, times: Any, chain: Any, record: Any, out: A
         slip = a.scaled(a.vector(agent.slip), fading)
         slip = a.plus(slip, a.minus(facing, a.vector(agent.facing)), slipping)
         a.store(agent.slip, slip)
+        arm = a.vector(agent.arm)
         _remember(agent, base, chest, facing, eyes, reach[-1, 0])
+        a.store(agent.arm_speed, a.scaled(a.minus(a.vector(agent.arm), arm), 1 / max(step_s, 1e-3)))
         agent.yaw, agent.pitch = bearing(agent, a.vector(agent.anchor), agent.side)
         focus = a.rotate(chest, _focus(agent, yaw + torso, least_m, time_s, settings))
         focus = a.plus(a.plus(focus, slip, a.length(focus)), facing, -reach[-1, 0])
@@ -150,7 +158,7 @@ def pose_all(agents: Any, pose: Any, times: Any, chain: Any, record: Any, out: A
             if not has_eyes:
                 a.store(out[1][number, eye], (0.0, 0.0, 0.0, 1.0))
         out[3][number] = events.lid(agent, time_s, settings)
-        out[4][number] = max(a.length(focus), nearest)
+        out[4][number] = max(a.length(focus), nearest if is_shared else a.length(half_gap))
         out[5][number] = 0 <= time_s - agent.saccade_at_s < agent.saccade_s
 
 

@@ -54,6 +54,7 @@ def measure_shifts(trace: xr.Dataset) -> pd.DataFrame:
         start = before + np.argmin(side * head[before:at])
         stop = at + np.argmax(side * head[at:after])
         share = side * (head[stop] - head[start]) / size
-        peak, furthest = (side * speed[start : stop + 1]).max(), (side * eye[at:after]).max()
+        peak = (side * speed[start : stop + 1]).max()
+        furthest = (side * eye[(before + at) // 2 : (at + after) // 2 + 1]).max()
         rows.append((time_s[at], side, size, (after - at) * step_s, share, peak, furthest))
     return pd.DataFrame(rows, columns=SHIFT_COLUMNS)

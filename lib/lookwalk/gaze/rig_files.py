@@ -50,13 +50,13 @@ def load_rig(
     """
     path = user_path(file, Path.cwd())
     gltf = read_gltf(path)
-    linked_files(gltf, path)
     try:
+        linked_files(gltf, path)
         return _bind(gltf, path, bones, eyes, facing.lower())
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{path}: its nodes or skins are damaged ({error!r}).") from None
+        raise InputError(f"{path}: it is damaged ({error!r}).") from None
 
 
 def _bind(
@@ -66,13 +66,7 @@ def _bind(
     chain, torso = find_chain(nodes, mapped, bones)
     head = chain[-1]
     eyes = find_eyes(nodes, mapped, eye_names, head)
-    for node in (*chain, *eyes):
-        parent = nodes.world[nodes.ancestors[node][0]] if nodes.ancestors[node] else np.eye(4)
-        most, _, least = np.linalg.svd(parent[:3, :3], compute_uv=False)
-        if not np.linalg.det(nodes.world[node]):
-            raise InputError(f"{nodes.names[node]} has a scale of zero.")
-        if most > 1.02 * least:
-            warn(f"{path.name}: {nodes.names[node]} has an unevenly scaled parent: aim is skewed.")
+    _check_scales(nodes, chain + eyes, path)
     if eyes and np.abs(nodes.place(eyes[0]) - nodes.place(eyes[1])).max() < 1e-9:
         warn(f"{path.name}: both eyes turn about one point, so the head aims without them.")
         eyes = []
@@ -91,6 +85,14 @@ def _bind(
         has_eyes=bool(eyes),
         binding=Binding(path, nodes, chain, eyes, lids, axes, chain_from, facing_from),
     )
+
+
+def _check_scales(nodes: Nodes, turned: list[int], path: Path) -> None:
+    if flat := [nodes.names[x] for x in turned if not np.linalg.det(nodes.world[x])]:
+        raise InputError(f"{flat[0]} has a scale of zero.")
+    parents = [parent for x in turned for parent in nodes.ancestors[x][:1]]
+    if uneven := [nodes.names[x] for x in parents if np.linalg.cond(nodes.world[x, :3, :3]) > 1.02]:
+        warn(f"{path.name}: {uneven[0]} is unevenly scaled, which skews the aim. Apply its scale.")
 
 
 def _viewpoint(document: dict[str, Any], head: np.ndarray) -> np.ndarray:

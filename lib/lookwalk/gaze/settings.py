@@ -73,13 +73,13 @@ class Turning:
     neck_down_deg: float = 60.0
     torso_yaw_deg: float = 60.0
     torso_onset_deg: float = 45.0  # the torso takes what the head turns beyond this
-    head_share: float = 0.8
-    half_share_deg: float = 9.0
+    head_share: float = 0.814
+    half_share_deg: float = 7.5
     head_smoothing: str = "spring"
-    head_time_s: float = 0.1  # the spring's time constant
+    head_time_s: float = 0.106  # the spring's time constant
     slerp_deg_s: float = 180.0
     head_lag_s: float = 0.06  # after the eyes, to a surprise
-    head_lead_s: float = 0.05  # before the eyes, to a predictable target
+    head_lead_s: float = 0.051  # before the eyes, to a predictable target
     torso_lag_s: float = 0.1  # after the head
 
     def __post_init__(self) -> None:

@@ -7,7 +7,7 @@ from lookwalk.compiled import kernel
 from lookwalk.gaze import algebra as a
 from lookwalk.gaze.algebra import AHEAD, LEFT, TINY, UP, Vector
 from lookwalk.gaze.limits import torso_turn
-from lookwalk.gaze.smoothing import approach, slerp, spring
+from lookwalk.gaze.smoothing import approach, glide, slerp, spring
 from lookwalk.gaze.state import IDLE, PITCH, TORSO, WEIGHT, YAW
 
 SPRING, SLERP = range(2)
@@ -15,6 +15,8 @@ SPRING, SLERP = range(2)
 OTHER_SHOULDER_RAD, WIDEST_RAD = math.radians(150), math.radians(175)
 # Yaw means little near straight up or down, so from this cosine of the pitch the head ignores it.
 POLE = 0.3
+# The main sequence saturates: a larger saccade holds the top speed of one of this size.
+FASTEST_DEG, GLIDE_PEAK = 20.0, 15 / 8
 TORSO_SLOWNESS, FADING_RAD, EPSILON_S = 1.5, 1.0, 1e-9
 
 
@@ -35,12 +37,18 @@ def shift(agent: Any, point: Vector, time_s: float, is_foreseen: bool, settings:
         agent.side = math.copysign(1.0, yaw)
     yaw = bearing(agent, point, agent.side)[0]
     across = (yaw - agent.yaw) * math.cos((pitch + agent.pitch) / 2)
-    size_deg = math.degrees(math.hypot(across, pitch - agent.pitch))
+    old = a.unit(a.minus(a.vector(agent.anchor), a.vector(agent.eyes)))
+    at_eyes = math.acos(min(max(a.dot(old, a.unit(a.minus(point, a.vector(agent.eyes)))), -1), 1))
+    size_deg = math.degrees(max(math.hypot(across, pitch - agent.pitch), at_eyes))
     a.store(agent.left_behind, a.vector(agent.anchor))
     a.store(agent.anchor, point)
     a.store(agent.seen, point)
     agent.yaw, agent.pitch = yaw, pitch
-    agent.saccade_s = settings.saccade_base_s + settings.saccade_s_per_deg * size_deg
+    ramps_s = settings.saccade_base_s + settings.saccade_s_per_deg * min(size_deg, FASTEST_DEG)
+    beyond_deg = max(size_deg - FASTEST_DEG, 0.0)
+    agent.cruise_s = ramps_s * beyond_deg / (GLIDE_PEAK * FASTEST_DEG)
+    agent.cruise_share = beyond_deg / (beyond_deg + FASTEST_DEG)
+    agent.saccade_s = ramps_s + agent.cruise_s
     agent.saccade_at_s = time_s + is_foreseen * settings.head_lead_s
     # A turn that is already due is not put off, or quick saccades would keep the body waiting.
     head_at_s = time_s + (not is_foreseen) * settings.head_lag_s
@@ -48,6 +56,17 @@ def shift(agent: Any, point: Vector, time_s: float, is_foreseen: bool, settings:
         agent.head_at_s = head_at_s
     if agent.torso_at_s < time_s - EPSILON_S:
         agent.torso_at_s = head_at_s + settings.torso_lag_s
+
+
+@kernel
+def saccade_done(agent: Any, time_s: float) -> float:
+    """The share of the last saccade that has been made."""
+    since_s, ramps_s = time_s - agent.saccade_at_s, agent.saccade_s - agent.cruise_s
+    if since_s >= agent.saccade_s:
+        return 1.0
+    cruised_s = min(max(since_s - ramps_s / 2, 0.0), agent.cruise_s)
+    ramped = (1 - agent.cruise_share) * glide((since_s - cruised_s) / ramps_s)
+    return ramped + agent.cruise_share * cruised_s / max(agent.cruise_s, TINY)
 
 
 @kernel

@@ -100,6 +100,6 @@ def _angles(rig: Rig, found: dict[str, np.ndarray], eyes: Eyes) -> dict[str, np.
 def _vergence_error(places: np.ndarray, lines: np.ndarray, focus_m: np.ndarray) -> np.ndarray:
     """By how much the right eye misses the point of the left eye's line that is in focus."""
     half, left = (places[..., 0, :] - places[..., 1, :]) / 2, lines[..., 0, :]
-    along = np.sqrt(dot(half, left) ** 2 - dot(half, half) + focus_m**2) - dot(half, left)
+    along = np.sqrt(abs(dot(half, left) ** 2 - dot(half, half) + focus_m**2)) - dot(half, left)
     wanted = unit(2 * half + along[..., None] * left)
     return np.degrees(2 * np.arcsin(np.minimum(norm(wanted - lines[..., 1, :]) / 2, 1)))

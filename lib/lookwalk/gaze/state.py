@@ -19,7 +19,7 @@ AGENT = np.dtype(
         ("key", np.uint64),  # with a count, it gives each random draw
         # The last frame's pose, and the point that aims are taken from: it is on the line of
         # sight, abreast of the head's joint, so that a target at the eyes does not spin the head.
-        *[(name, float, 3) for name in ("base", "ahead", "arm", "origin")],
+        *[(name, float, 3) for name in ("base", "ahead", "arm", "arm_speed", "origin", "eyes")],
         *[(name, float, 4) for name in ("chest", "frame")],
         # Attention, as of the last tick.
         *[(name, np.int64) for name in ("target", "reason", "lotteries")],
@@ -29,6 +29,8 @@ AGENT = np.dtype(
         *[(name, float, 3) for name in ("anchor", "left_behind", "seen")],
         *[(name, float) for name in ("yaw", "pitch", "side", "side_before")],
         *[(name, float) for name in ("saccade_at_s", "saccade_s", "head_at_s", "torso_at_s")],
+        # How long the saccade holds its top speed, and the share of the way that it covers so.
+        *[(name, float) for name in ("cruise_s", "cruise_share")],
         # The head's yaw and pitch, their weight against the pose, and the torso's yaw.
         *[(name, float, 4) for name in ("goal", "angle", "speed", "slerped")],
         *[(name, float, 3) for name in ("slip", "facing")],

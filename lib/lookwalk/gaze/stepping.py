@@ -115,12 +115,16 @@ def step_gaze(
     return Look(*out, agents["target"].copy())  # type: ignore[call-arg]
 
 
-def fit(name: str, value: ArrayLike, shape: dict[str, int]) -> np.ndarray:
-    """As an array for compiled code, in which an axis of length one stands for all."""
+def _numbers(name: str, value: ArrayLike) -> np.ndarray:
     try:
-        array = np.require(value, float, ("C", "W", "E"))
+        return np.require(value, float, ("C", "W", "E"))
     except (TypeError, ValueError):
         raise InputError(f"{name} must be an array of numbers.") from None
+
+
+def fit(name: str, value: ArrayLike, shape: dict[str, int]) -> np.ndarray:
+    """As an array for compiled code, in which an axis of length one stands for all."""
+    array = _numbers(name, value)
     sizes = (1,) * (len(shape) - array.ndim) + array.shape
     fits = (
         x == y or (x == 1 and bool(axis))
@@ -147,8 +151,9 @@ def read_pose(
 
 
 def _targets(gazers: Gazers, targets: ArrayLike) -> np.ndarray:
-    count = np.shape(targets)[-2] if np.ndim(targets) > 1 else 1
-    now = fit("targets", targets, {"agent": len(gazers._agents), "target": count, "": 3})
+    points = np.atleast_2d(_numbers("targets", targets))
+    count = points.shape[-2]
+    now = fit("targets", points, {"agent": len(gazers._agents), "target": count, "": 3})
     if gazers._targets is not None and now.shape != gazers._targets.shape:
         raise InputError(
             f"targets had the shape {gazers._targets.shape}, and now have {now.shape}. Keep a "
@@ -166,8 +171,7 @@ def _at_least_zero(name: str, values: np.ndarray) -> np.ndarray:
 def _visible(gazers: Gazers, sees: Sees | None, shape: dict[str, int]) -> np.ndarray:
     if sees is None:
         return np.ones((1, 1))
-    agents = gazers._agents
-    eyes = agents["origin"] + gazers._chain[0][-1, 0] * agents["facing"]
+    eyes = gazers._agents["eyes"].copy()
     places = np.broadcast_to(gazers._scene[0], (*shape.values(), 3))
     if (answer := sees(eyes, places)) is None:
         raise InputError("sees must return true or false for each agent and target.")

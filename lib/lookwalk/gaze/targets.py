@@ -92,9 +92,9 @@ def sample_targets(
         f"At {rate_hz:g} Hz, the duration in seconds", duration_s, 0, MOST_FRAMES / rate_hz
     )
     time_s = np.arange(round(duration_s * rate_hz) + 1) / rate_hz
-    table = table.reindex(columns=["time_s", "name", *OWN_AXES, *CUES]).fillna({"name": ""})
+    table = table.reindex(columns=["time_s", "name", *OWN_AXES, *CUES]).astype({"name": object})
     names, places, cues = [], [], []
-    for name, own in table.groupby("name", sort=False):
+    for name, own in table.groupby(table["name"].fillna(""), sort=False):
         own = own.sort_values("time_s", kind="stable")
         keys, points = own["time_s"].to_numpy(float), own[OWN_AXES].to_numpy(float)
         rows = np.searchsorted(keys, time_s + 1e-9) - 1

@@ -6,6 +6,7 @@ from lookwalk.views.charts import draw_agreement, draw_flow, draw_intervals
 from lookwalk.views.demands import draw_demand, draw_verdicts
 from lookwalk.views.explorer import explore, menu, slider
 from lookwalk.views.floor_plans import floor_plans
+from lookwalk.views.gaze_explorer import explore_gaze
 from lookwalk.views.head import draw_states, draw_surroundings, draw_yaw
 from lookwalk.views.head_explorers import explore_cleaning, explore_parameters, explore_states
 from lookwalk.views.plans import draw_footsteps, draw_frames
@@ -31,6 +32,7 @@ __all__ = [
     "explore_agents",
     "explore_cleaning",
     "explore_export",
+    "explore_gaze",
     "explore_parameters",
     "explore_states",
     "floor_plans",

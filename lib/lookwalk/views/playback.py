@@ -29,11 +29,14 @@ def heads_svg(
         parts.append(
             f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="1.3"/>'
         )
+    return picture("".join(parts), PLOT_TOP + PLOT_HEIGHT + 25)
+
+
+def picture(content: str, height: int) -> str:
     return (
-        '<svg xmlns="http://www.w3.org/2000/svg" '
-        f'viewBox="0 0 {WIDTH} {PLOT_TOP + PLOT_HEIGHT + 25}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
         f'width="{WIDTH}" font-family="sans-serif" font-size="12" text-anchor="middle">'
-        f'<rect width="100%" height="100%" fill="white"/>{"".join(parts)}</svg>'
+        f'<rect width="100%" height="100%" fill="white"/>{content}</svg>'
     )
 
 
@@ -43,9 +46,18 @@ def _towards(azimuth_deg: float, distance: float) -> tuple[float, float]:
     return round(-distance * np.sin(angle), 1), round(-distance * np.cos(angle), 1)
 
 
-def _timing(times: np.ndarray, seconds: float) -> str:
+def timing(times: np.ndarray, seconds: float) -> str:
     keys = ";".join(f"{time / seconds:.5f}" for time in times)
     return f'keyTimes="{keys}" dur="{seconds:g}s" repeatCount="indefinite"'
+
+
+def moving(shape: str, kind: str, values: np.ndarray, times: str) -> str:
+    """A shape that rotates or translates through the rows of `values`."""
+    frames = ";".join(" ".join(f"{x:.1f}" for x in row) for row in values)
+    return (
+        f'<g>{shape}<animateTransform attributeName="transform" type="{kind}" values="{frames}" '
+        f"{times}/></g>"
+    )
 
 
 def _dial(name: str, yaw: xr.DataArray, colour: str, around: Surroundings, seconds: float) -> str:
@@ -53,14 +65,15 @@ def _dial(name: str, yaw: xr.DataArray, colour: str, around: Surroundings, secon
     rim = " ".join(
         "{},{}".format(*_towards(angle, RADIUS)) for angle in np.linspace(-half, half, 25)
     )
-    turns = ";".join(f"{-angle:.1f}" for angle in [*yaw.values, yaw.values[-1]])
+    head = (
+        f'<polygon points="0,0 {rim}" fill="{colour}" opacity="0.2"/>'
+        f'<circle r="11" fill="{colour}"/><path d="M-5,-9 0,-18 5,-9" fill="{colour}"/>'
+    )
+    turns = -np.append(yaw.values, yaw.values[-1])[:, None]
     parts = [
         f'<text y="{-RADIUS - 22}" font-weight="bold" fill="{colour}">{html.escape(name)}</text>',
         f'<circle r="{RADIUS}" fill="none" stroke="#ccc"/>',
-        f'<g><polygon points="0,0 {rim}" fill="{colour}" opacity="0.2"/>',
-        f'<circle r="11" fill="{colour}"/><path d="M-5,-9 0,-18 5,-9" fill="{colour}"/>',
-        f'<animateTransform attributeName="transform" type="rotate" values="{turns}" ',
-        f"{_timing(np.append(time, seconds), seconds)}/></g>",
+        moving(head, "rotate", turns, timing(np.append(time, seconds), seconds)),
     ]
     for point, seen in points_in_view(yaw, around).groupby("point"):
         flags = seen.values.ravel()
@@ -72,7 +85,7 @@ def _dial(name: str, yaw: xr.DataArray, colour: str, around: Surroundings, secon
             f'<circle cx="{x}" cy="{y}" r="9" fill="{fills[0]}" stroke="#444" ',
             f'stroke-dasharray="{0 if is_level else 2}">',
             '<animate attributeName="fill" calcMode="discrete" ',
-            f'values="{";".join(fills)}" {_timing(time[changes], seconds)}/></circle>',
+            f'values="{";".join(fills)}" {timing(time[changes], seconds)}/></circle>',
             f'<text x="{x}" y="{y + 4}">{point}</text>',
         ]
     return "".join(parts)

@@ -45,6 +45,14 @@ COLOURS = {
     "failed": "#CC6677",
     "unreachable": "#555555",
     "barrier": "#D50032",
+    "gaze": "#222222",
+    "eye": "#0072B2",
+    "head": "#E69F00",
+    "torso": "#009E73",
+    "simulated": "#D55E00",
+    "unclamped": "#CC6677",
+    "per_eye": "#DDCC77",
+    "shared_focus": "#332288",
 }
 UNITS = {
     "_nm_per_kg": "N·m/kg",
