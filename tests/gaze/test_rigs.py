@@ -98,7 +98,6 @@ def test_the_shared_rigs_from_the_command_line(public_data, tmp_path, name, bone
     options = ["-p", "rig", file, "-p", "targets", write_targets(tmp_path / "at.csv", points)]
     run = run_folder(lookwalk("run", "smoke", "--only", "10", "--out", tmp_path, *options))
     (baked,) = run.glob(f"10*/*_gaze{file.suffix}")
-    print("MISS", worst_miss_deg(baked, bones, forward, points, offset), validate(file))
     assert worst_miss_deg(baked, bones, forward, points, offset) < 1
     assert validate(baked) == validate(file)
     (old, old_binary), (new, new_binary) = read(file), read(baked)

@@ -12,7 +12,7 @@ from lookwalk.gaze.algebra import AHEAD, TINY, Quaternion, Vector
 from lookwalk.gaze.attention import IDLE_FOCUS_M, cell, place_between
 from lookwalk.gaze.eyes import SHARED_FOCUS, nearest_focus, turn_eyes
 from lookwalk.gaze.limits import limit_neck, neck_radius, torso_turn
-from lookwalk.gaze.shifts import bearing, follow, pursue, saccade_done
+from lookwalk.gaze.shifts import SPRING, bearing, follow, pursue, saccade_done
 from lookwalk.gaze.solvers import eye_centre, solve
 from lookwalk.gaze.state import IDLE, PITCH, TORSO, WEIGHT, YAW
 
@@ -74,16 +74,16 @@ def advance(agents: Any, pose: Any, targets: Any, times: Any, chain: Any, record
     step_s = next_frame_s - frame_s
     share = (end_s - frame_s) / step_s if step_s > 0 else 1.0
     onward = (end_s - start_s) / (next_frame_s - start_s) if next_frame_s > start_s else 1.0
+    # Turning moves the origin, and a lag of one frame in that would depend on the frame rate. But
+    # slerp has no inertia, so its speed foretells nothing.
+    foreseen_s = min(end_s - frame_s, FORESEEN_S) * (settings.head_smoothing == SPRING)
     for number in range(len(agents)):
         agent, before = agents[number], a.quaternion(agents[number].chest)
         chest = _posed(pose, number, max(chain[4] - 1, 0))
         chest = a.mixed(before, 1 - share, chest, math.copysign(share, a.overlap(before, chest)))
         base = a.plus(a.scaled(a.vector(agent.base), 1 - share), _base(pose, number), share)
         ahead = a.rotate(_posed(pose, number, len(chain[0]) - 1), AHEAD)
-        # Turning moves the origin, and a lag of one frame in that would depend on the frame rate.
-        arm = a.plus(
-            a.vector(agent.arm), a.vector(agent.arm_speed), min(end_s - frame_s, FORESEEN_S)
-        )
+        arm = a.plus(a.vector(agent.arm), a.vector(agent.arm_speed), foreseen_s)
         origin = a.plus(base, a.rotate(chest, arm), 1.0)
         moved = a.minus(origin, a.vector(agent.origin))
         a.store(agent.frame, chest)

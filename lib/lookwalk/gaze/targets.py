@@ -45,12 +45,13 @@ def read_targets(file: str | Path, rig: Rig) -> pd.DataFrame:
                 where = f"{path}, line {rows.lines[row]}"
                 raise InputError(f"{where}: {name} is {cells[row]!r}, which is not a number.")
     if set(FILE_AXES) <= set(table):
-        axes = rig.binding.axes if rig.binding else np.eye(3)
-        table[OWN_AXES] = table[FILE_AXES].to_numpy() @ axes.T
+        table[OWN_AXES] = table[FILE_AXES].to_numpy()
     try:
         _check(table)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    if rig.binding and set(FILE_AXES) <= set(table):
+        table[OWN_AXES] = table[OWN_AXES].to_numpy() @ rig.binding.axes.T
     return table.drop(columns=FILE_AXES, errors="ignore")
 
 

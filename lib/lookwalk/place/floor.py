@@ -102,7 +102,10 @@ def _across_cracks(scene: Scene, probes: np.ndarray) -> tuple[np.ndarray, np.nda
 
 def ledge(move: np.ndarray, normal: np.ndarray, other: np.ndarray) -> np.ndarray:
     """The part of a move's rise that the slope at neither end explains."""
-    ends = [-dot(move[..., :2], each[..., :2]) / each[..., 2] for each in (normal, other)]
+    ends = [
+        -dot(move[..., :2], each[..., :2]) / np.where(each[..., 2] == 0, 1e-9, each[..., 2])
+        for each in (normal, other)
+    ]
     return move[..., 2] - np.clip(move[..., 2], np.minimum(*ends), np.maximum(*ends))
 
 
