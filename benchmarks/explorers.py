@@ -13,6 +13,7 @@ SLIDERS = {
     "02_segmentation": ["state_window_s", "rapid_percentile"],
     "03_profiles": ["steady_percentile"],
     "04_loso_evaluation": ["scan_amplitude_deg"],
+    "10_gaze_control": ["azimuth_deg"],
 }
 
 

@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from lookwalk import head, place, tasks
+from lookwalk import body, gaze, head, place, tasks
 from lookwalk.body.reading.marker_sets import load_marker_set
 from lookwalk.runs.runner import plan_run
 from support import ROOT
@@ -58,6 +58,14 @@ def test_the_examples_for_buildings_load(kind, holds, tmp_path):
     ((text,),) = (each.values for each in blocks(f"yaml {kind}"))
     (tmp_path / "example.yaml").write_text(text)
     assert holds(tmp_path / "example.yaml")
+
+
+@pytest.mark.parametrize("text", blocks("csv targets"))
+def test_the_example_of_targets_loads(text, tmp_path):
+    (tmp_path / "example.csv").write_text(text)
+    rig = gaze.build_rig(body.build_skeleton(height_m=1.75, mass_kg=75))
+    scene = gaze.sample_targets(gaze.read_targets(tmp_path / "example.csv", rig))
+    assert list(scene["position"].sel(time=2, target="visitor").values) == [0, 1.6, 3]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
