@@ -230,3 +230,8 @@ def test_targets_appear_move_jump_and_leave(tmp_path, separator, mark, encoding)
 def test_bad_targets_are_refused(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         targets_of(tmp_path, text)
+
+
+def test_targets_may_have_a_row_of_units(tmp_path):
+    found = targets_of(tmp_path, "time,x,y,z,sound\ns,m,m,m,-\n0,1,2,3,1\n")
+    assert (list(found["position"].values[0, 0]), found["sound"].values[0, 0]) == ([1, 2, 3], 1)

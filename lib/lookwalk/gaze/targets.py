@@ -1,5 +1,6 @@
 """Targets over time: a table of key frames, from a file or not, sampled at a frame rate."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def read_targets(file: str | Path, rig: Rig) -> pd.DataFrame:
     layout = find_layout(path, _count_headings, wanted)
     columns = _headings(layout.names)
     for name in layout.names:
-        if name and squash(name) not in SPELLINGS:
+        if name and not _headings([name]):
             warn(f"{path.name}: the column {name!r} is not used. {valid_choices(name, COLUMNS)}")
     rows = read_table(layout, columns.values(), strict=True)
     texts = {name: rows.text[at] for name, at in columns.items()}
@@ -56,7 +57,8 @@ def read_targets(file: str | Path, rig: Rig) -> pd.DataFrame:
 
 
 def _headings(names: Sequence[str]) -> dict[str, int]:
-    return {SPELLINGS[squash(x)]: at for at, x in enumerate(names) if squash(x) in SPELLINGS}
+    plain = (squash(re.sub(r" \([sm-]\)$", "", name)) for name in names)
+    return {SPELLINGS[x]: at for at, x in enumerate(plain) if x in SPELLINGS}
 
 
 def _count_headings(names: Sequence[str]) -> int:
