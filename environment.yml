@@ -29,6 +29,7 @@ dependencies:
   - pydantic>=2.8
   - python-dateutil>=2.9
   - pyyaml>=6.0
+  - scikit-learn>=1.5
   - scipy>=1.15
   - seaborn>=0.13.2
   - shapely>=2.1

@@ -57,6 +57,16 @@ def clean(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.Dataset:
     )
 
 
+def unfiltered_yaw(cohort: xr.Dataset, cleaning: Cleaning) -> np.ndarray:
+    """The cleaned yaw, with what the low-pass filter took out put back."""
+    yaw, (b, a) = cohort["yaw"].values.copy(), _butterworth(cleaning.yaw_cutoff_hz)
+    for _, samples in _blocks(*stretches(cohort)[:2]):
+        block = cohort["raw_yaw"].values[samples]
+        _replace_artifacts(block, cleaning)
+        yaw[samples] += block - _filter_both_ways(b, a, block)
+    return yaw
+
+
 def measure_drift(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.DataArray:
     """How far each recording's heading ranges: peak to peak of the running median of raw yaw."""
     require_variables(cohort, "resample", "raw_yaw")

@@ -40,6 +40,8 @@ def start_crowd(
     """Agents that face forward, with a `Profile` or `Rules` for each action they can take."""
     if not behaviours:
         raise InputError("A crowd needs a profile for at least one action.")
+    if not all(isinstance(each, Behaviour) for each in behaviours.values()):
+        raise InputError("start_crowd takes a Profile or Rules; for lifelike, use start_lifelike.")
     require_range("count", count, 1)
     require_range("turn_limit_deg", turn_limit_deg, 0)
     require_range("steady_sway_deg", steady_sway_deg, 0)
@@ -73,7 +75,7 @@ def step_crowd(
     require_range("dt_s", dt_s, 0)
     if np.shape(draws) != (len(crowd.state), 3):
         raise InputError(f"draws must have shape ({len(crowd.state)}, 3), not {np.shape(draws)}.")
-    row, motion = _rows(crowd, action), crowd._motion
+    row, motion = action_rows(action, crowd.actions, len(crowd.state)), crowd._motion
     due = np.flatnonzero((motion["elapsed_s"] >= motion["dwell_s"] - 1e-9) | (row != crowd._row))
     if due.size:
         crowd._row[:] = row
@@ -91,16 +93,16 @@ def step_crowd(
     return crowd.yaw_deg.copy()
 
 
-def _rows(crowd: Crowd, action: str | ArrayLike) -> np.ndarray:
+def action_rows(action: str | ArrayLike, actions: tuple[str, ...], count: int) -> np.ndarray:
     if isinstance(action, str):
-        require_choice("action", action, crowd.actions)
-        return np.array(crowd.actions.index(action))
+        require_choice("action", action, actions)
+        return np.array(actions.index(action))
     row = np.asarray(action)
-    is_shaped = row.shape in ((), crowd.state.shape) and row.dtype.kind in "iu"
-    if not is_shaped or row.min() < 0 or row.max() >= len(crowd.actions):
+    is_shaped = row.shape in ((), (count,)) and row.dtype.kind in "iu"
+    if not is_shaped or row.min() < 0 or row.max() >= len(actions):
         raise InputError(
-            f"action must be a name, or for each of the {len(crowd.state)} agents "
-            f"an index from 0 to {len(crowd.actions) - 1}."
+            f"action must be a name, or for each of the {count} agents "
+            f"an index from 0 to {len(actions) - 1}."
         )
     return row
 

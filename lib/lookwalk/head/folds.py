@@ -12,6 +12,7 @@ from lookwalk.errors import InputError, listing
 from lookwalk.head.behaviours import Behaviour
 from lookwalk.head.cleaning import Cleaning, clean
 from lookwalk.head.cohort import RATE_HZ
+from lookwalk.head.individuals import Individual, Lifelike
 from lookwalk.head.profiles import Profiles, fit_profiles
 from lookwalk.head.scores import Traits, agreement, histograms
 from lookwalk.head.sessions import session_parameters
@@ -38,7 +39,11 @@ class Fold:
 
 
 def hold_out_each(
-    cohort: xr.Dataset, segmentation: Segmentation | None = None, *, yaw_bin_deg: float = 5.0
+    cohort: xr.Dataset,
+    segmentation: Segmentation | None = None,
+    *,
+    individuals: Mapping[tuple[str, str], Individual] | None = None,
+    yaw_bin_deg: float = 5.0,
 ) -> list[Fold]:
     """One fold for each participant who shares an action with someone else."""
     segmentation = segmentation or Segmentation()
@@ -54,7 +59,9 @@ def hold_out_each(
             continue
         thresholds = fit_thresholds(windows, segmentation, calibration=others)
         sessions = session_parameters(label_windows(windows, thresholds, segmentation), switches)
-        profiles = fit_profiles(sessions[others], switches, origin=cohort.attrs["origin"])
+        profiles = fit_profiles(
+            sessions[others], switches, individuals=individuals, origin=cohort.attrs["origin"]
+        )
         shares = sessions[list(STATES)].to_numpy()
         traits = Traits(actions, yaw, speed, switches["mean_interval"].values, shares)
         sides = traits.where(~others), traits.where(others)
@@ -73,7 +80,7 @@ def hold_out_each(
 
 def simulate_folds(
     folds: Sequence[Fold],
-    agent: Callable[[Profiles, str], Behaviour],
+    agent: Callable[[Profiles, str], Behaviour | Lifelike],
     simulation: Simulation | None = None,
 ) -> dict[str, xr.Dataset]:
     """Each held-out participant's runs. `agent` picks a behaviour from the fold's profiles.
@@ -93,7 +100,7 @@ def score_runs(
     """A row for each participant, action and scoring.
 
     `measured` puts the simulated yaw through the same cleaning and segmentation as a person's;
-    `declared` believes the agent's own log of states and dwell times.
+    `declared` believes the agent's own log of states and dwell times, if those are the paper's.
     """
     # An agent does not walk, so it has no heading of travel to remove.
     cleaning = replace(cleaning or Cleaning(), travel_actions=())
@@ -104,7 +111,8 @@ def score_runs(
             raise InputError(f"simulation_s ({seconds:g}) must be at least state_window_s.")
         cohort = clean(as_cohort(run), cleaning)
         rows += _rows(fold, "measured", _measured(fold, cohort))
-        rows += _rows(fold, "declared", _declared(fold, cohort, run))
+        if "mean_dwell" in run:
+            rows += _rows(fold, "declared", _declared(fold, cohort, run))
     return pd.DataFrame(rows)
 
 

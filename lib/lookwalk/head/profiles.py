@@ -1,7 +1,10 @@
 """Profiles: what an agent needs to know of an action, and their JSON file."""
 
+import json
 import math
-from dataclasses import asdict, dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -10,7 +13,8 @@ import pandas as pd
 import xarray as xr
 
 from lookwalk.errors import InputError, require_range
-from lookwalk.formats import FORMAT_VERSIONS, check_format, read_json, write_json
+from lookwalk.formats import FORMAT_VERSIONS, check_format, read_json, write_atomically
+from lookwalk.head.individuals import Individual, Lifelike, gather
 from lookwalk.head.sessions import PARAMETERS, participant_means
 
 Origin = Literal["measured", "synthetic", "published"]
@@ -49,19 +53,27 @@ class Profile:
 
 @dataclass(frozen=True, kw_only=True)
 class Profiles:
-    """A profile for each action, and the common one that pools them."""
+    """The paper's profile of each action, the common one that pools them, and the lifelike ones."""
 
     __pydantic_config__: ClassVar = {"extra": "forbid"}
 
     origin: Origin
     actions: dict[str, Profile]
     common: Profile
+    lifelike: dict[str, Lifelike] = field(default_factory=dict)
 
 
 def fit_profiles(
-    sessions: pd.DataFrame, switches: xr.Dataset, *, origin: Origin = "measured"
+    sessions: pd.DataFrame,
+    switches: xr.Dataset,
+    *,
+    individuals: Mapping[tuple[str, str], Individual] | None = None,
+    origin: Origin = "measured",
 ) -> Profiles:
-    """Profiles from these rows of `session_parameters`, and from those recordings' intervals."""
+    """Profiles from these rows of `session_parameters`, and from those recordings' intervals.
+
+    With the result of `fit_individuals`, those rows' people also make the lifelike profiles.
+    """
     names = ["participant", "action", "session"]
     recordings = pd.MultiIndex.from_arrays([switches[name].values for name in names])
     is_used = recordings.isin(pd.MultiIndex.from_frame(sessions[names]))
@@ -79,7 +91,11 @@ def fit_profiles(
         for action, row in means.iterrows()
     }
     common = _profile(means.mean(), people["switching_interval_s"].std(), intervals)
-    return Profiles(origin=origin, actions=actions, common=common)
+    used = set(zip(sessions["participant"], sessions["action"], strict=True))
+    known = {key: each for key, each in (individuals or {}).items() if key in used}
+    cast = {name: [each for key, each in known.items() if key[1] == name] for name in actions}
+    lifelike = {name: gather(own) for name, own in cast.items() if own}
+    return Profiles(origin=origin, actions=actions, common=common, lifelike=lifelike)
 
 
 def _profile(means: pd.Series, interval_sd: float, intervals: np.ndarray) -> Profile:
@@ -90,7 +106,10 @@ def _profile(means: pd.Series, interval_sd: float, intervals: np.ndarray) -> Pro
 
 
 def save_profiles(profiles: Profiles, path: str | Path) -> None:
-    write_json(Path(path), {"format_version": FORMAT_VERSIONS["profiles"], **asdict(profiles)})
+    content = {"format_version": FORMAT_VERSIONS["profiles"], **asdict(profiles)}
+    text = json.dumps(content, indent=1, allow_nan=False)
+    # An individual, or a list of numbers, goes on one line: indents would treble the size.
+    write_atomically(Path(path), re.sub(r"\n {5,}|\n {4}(?=[\d}])", "", text) + "\n")
 
 
 def load_profiles(path: str | Path) -> Profiles:

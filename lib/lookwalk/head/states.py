@@ -11,8 +11,14 @@ from lookwalk.head.windows import Segmentation
 STATES = ("steady", "scanning", "rapid_turn")
 STEADY, SCANNING, RAPID_TURN = range(3)
 NO_STATE = -1
-STATE_CODES = COUNT | {"flag_values": [0, 1, 2], "flag_meanings": " ".join(STATES)}
 QUANTITIES = ("variance", "mean_speed", "peak_speed")
+
+
+def state_codes(names: tuple[str, ...]) -> dict:
+    return COUNT | {"flag_values": list(range(len(names))), "flag_meanings": " ".join(names)}
+
+
+STATE_CODES = state_codes(STATES)
 
 
 def fit_thresholds(

@@ -33,7 +33,7 @@ def draw_states(ax: "Axes", state: xr.DataArray) -> None:
     spans = np.column_stack(
         [time[firsts] - 0.5 / RATE_HZ, np.diff(firsts, append=len(time)) / RATE_HZ]
     )
-    for code, name in enumerate(STATES):
+    for code, name in enumerate(state.attrs.get("flag_meanings", "").split() or STATES):
         ax.broken_barh(
             spans[codes[firsts] == code].tolist(),
             (0, 1),
