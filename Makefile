@@ -29,6 +29,7 @@ lab: $(READY)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/head_pipeline.py
+	$(BIN)/python benchmarks/head_crowd.py
 	$(BIN)/python benchmarks/dynamics.py
 	$(BIN)/python benchmarks/planner.py
 	$(BIN)/python benchmarks/buildings.py

@@ -22,7 +22,9 @@ def blocks(language):
 
 
 @pytest.mark.parametrize("code", blocks("python"))
-def test_python_examples_run(code):
+def test_python_examples_run(code, request, monkeypatch):
+    if "from 03_profiles" in code:
+        monkeypatch.chdir(request.getfixturevalue("smoke_run") / "03_profiles")
     namespace = {}
     exec(code, namespace)
     assert len(namespace) > 1

@@ -43,7 +43,7 @@ def test_scores_and_the_papers_family(smoke_run):
     sizes = scores.groupby(["scoring", "agent"]).size()
     assert set(sizes) == {4 * 2}
     assert set(sizes["declared"].index) == {"rule_based", "common", "action_specific"}
-    assert set(sizes["measured"].index) >= {*sizes["declared"].index, "people"}
+    assert set(sizes["measured"].index) >= {*sizes["declared"].index, "lifelike", "people"}
     paper = comparisons[comparisons["family"] == "paper"]
     assert paper.groupby("scoring").size().to_dict() == {"declared": 6, "measured": 6}
     means = scores.groupby(["scoring", "agent"])["state_deviation"].mean()
@@ -185,3 +185,15 @@ def test_the_public_study_matches_an_independent_reading_of_the_method(public_ru
     }
     for metric, (value, tolerance) in expected.items():
         assert people[metric] == pytest.approx(value, abs=tolerance)
+
+
+@pytest.mark.full
+def test_the_lifelike_agent_is_as_good_as_other_people(public_run):
+    ratios = table(public_run, "lifelike").set_index(["group", "action"])
+    for group in ("all", "unseen"):
+        assert ratios.loc[(group, "all"), ["yaw_similarity", "speed_similarity"]].min() >= 0.97
+        assert ratios.loc[(group, "all"), ["state_deviation", "switch_log_error"]].max() <= 1.05
+    tests = table(public_run, "comparisons").query("family == 'lifelike'")
+    assert list((tests["difference"] > 0) & (tests["p_holm"] < 0.05)) == [True] * 3
+    areas = table(public_run, "realism").set_index("agent")["auc"]
+    assert (areas["lifelike"] <= 0.7, areas["action_specific"] >= 0.95) == (True, True)

@@ -1,0 +1,201 @@
+"""The lifelike agent: its fit, its rule, and the realism test."""
+
+import json
+import shutil
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import product
+
+import jsonschema
+import numpy as np
+import pandas as pd
+import pydantic
+import pytest
+from scipy.interpolate import CubicHermiteSpline
+from scipy.signal import lfilter
+from sklearn.metrics import roc_auc_score
+
+import plain_lifelike
+from lookwalk import InputError, head
+from lookwalk.head.cohort import subset
+from lookwalk.head.individuals import Lifelike, gather
+from lookwalk.head.kernels import infer_states
+from support import ROOT, cohort_of, sessions_of
+
+TRACE = json.loads((ROOT / "data/lifelike_trace.json").read_text())
+RECORDED = pydantic.TypeAdapter(dict[str, Lifelike]).validate_python(TRACE["lifelike"])
+
+
+def fitted(*yaws):
+    return {"a": gather(head.fit_individuals(head.clean(cohort_of(*yaws))).values())}
+
+
+def played(profiles, action, rate_hz, seconds, agents=1, **options):
+    crowd = head.start_lifelike(profiles, np.linspace(0, 1, agents), **options)
+    step = partial(head.step_lifelike, crowd, action, np.random.default_rng(0), dt_s=1 / rate_hz)
+    return np.array([step() for _ in range(round(rate_hz * seconds))])
+
+
+def test_the_port_and_the_library_both_give_the_recorded_trace():
+    agent, draw = plain_lifelike.start(TRACE["character"]), partial(next, iter(TRACE["draws"]))
+    crowd, random = head.start_lifelike(RECORDED, TRACE["character"]), np.random.default_rng(0)
+    for frame in TRACE["frames"]:
+        action, dt_s, *angles = frame.values()
+        wanted = pytest.approx(angles, abs=1e-6)
+        assert plain_lifelike.step(agent, TRACE["lifelike"][action], dt_s, draw) == wanted
+        assert head.step_lifelike(crowd, action, random, dt_s=dt_s)[0] == wanted
+        assert crowd.state[0] == agent["state"]
+
+
+def test_the_port_agrees_in_the_room_too():
+    agent, random = plain_lifelike.start(0, is_relative=False), np.random.default_rng(0)
+
+    def draw():
+        return random.random(), *random.standard_normal(2)
+
+    ported = [
+        plain_lifelike.step(agent, TRACE["lifelike"]["walking"], 0.05, draw) for _ in range(900)
+    ]
+    ours = played(RECORDED, "walking", 20, 45, relative_to_body=False)
+    np.testing.assert_allclose(ours[:, 0], ported, atol=1e-6)
+
+
+@pytest.mark.parametrize("rate_hz", [7, 30, 144])
+def test_any_frame_rate_samples_one_smooth_spline(rate_hz):
+    knots = played(RECORDED, "walking", 10, 11, relative_to_body=False)[:, 0]
+    spline = CubicHermiteSpline(np.arange(1, 111) / 10, knots, np.gradient(knots, 0.1, axis=0))
+    found = played(RECORDED, "walking", rate_hz, 10, relative_to_body=False)[rate_hz:, 0]
+    np.testing.assert_allclose(found, spline(1 + np.arange(1, len(found) + 1) / rate_hz), atol=1e-6)
+
+
+def test_hidden_states_are_those_of_summing_over_every_path():
+    draws = np.random.default_rng(0)
+    errors, variance = draws.exponential(size=(4, 6)), draws.uniform(0.2, 3, 6)
+    changes, zones = draws.dirichlet(np.ones(6), (2, 6)), np.array([0, 1, 1, 0])
+    density = np.exp(-errors / variance / 2) / np.sqrt(variance)
+    belief, counts = np.zeros((4, 6)), np.zeros((2, 6, 6))
+    for path in map(np.array, product(range(6), repeat=5)):
+        chance = (changes[zones, path[:-1], path[1:]] * density[range(4), path[1:]]).prod()
+        belief[range(4), path[1:]] += chance
+        np.add.at(counts, (zones[1:], path[1:-1], path[2:]), chance)
+    found = infer_states(errors, variance, changes, zones)
+    for ours, exact in zip(found, (belief, counts), strict=True):
+        np.testing.assert_allclose(ours, exact / belief[0].sum(), atol=1e-12)
+
+
+def test_a_known_oscillator_comes_back_with_its_size_and_period():
+    radius, turn = 0.97, 2 * np.pi / 25
+    noise = np.random.default_rng(0).normal(0, 0.5, 3600)
+    yaw = lfilter([1], [1, -2 * radius * np.cos(turn), radius**2], noise)
+    ours = head.simulate(fitted(yaw))["yaw"].values[0]
+    power = (abs(np.fft.rfft(ours - ours.mean(axis=1, keepdims=True))) ** 2).mean(axis=0)
+    assert ours.std() == pytest.approx(yaw.std(), rel=0.15)
+    assert 120 / power.argmax() == pytest.approx(2.5, rel=0.1)
+
+
+def test_pitch_has_the_recorded_size_and_is_level_without_one(cohort):
+    person = head.fit_individuals(cohort)["S01", "walking"]
+    recorded = head.select_recording(cohort, participant="S01", action="walking")["pitch"]
+    assert head.simulate({"a": gather([person])})["pitch"].values.std() == pytest.approx(
+        recorded.values.std(), rel=0.4
+    )
+    assert not head.simulate(fitted(np.sin(np.arange(300))))["pitch"].any()
+
+
+def test_no_head_drifts_or_leaves_the_necks_range_in_an_hour():
+    draws, time_s = np.random.default_rng(0), np.arange(600) / 10
+    odd = [0 * time_s, 200 * time_s, 170 * np.sin(time_s), np.exp(time_s / 12), time_s[:3] ** 2]
+    odd += [draws.normal(0, size, 600).cumsum() for size in (0.01, 1, 8)]
+    profiles = fitted(*odd)
+    angles = played(profiles, "a", 10, 3600, agents=14)
+    assert abs(angles[..., 0]).max() < 80
+    early, late = (abs(x).mean() for x in np.split(angles[..., 0], 2))
+    assert late == pytest.approx(early, rel=0.1)
+    free = played(profiles, "a", 10, 3600, agents=7, relative_to_body=False)[..., 0]
+    for yaw, person in zip(free.T, profiles["a"].individuals, strict=True):
+        span = person.yaw.high_deg - person.yaw.low_deg
+        assert abs(yaw - person.yaw.centre_deg).max() <= 3 * span + 0.1
+
+
+def test_a_profile_of_many_people_is_small_and_survives_its_file(tmp_path):
+    recordings = head.synthesize_recordings(
+        participants=30, sessions=1, duration_s=60, actions=["walking"]
+    )
+    cohort = head.clean(head.resample(recordings))
+    people = head.fit_individuals(cohort)
+    profiles = head.fit_profiles(
+        sessions_of(cohort), head.find_switches(cohort), individuals=people
+    )
+    head.save_profiles(profiles, tmp_path / "profiles.json")
+    assert head.load_profiles(tmp_path / "profiles.json") == profiles
+    schema = json.loads((ROOT / "data/schemas/profiles.schema.json").read_text())
+    jsonschema.validate(json.loads((tmp_path / "profiles.json").read_text()), schema)
+    assert len(profiles.lifelike["walking"].individuals) == 20
+    assert (tmp_path / "profiles.json").stat().st_size < 30_000
+    assert len(json.dumps(asdict(profiles.lifelike["walking"]))) < 30_000
+
+
+def test_a_fold_knows_nothing_of_the_person_left_out(cohort):
+    others = subset(cohort, cohort["participant"].values != "S01")
+    fold = head.hold_out_each(cohort, individuals=head.fit_individuals(cohort))[0]
+    alone = head.fit_individuals(others)
+    for action, profile in fold.profiles.lifelike.items():
+        assert profile == gather(x for key, x in alone.items() if key[1] == action)
+
+
+def test_the_features_of_a_sine_wave():
+    clips = head.describe_clips(cohort_of(10 * np.sin(np.pi * np.arange(250) / 12.5), np.ones(99)))
+    assert clips.shape == (2, 2 + 18)
+    found = clips.iloc[0].drop(["participant", "action"]).astype(float)
+    sizes = np.exp(
+        found[["log_range", "log_speed_p100", "log_kurtosis", "log_power_0.3_to_0.5_hz"]]
+    )
+    assert list(sizes) == pytest.approx([20, 8 * np.pi, 1.5, 1], rel=0.02)
+    assert (found["reversals"], found["lag_5"]) == (8, pytest.approx(np.cos(0.4 * np.pi), abs=0.07))
+
+
+def auc(real, other, tested):
+    clips = pd.concat([real, other])
+    truth, is_test = np.arange(len(clips)) >= len(real), clips["participant"].isin(tested)
+    return roc_auc_score(truth[is_test], head.judge_clips(clips, truth, is_test))
+
+
+def test_the_classifier_catches_the_papers_agent_but_not_more_of_the_same_people():
+    recordings = head.synthesize_recordings(participants=10, sessions=2, actions=["walking"])
+    cohort = head.clean(head.resample(recordings))
+    first, second = (subset(cohort, cohort["session"].values == x) for x in "12")
+    twins = head.simulate_like(first, head.published_profiles().actions)
+    assert (twins["length"].values == first["length"].values).all()
+    real, tested = head.describe_clips(first), ["S01", "S02", "S03", "S04"]
+    assert auc(real, head.describe_clips(second), tested) == pytest.approx(0.5, abs=0.1)
+    assert auc(real, head.describe_clips(head.clean(twins)), tested) > 0.95
+
+
+def test_a_few_real_people_with_a_minute_each_are_enough(public_data, tmp_path):
+    for name in ("P02", "P09", "P14", "P21"):
+        shutil.copytree(public_data("classyglass") / name / "reading", tmp_path / name / "reading")
+    recordings, _ = head.read_recordings(tmp_path)
+    cohort = head.clean(head.resample(x.isel(row=slice(6000)) for x in recordings))
+    folds = head.hold_out_each(cohort, individuals=head.fit_individuals(cohort))
+    runs = head.simulate_folds(folds, lambda profiles, action: profiles.lifelike[action])
+    ours, theirs = (
+        x[["yaw_similarity", "speed_similarity"]].mean()
+        for x in (head.score_runs(folds, runs), head.score_people(folds))
+    )
+    assert (ours / theirs).min() > 0.97
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: head.start_lifelike(head.published_profiles().lifelike), "published"),
+        (lambda: head.start_lifelike(RECORDED, [0.5, 2]), "from 0 to 1"),
+        (lambda: head.start_crowd(RECORDED), "use start_lifelike"),
+        (lambda: played(RECORDED, "walkin", 10, 1), "Did you mean 'walking'"),
+        (lambda: replace(RECORDED["walking"].individuals[0], shares=(0,) * 6), "not all 0"),
+        (lambda: replace(RECORDED["walking"].individuals[0], far=((1,),)), "far must be 6 rows"),
+    ],
+)
+def test_bad_input_names_its_cause(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()
