@@ -23,6 +23,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
+  - pillow>=10.1
   - platformdirs>=4.2
   - plotly>=6.0
   - pooch>=1.8

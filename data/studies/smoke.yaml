@@ -10,4 +10,6 @@ sensitivity_variations: ["yaw_cutoff_hz:1.5", "rule_period_s:8"]
 person_masses_kg: [80]
 jitter_repeats: 2
 time_step_s: 0.02
+walks: 5
+visitors: [adult]
 personas: [adult, wheelchair]

@@ -17,8 +17,9 @@ DATA_URI = "data:{};base64,{}"
 BYTES = "application/octet-stream"
 PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp", ".ktx2": "ktx2"}
 COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
-SHAPES = {(): "SCALAR", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
+SHAPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
 VERTICES, INDICES = 34962, 34963
+Y_UP_TO_Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
 @dataclass(eq=False)
@@ -106,14 +107,18 @@ def append(gltf: Gltf, kind: str, entry: dict[str, Any]) -> int:
     return len(gltf.document[kind]) - 1
 
 
+def add_view(gltf: Gltf, content: bytes, *, target: int = 0) -> int:
+    gltf.binary += bytes(-len(gltf.binary) % 4)
+    view = {"buffer": gltf.own, "byteOffset": len(gltf.binary), "byteLength": len(content)}
+    gltf.binary += content
+    return append(gltf, "bufferViews", view | ({"target": target} if target else {}))
+
+
 def add_accessor(gltf: Gltf, values: np.ndarray, *, target: int = 0) -> int:
     values = values.astype("<f4") if values.dtype.kind == "f" else values
-    gltf.binary += bytes(-len(gltf.binary) % 4)
-    view = {"buffer": gltf.own, "byteOffset": len(gltf.binary), "byteLength": values.nbytes}
-    gltf.binary += values.tobytes()
     rows = values.reshape(len(values), -1)
     accessor = {
-        "bufferView": append(gltf, "bufferViews", view | ({"target": target} if target else {})),
+        "bufferView": add_view(gltf, values.tobytes(), target=target),
         "componentType": COMPONENTS[values.dtype.name],
         "count": len(values),
         "type": SHAPES[values.shape[1:]],

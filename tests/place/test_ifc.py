@@ -207,7 +207,7 @@ def test_a_side_file_adds_what_the_model_lacks(house, tmp_path):
     [
         ("doors: {Back door: {locked: true}}", "has no door 'Back door'.*Front door"),
         ("doors: {all: {force: 3}}", "has no 'force'. Did you mean 'force_n'"),
-        ("lifts: {a: {stops: [001, [5, 1, 9]]}}", "there is no floor at its stop"),
+        ("lifts: {a: {stops: [001, [5, 1, 9]]}}", "lifts a: there is no floor at"),
         ("lifts: {a: {stops: [001, Büro]}}", "could be any of"),
         ("format_version: 2", "newer lookwalk"),
     ],

@@ -1,4 +1,4 @@
-"""The side file: lifts, door forces, locks, handrails and entrances, which models lack."""
+"""The side file: lifts, door forces, locks, handrails, entrances and signs, which models lack."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from lookwalk.errors import InputError
+from lookwalk.place.furnishing import Board, Someone, furnish, point_on_floor
 from lookwalk.place.parts import Force, Point, to_point
 from lookwalk.place.scene import Lift, Scene
 from lookwalk.tables.documents import read_document, shipped_or_own
@@ -28,6 +29,8 @@ class DoorFacts(Record):
 class Additions(Record):
     doors: dict[str, Any] = Field(default_factory=dict)
     lifts: dict[str, Any] = Field(default_factory=dict)
+    signs: dict[str, Any] = Field(default_factory=dict)
+    people: dict[str, Any] = Field(default_factory=dict)
     waypoints: dict[str, Point] = Field(default_factory=dict)
     handrails: list[str] = Field(default_factory=list)
     entrances: list[str | Point] = Field(default_factory=list)
@@ -51,11 +54,13 @@ def add_to_scene(scene: Scene, file: str | Path) -> Scene:
         for place in content.entrances:
             scene.locate(place)
         lifts = {key: read_record(Shaft, x, f"lifts {key}") for key, x in content.lifts.items()}
+        signs = {key: read_record(Board, x, f"signs {key}") for key, x in content.signs.items()}
+        people = {x: read_record(Someone, y, f"people {x}") for x, y in content.people.items()}
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     entrances = tuple(content.entrances) or scene.entrances
     scene = replace(scene, doors=doors, handrailed=railed | scene.handrailed, entrances=entrances)
-    scene = with_lifts(scene, lifts, str(path))
+    scene = furnish(with_lifts(scene, lifts, str(path)), signs, people, str(path))
     scene.memo.update({key: x for key, x in known.items() if key != "flights"})
     return scene
 
@@ -63,12 +68,6 @@ def add_to_scene(scene: Scene, file: str | Path) -> Scene:
 def with_lifts(scene: Scene, shafts: Mapping[str, Shaft], source: str) -> Scene:
     lifts = dict(scene.lifts)
     for name, shaft in shafts.items():
-        try:
-            stops = tuple(scene.locate(each) for each in shaft.stops)
-        except InputError as error:
-            raise InputError(f"{source}: lifts {name}: {error}") from None
-        for given, stop in zip(shaft.stops, stops, strict=True):
-            if scene.ground(stop[None] + [0, 0, 0.5])[0][0] < stop[2] - 0.5:
-                raise InputError(f"{source}: lifts {name}: there is no floor at its stop {given}.")
+        stops = tuple(point_on_floor(scene, x, f"{source}: lifts {name}") for x in shaft.stops)
         lifts[name] = Lift(stops, shaft.width_m)
     return replace(scene, lifts=lifts)

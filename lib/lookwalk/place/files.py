@@ -9,7 +9,9 @@ import numpy as np
 
 from lookwalk.errors import InputError, listing, require_choice
 from lookwalk.formats import METRES, user_path
+from lookwalk.gltf import Y_UP_TO_Z_UP
 from lookwalk.place.additions import Shaft, add_to_scene, with_lifts
+from lookwalk.place.furnishing import Board, Someone, furnish
 from lookwalk.place.parts import Doorway, Floor, Point, Ramp, Room, Stair, Wall, to_point
 from lookwalk.place.scene import Scene, join_elements
 from lookwalk.place.spaces import with_spaces
@@ -20,7 +22,6 @@ from lookwalk.tables.records import Record, read_record
 MESH_SUFFIXES = (".glb", ".gltf", ".obj")
 SCENE_SUFFIXES = (".ifc", ".ifczip", ".ifcxml", ".zip", ".yaml", ".yml", *MESH_SUFFIXES)
 MAX_MESH_BYTES = 2**29
-Y_UP_TO_Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
 class Mesh(Record):
@@ -36,7 +37,7 @@ class Waypoint(Record):
 SECTIONS: dict[str, type[Record]] = {
     **{"floors": Floor, "walls": Wall, "stairs": Stair, "ramps": Ramp},
     **{"doors": Doorway, "meshes": Mesh, "waypoints": Waypoint},
-    **{"spaces": Room, "lifts": Shaft},
+    **{"spaces": Room, "lifts": Shaft, "signs": Board, "people": Someone},
 }
 
 
@@ -103,7 +104,8 @@ def build_scene(
         key: {"outline": x.outline(), "level_m": x.level_m, "long_name": x.long_name}
         for key, x in found["spaces"].items()
     }
-    return with_lifts(with_spaces(scene, rooms), found["lifts"], name)
+    scene = with_lifts(with_spaces(scene, rooms), found["lifts"], name)
+    return furnish(scene, found["signs"], found["people"], name)
 
 
 def _read_mesh(path: Path, mesh: Mesh) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:

@@ -53,6 +53,20 @@ class Lift:
 
 
 @dataclass(frozen=True, eq=False)
+class Sign:
+    point: np.ndarray
+    facing: np.ndarray  # the level direction from it to its readers
+    letter_height_m: float
+
+
+@dataclass(frozen=True, eq=False)
+class Bystander:
+    point: np.ndarray  # on the floor
+    heading_rad: float
+    height_m: float
+
+
+@dataclass(frozen=True, eq=False)
 class Scene:
     """In metres, with Z up. `owners` gives each triangle's position in `elements`.
 
@@ -69,6 +83,8 @@ class Scene:
     spaces: Mapping[str, Space] = field(default_factory=dict)
     storeys: Mapping[str, float] = field(default_factory=dict)
     lifts: Mapping[str, Lift] = field(default_factory=dict)
+    signs: Mapping[str, Sign] = field(default_factory=dict)
+    people: Mapping[str, Bystander] = field(default_factory=dict)
     entrances: tuple[Place, ...] = ()  # as stated; else they are found
     handrailed: frozenset[str] = frozenset()  # stairs said to have a handrail that is not drawn
     missing: Mapping[str, str] = field(default_factory=dict)

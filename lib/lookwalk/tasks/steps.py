@@ -15,7 +15,7 @@ from lookwalk.place.scene import Place, describe_place
 from lookwalk.rotations import norm, unit
 from lookwalk.tasks import aids, arms
 from lookwalk.tasks.approach import bumps_head, least_stoop, standing_places
-from lookwalk.tasks.footprints import Stance, stand
+from lookwalk.tasks.footprints import Stance, heading_axes, stand
 from lookwalk.tasks.footsteps import plan_footsteps
 from lookwalk.tasks.person import Person
 from lookwalk.tasks.posture import Gait, arm
@@ -24,6 +24,7 @@ from lookwalk.tasks.walking import full_step
 from lookwalk.tasks.wheeling import roll
 
 IN_LEAF_M = 0.2
+CIRCLE_M = 2.5  # whoever stands this near to the visitor joins a talk
 # The gaits of one phase run together, in the order given.
 Phases = list[list[Gait]]
 
@@ -168,12 +169,27 @@ def wait(actor: Actor, seconds: float) -> Phases:
     ]
 
 
+def talk_to(actor: Actor, name: str, *, seconds: float = 12.0, distance_m: float = 1.2) -> Phases:
+    """Go in front of a person of the scene, and talk with all who stand near."""
+    require_range("The talk in seconds", seconds, 0, 600)
+    require_range("distance_m", distance_m, 0.5, 2)
+    people = actor.surface.scene.people
+    other = people[actor.surface.scene.element_named(name, people, "person")]
+    place = other.point + distance_m * heading_axes(np.array(other.heading_rad))[0]
+    lines = [each.point - place for each in people.values()]
+    x, y, _ = np.sum([unit(line) for line in lines if norm(line) < CIRCLE_M], axis=0)
+    coming = go_to(actor, place, facing_deg=float(np.degrees(np.arctan2(y, x))))
+    resting = reset(actor.skeleton, actor.stance)
+    return [*coming, [resting], [Gait("talk", (), seconds, lambda posture: posture)]]
+
+
 STEPS: dict[str, Callable[..., Phases]] = {
     "go_to": go_to,
     "open_door": open_door,
     "reach": reach,
     "operate": operate,
     "wait": wait,
+    "talk_to": talk_to,
 }
 
 

@@ -149,6 +149,7 @@ class Builder:
         choices = {
             "open_door": [*scene.doors],
             "wait": ["2"],
+            "talk_to": [*scene.people],
             "go_to": [*scene.spaces, *scene.waypoints],
         }
         self.target.options, self.target.value = (

@@ -27,8 +27,9 @@ def draw_intervals(
     """A point and its interval for each row, with a line of the chart for each `y`."""
     lines = {name: position for position, name in enumerate(table[y].unique())}
     groups = table.groupby(hue, sort=False)
+    gap = min(0.22, 0.7 / max(len(groups), 1))
     for number, (name, rows) in enumerate(groups):
-        height = rows[y].map(lines).to_numpy(float) + 0.22 * (number - (len(groups) - 1) / 2)
+        height = rows[y].map(lines).to_numpy(float) + gap * (number - (len(groups) - 1) / 2)
         colour, marker = COLOURS.get(name, f"C{number}"), "D" if name == "published" else "o"
         ax.hlines(height, rows[low].to_numpy(float), rows[high].to_numpy(float), color=colour)
         ax.plot(rows[x].to_numpy(float), height, marker, color=colour, markersize=4, label=name)

@@ -12,9 +12,10 @@ from lookwalk.errors import LookwalkError
 if TYPE_CHECKING:
     from ipywidgets import Widget
     from matplotlib.figure import Figure
+    from PIL.Image import Image
 
-# A figure, or the text of an SVG, and a caption.
-Draw = Callable[..., tuple["Figure | str", str]]
+# A figure, a picture or the text of an SVG, and a caption.
+Draw = Callable[..., tuple["Figure | Image | str", str]]
 Follow = Callable[[str], None]
 PROBLEM = "#B03A00"
 CONTROL_STYLE = {"style": {"description_width": "205px"}, "layout": {"width": "425px"}}
@@ -94,11 +95,14 @@ def menu(options: Iterable[Any], value: Any = None) -> "Widget":
     return ipywidgets.Dropdown(options=list(options), **chosen, **CONTROL_STYLE)
 
 
-def encode(drawing: "Figure | str") -> tuple[str, bytes]:
+def encode(drawing: "Figure | Image | str") -> tuple[str, bytes]:
     if isinstance(drawing, str):
         return "svg+xml", drawing.encode()
     buffer = io.BytesIO()
-    drawing.savefig(buffer, format="png", dpi=100, pil_kwargs={"compress_level": 1})
+    if hasattr(drawing, "savefig"):
+        drawing.savefig(buffer, format="png", dpi=100, pil_kwargs={"compress_level": 1})
+    else:
+        drawing.save(buffer, "png", compress_level=1)
     return "png", buffer.getvalue()
 
 

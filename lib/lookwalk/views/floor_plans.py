@@ -37,24 +37,32 @@ def floor_plans(scene: "Scene", verdicts: Sequence["Verdict"] = ()) -> "Figure":
     met = [x.track[:, :3] for x in verdicts] + [x.point for x in barriers if x.cause != "gap"]
     touched = set(level_of(np.vstack([np.empty((0, 3)), *met]), levels)) or range(len(levels))
     shown = [name for number, name in enumerate(levels) if number in touched]
-    low, high = plan_bounds(scene, points)
-    tallness = (high - low)[1] / (high - low)[0]
-    columns = min(len(shown), max(1, min(4, math.ceil(2.2 * tallness))))
-    height = min((WIDTH_INCHES - 1.6) / columns * tallness + 0.3, 4.2)
-    figure, axes = panels(shown, columns=columns, height=height, sharex=True, sharey=True)
+    figure, axes = storey_panels(scene, {name: levels[name] for name in shown}, points)
     for ax, name in zip(axes, shown, strict=True):
         number = list(levels).index(name)
-        draw_storey(ax, scene, name, levels[name])
         draw_tracks(ax, verdicts, levels, number)
         draw_barriers(ax, [x for x in barriers if level_of(x.point[None], levels)[0] == number])
-        ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
-        ax.label_outer()
     if verdicts:
         scale = ScalarMappable(Normalize(*DEMANDS), "viridis_r")
         figure.colorbar(
             scale, ax=axes, label="demand / capacity", shrink=0.7, extend="both", aspect=30
         )
     return figure
+
+
+def storey_panels(
+    scene: "Scene", levels: Mapping[str, float], points: np.ndarray
+) -> tuple["Figure", list["Axes"]]:
+    low, high = plan_bounds(scene, points)
+    tallness = (high - low)[1] / (high - low)[0]
+    columns = min(len(levels), max(1, min(4, math.ceil(2.2 * tallness))))
+    height = min((WIDTH_INCHES - 1.6) / columns * tallness + 0.3, 4.2)
+    figure, axes = panels(levels, columns=columns, height=height, sharex=True, sharey=True)
+    for ax, (name, level_m) in zip(axes, levels.items(), strict=True):
+        draw_storey(ax, scene, name, level_m)
+        ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+        ax.label_outer()
+    return figure, axes
 
 
 def plan_bounds(scene: "Scene", points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -67,10 +75,14 @@ def plan_bounds(scene: "Scene", points: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 def plan_levels(scene: "Scene", verdicts: Sequence["Verdict"]) -> dict[str, float]:
     """The storeys that have spaces. A scene with none gets the levels that are used."""
-    if used := {x.storey for x in scene.spaces.values()}:
-        return {name: level for name, level in scene.storeys.items() if name in used}
     ends = [x.track[at, 2] for x in verdicts if len(x.track) for at in (0, -1)]
     ends += [x.point[2] for each in verdicts for x in each.barriers[:1]]
+    return levels_at(scene, ends)
+
+
+def levels_at(scene: "Scene", ends: Sequence[float]) -> dict[str, float]:
+    if used := {x.storey for x in scene.spaces.values()}:
+        return {name: level for name, level in scene.storeys.items() if name in used}
     levels: list[float] = []
     for z in sorted(ends) or [scene.triangles[..., 2].min()]:
         if not levels or z > levels[-1] + LOWEST_STOREY_M:

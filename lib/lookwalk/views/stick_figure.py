@@ -29,7 +29,7 @@ def outline(plan: "Plan", frames: np.ndarray) -> dict[str, np.ndarray]:
         return position[:, INDEX[segment]] + rotate(rotation[:, INDEX[segment]], local)
 
     lines, (heel, ball, tip) = {}, sole(plan.skeleton)[0]
-    joint, hands = plan.skeleton["offset"].to_numpy()[INDEX["left_toes"]], []
+    joint = plan.skeleton["offset"].to_numpy()[INDEX["left_toes"]]
     for side in SIDES:
         hip, knee, ankle, shoulder, elbow, wrist = (
             on(f"{side}_{x}") for x in ("thigh", "shank", "foot", "upper_arm", "forearm", "hand")
@@ -46,7 +46,6 @@ def outline(plan: "Plan", frames: np.ndarray) -> dict[str, np.ndarray]:
         fingers = [on(f"{side}_hand", x) for x in np.cumsum(np.broadcast_arrays(*bones), axis=0)]
         arm = [on(f"{side}_clavicle"), shoulder, elbow, wrist, *fingers]
         lines[side] = [on("pelvis"), hip, knee, ankle, *foot, ankle, gap, *arm]
-        hands.append(fingers[0])
     radius, turns = HEAD_HEIGHTS * plan.person.height_m, np.linspace(0, 2 * np.pi, 13)
     middle = tips[INDEX["head"]] - radius * Z
     rings = [
@@ -56,14 +55,25 @@ def outline(plan: "Plan", frames: np.ndarray) -> dict[str, np.ndarray]:
     spine = [on(x) for x in ("pelvis", "spine", "chest", "upper_chest", "neck", "head")]
     lines["trunk"] = [*spine, *rings[0], *rings[1], gap, on("left_clavicle"), on("right_clavicle")]
     lines["things"] = [gap, *_doors(plan, motion["door_angle"].to_numpy(), gap)]
-    if plan.person.aid == "walker":
-        lines["things"] += _walker(plan, plan.during("walker")[frames], hands, gap)
-    elif plan.person.aid == "cane":
-        hand = hands[SIDES.index(plan.person.strong_side)]
-        lines["things"] += [hand, hand - CANE_HEIGHTS * plan.person.height_m * Z]
-    elif plan.person.is_seated:
-        lines["things"] += _wheelchair(position[:, 0], rotate(rotation[:, 0], Y), gap)
+    if plan.person.aid:
+        lines["things"] += list(aid_outline(plan, frames).swapaxes(0, 1))
     return {name: np.stack(np.broadcast_arrays(*points), axis=1) for name, points in lines.items()}
+
+
+def aid_outline(plan: "Plan", frames: np.ndarray) -> np.ndarray:
+    """One line by frame, point and space, broken by NaN."""
+    position, rotation = poses(plan.motion.isel(time=frames))
+    gap, hands = np.full((len(frames), 3), np.nan), [INDEX[f"{side}_hand"] for side in SIDES]
+    tips = plan.skeleton["tip"].to_numpy()
+    held = [position[:, x] + rotate(rotation[:, x], tips[x]) for x in hands]
+    if plan.person.aid == "walker":
+        points = _walker(plan, plan.during("walker")[frames], held, gap)
+    elif plan.person.aid == "cane":
+        hand = held[SIDES.index(plan.person.strong_side)]
+        points = [hand, hand - CANE_HEIGHTS * plan.person.height_m * Z]
+    else:
+        points = _wheelchair(position[:, 0], rotate(rotation[:, 0], Y), gap)
+    return np.stack(points, axis=1)
 
 
 def _doors(plan: "Plan", angles_deg: np.ndarray, gap: np.ndarray) -> list[np.ndarray]:

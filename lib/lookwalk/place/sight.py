@@ -1,0 +1,55 @@
+"""Lines of sight through a scene and its doors, and how far away a sign can be read."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lookwalk.place.scene import Scene, Sign
+from lookwalk.rotations import Z
+
+CLEAR = -1
+# ADA 2010, table 703.5.5: up to this height above the floor, these letters serve this distance.
+SIGN_HEIGHTS_M, LETTERS_M, DISTANCES_M = (1.78, 3.05), (0.016, 0.051, 0.075), (1.83, 4.57, 6.4)
+FURTHER_PER_LETTER = 0.305 / 0.0032
+Blocker = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+
+
+def legible_within_m(scene: Scene, sign: Sign) -> float:
+    """The level distance that the ADA allows. Smaller letters than it knows keep their angle."""
+    floor_m = scene.ground(sign.point[None] + 0.5 * sign.facing)[0][0]
+    above_m = sign.point[2] - floor_m if np.isfinite(floor_m) else 0.0
+    row = np.searchsorted(SIGN_HEIGHTS_M, above_m)
+    if (spare_m := sign.letter_height_m - LETTERS_M[row]) < 0:
+        return DISTANCES_M[row] * sign.letter_height_m / LETTERS_M[row]
+    return DISTANCES_M[row] + FURTHER_PER_LETTER * spare_m
+
+
+def blocker_test(scene: Scene) -> Blocker:
+    """A function of lines' starts and ends, and of the doors' angles in radians.
+
+    It gives what blocks each line, as an index into the elements and then the doors, or CLEAR.
+    """
+    from lookwalk.place.rays import first_hits
+
+    doors = list(scene.doors.values())
+    hinge, shut, opened, up = (
+        np.reshape([part(x) for x in doors], (-1, 3))
+        for part in (
+            lambda x: x.hinge,
+            lambda x: x.latch - x.hinge,
+            lambda x: x.width_m * x.swing,
+            lambda x: x.height_m * Z,
+        )
+    )
+    leaf_owners = len(scene.elements) + np.tile(np.arange(len(doors)), 2)
+    owners = np.concatenate([scene.owners, leaf_owners, [CLEAR]])
+
+    def blocker(starts: np.ndarray, ends: np.ndarray, doors_rad: np.ndarray) -> np.ndarray:
+        edge = hinge + np.cos(doors_rad)[:, None] * shut + np.sin(doors_rad)[:, None] * opened
+        leaves = np.vstack([np.stack([hinge, edge + up, x], axis=1) for x in (edge, hinge + up)])
+        lines = np.stack(np.broadcast_arrays(starts, ends), axis=-2)
+        return owners[first_hits(scene.solid, leaves, lines.reshape(-1, 2, 3))].reshape(
+            lines.shape[:-2]
+        )
+
+    return blocker
