@@ -15,7 +15,7 @@ test: $(READY)
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m "not full"
 
 test-full: $(READY)
-	$(BIN)/pytest -m full
+	$(BIN)/pytest -n 2 --dist loadgroup -m full
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -35,6 +35,7 @@ dependencies:
   - seaborn>=0.13.2
   - shapely>=2.1
   - statsmodels>=0.14.4
+  - threadpoolctl>=3.1
   - tqdm>=4.66
   - trimesh>=4.7
   - xarray>=2025.1

@@ -1,4 +1,4 @@
-"""Rewrite outputs/reference/ with the small result tables of a fresh run of the demo study."""
+"""Rewrite outputs/reference/ and the README's film from a fresh run of the demo study."""
 
 import shutil
 import tempfile
@@ -21,3 +21,4 @@ with tempfile.TemporaryDirectory() as out:
             # Rounded, so that the last digits of another machine make no diff.
             table = pd.read_csv(path, keep_default_na=False, na_values="")
             table.to_csv(target, index=False, float_format="%.8g", lineterminator="\n")
+    shutil.copy(run / "11_virtual_human/visit.gif", bundled("docs", "pictures", "visit.gif"))

@@ -22,6 +22,14 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """So that one process runs the public study, once."""
+    for item in items:
+        if "public_run" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.xdist_group("public"))
+
+
 @pytest.fixture(scope="session")
 def public_data():
     def folder(name):

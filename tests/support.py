@@ -1,6 +1,7 @@
 """Helpers that several test modules share."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -9,11 +10,13 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pandas as pd
+import pytest
 
 from lookwalk import head
 from lookwalk.runs.parameters import parse_cell
 
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SHARED = 'study: str = "demo"\nseed: int = 0\nout: Path = ""\n'
 LOOKWALK = [sys.executable, "-m", "lookwalk"]
 
@@ -131,3 +134,12 @@ def write_export(path, seed=0, seconds=20):
     table = pd.DataFrame({"time (s)": time_s, "yaw (deg)": 25 * np.sin(time_s) + wander})
     table.round(3).to_csv(path, index=False)
     return path
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.M | re.S)
+    return [
+        pytest.param(block, id=page.name)
+        for page in PAGES
+        for block in pattern.findall(page.read_text(encoding="utf-8"))
+    ]

@@ -7,11 +7,13 @@ import shutil
 import sys
 import tomllib
 
+import pandas as pd
 import pytest
 import yaml
 
 from ifc_files import write_house
-from support import ROOT, command, edit, lookwalk, manifest, run_folder
+from lookwalk.runs.differences import compare_files
+from support import ROOT, command, edit, lookwalk, manifest, run_folder, statuses
 
 UV = [sys.executable, "-m", "uv", "--system-certs"]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -108,6 +110,19 @@ def installed_files(environment):
     return {path: path.stat().st_mtime_ns for path in files}
 
 
+def assert_gives_the_reference_tables(run):
+    assert len(pd.read_csv(run / "01_preprocessing/recordings.csv")) == 20 * 6 * 5
+    scores = pd.read_csv(run / "04_loso_evaluation/scores.csv")
+    assert (len(scores), scores.isna().any(axis=None)) == (20 * 6 * 8, False)
+    reference = ROOT / "outputs" / "reference"
+    names = [path.relative_to(reference) for path in reference.glob("*/*.csv")]
+    assert {name.parts[0] for name in names} == set(manifest(run)["steps"])
+    departures = {str(name): compare_files(reference / name, run / name) for name in names}
+    assert departures == dict.fromkeys(departures, ""), "if this is meant, run make reference"
+    signs = pd.read_csv(run / "11_virtual_human/signs.csv").set_index(["sign", "persona"])
+    assert list(signs.loc["opening_hours", "seen_share"] > 0.5) == [True, False]
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_package_outside_the_checkout(tmp_path, source):
@@ -127,8 +142,13 @@ def test_an_installed_package_outside_the_checkout(tmp_path, source):
     program = environment / ("Scripts" if os.name == "nt" else "bin") / "lookwalk"
     before = installed_files(environment)
 
-    only = "01-09" if source == "wheel" else "01"
-    run = run_folder(command(program, "run", "smoke", "--only", only, cwd=home))
+    study = ["demo"] if source == "wheel" else ["smoke", "--only", "01"]
+    run = run_folder(command(program, "run", *study, cwd=home))
+    if source == "wheel":
+        assert_gives_the_reference_tables(run)
+    assert set(statuses(run_folder(command(program, "run", *study, cwd=home))).values()) == {
+        "reused"
+    }
     assert run.parents[1] == home / "outputs"
     assert all(
         step["notebook"].startswith(str(environment)) for step in manifest(run)["steps"].values()

@@ -7,22 +7,12 @@ import pytest
 from lookwalk import body, gaze, head, place, tasks
 from lookwalk.body.reading.marker_sets import load_marker_set
 from lookwalk.runs.runner import plan_run
-from support import ROOT
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(language):
-    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.M | re.S)
-    return [
-        pytest.param(block, id=page.name)
-        for page in PAGES
-        for block in pattern.findall(page.read_text(encoding="utf-8"))
-    ]
+from support import PAGES, ROOT, blocks
 
 
 @pytest.mark.parametrize("code", blocks("python"))
-def test_python_examples_run(code, request, monkeypatch):
+def test_python_examples_run(code, request, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     if "from 03_profiles" in code:
         monkeypatch.chdir(request.getfixturevalue("smoke_run") / "03_profiles")
     namespace = {}

@@ -6,6 +6,7 @@ synthetic_duration_s: 60
 synthetic_actions: [standing, walking]
 simulation_s: 40
 repeats: 3
+realism_seeds: 0
 sensitivity_variations: ["yaw_cutoff_hz:1.5", "rule_period_s:8"]
 person_masses_kg: [80]
 jitter_repeats: 2

@@ -9,8 +9,7 @@ import pytest
 import xarray as xr
 
 from lookwalk import head
-from lookwalk.runs.differences import compare_files
-from support import ROOT, lookwalk, manifest, papermill, run_folder, statuses, write_export
+from support import ROOT, lookwalk, manifest, papermill, run_folder, write_export
 
 COLUMNS = {
     "session_parameters": "participant action session scan_amplitude_deg scan_period_s "
@@ -126,7 +125,9 @@ def test_an_awkward_cohort_of_three_from_a_users_files(tmp_path):
     )
 
     result = lookwalk(
-        "run", "smoke", "--only", "01-06", "-p", "recordings", "my données/list.csv", cwd=tmp_path
+        *("run", "smoke", "--only", "01-06", "-p", "realism_seeds", "1"),
+        *("-p", "recordings", "my données/list.csv"),
+        cwd=tmp_path,
     )
     run = run_folder(result)
     assert "3 of 3 recordings of loop drift by more than 180°" in result.stderr
@@ -138,6 +139,7 @@ def test_an_awkward_cohort_of_three_from_a_users_files(tmp_path):
     assert set(scores["participant"]) == set(people)
     assert set(scores["action"]) == {"<b>sit", "'=行走", "still", "loop"}
     assert len(table(run, "recordings")) == len(rows)
+    assert list(table(run, "realism").columns[:2]) == ["agent", "auc"]
     assert str(cohort / "0.csv") in manifest(run)["steps"]["01_preprocessing"]["inputs"]
 
 
@@ -152,20 +154,6 @@ def test_findings_stay_true_when_nothing_can_be_tested(tmp_path):
     assert "could not be tested" in findings
     assert "switch deviation is undefined when measured" in findings
     assert not re.search(r"\bnan\b", findings)
-
-
-@pytest.mark.full
-def test_the_demo_study_gives_the_reference_tables(tmp_path):
-    run = run_folder(lookwalk("run", "--out", tmp_path))
-    assert len(table(run, "recordings")) == 20 * 6 * 5
-    assert len(table(run, "scores")) >= 20 * 6 * 7
-    assert not table(run, "scores").isna().any(axis=None)
-    reference = ROOT / "outputs" / "reference"
-    names = [path.relative_to(reference) for path in reference.glob("*/*.csv")]
-    assert {name.parts[0] for name in names} == set(manifest(run)["steps"])
-    departures = {str(name): compare_files(reference / name, run / name) for name in names}
-    assert departures == dict.fromkeys(departures, ""), "if this is meant, run make reference"
-    assert set(statuses(run_folder(lookwalk("run", "--out", tmp_path))).values()) == {"reused"}
 
 
 @pytest.mark.full

@@ -53,9 +53,12 @@ def judge_clips(clips: pd.DataFrame, is_simulated: ArrayLike, is_test: ArrayLike
     It sees every column but `participant`.
     """
     from sklearn.ensemble import HistGradientBoostingClassifier
+    from threadpoolctl import threadpool_limits
 
     features = clips.drop(columns="participant")
     features = features.assign(action=pd.factorize(features["action"], sort=True)[0]).to_numpy()
     labels, test = np.asarray(is_simulated, bool), np.asarray(is_test, bool)
     classifier = HistGradientBoostingClassifier(early_stopping=False, random_state=0)
-    return classifier.fit(features[~test], labels[~test]).decision_function(features[test])
+    # Its threads wait on one another, and so crawl when anything else has a core.
+    with threadpool_limits(1):
+        return classifier.fit(features[~test], labels[~test]).decision_function(features[test])
