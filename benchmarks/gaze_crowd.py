@@ -29,7 +29,7 @@ def run_library(rig: gaze.Rig, bases: np.ndarray, frames: list) -> tuple[Look, l
     crowd, times = gaze.start_gaze(rig, len(bases)), []
     for at, points in enumerate(frames):
         started = time.perf_counter()
-        look = gaze.step_gaze(crowd, points, STEP_S * bool(at), position=bases)
+        look = gaze.step_gaze(crowd, points, dt_s=STEP_S * bool(at), position=bases)
         times.append(time.perf_counter() - started)
     return look, times[1:]
 

@@ -19,7 +19,10 @@ def main() -> None:
     profile = gather(head.fit_individuals(head.clean(head.resample(recordings))).values())
     characters = np.random.default_rng(1).random(AGENTS)
     head.step_lifelike(head.start_lifelike({"a": profile}), "a", np.random.default_rng())
-    crowd, random = head.start_lifelike({"a": profile}, characters), np.random.default_rng(0)
+    crowd, random = (
+        head.start_lifelike({"a": profile}, character=characters),
+        np.random.default_rng(0),
+    )
     times = []
     for _ in range(FRAMES):
         started = time.perf_counter()

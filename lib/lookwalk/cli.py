@@ -217,7 +217,9 @@ def _inspect_recording(file: Path, parameters: Pairs) -> list[dict[str, Any]]:
         else type(field.default).__name__
         for field in fields(head.Hints)
     }
-    return head.describe_export(file, hints=head.Hints(**_convert(parameters, kinds)))
+    from lookwalk.head.reading.describe import describe_export
+
+    return describe_export(file, hints=head.Hints(**_convert(parameters, kinds)))
 
 
 def _inspect_trial(file: Path, parameters: Pairs) -> dict[str, Any]:

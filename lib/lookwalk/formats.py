@@ -41,6 +41,14 @@ def user_path(text: str | Path, base: Path) -> Path:
     return (base / os.path.expanduser(text)).resolve()  # noqa: PTH111
 
 
+def output_path(file: str | Path, suffix: str) -> Path:
+    if (path := user_path(file, Path.cwd())).suffix.lower() != suffix:
+        raise InputError(f"{path}: the name must end in {suffix}.")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}.")
+    return path
+
+
 def write_atomically(path: Path, text: str) -> None:
     """Readers see the old file or the new one, even if the writer is killed."""
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")

@@ -95,3 +95,13 @@ def continuous(rotation: np.ndarray) -> np.ndarray:
     """The same rotations, with no flip of sign along the first axis."""
     flips = np.where(dot(rotation[1:], rotation[:-1]) < 0, -1.0, 1.0).cumprod(axis=0)
     return np.concatenate([rotation[:1], rotation[1:] * flips[..., None]])
+
+
+def heading(rotation: np.ndarray) -> np.ndarray:
+    """The yaw in radians, taken from the frame's left, which stays level when it bends forward."""
+    left = rotate(rotation, Y)
+    return np.arctan2(-left[..., 0], left[..., 1])
+
+
+def angle_between(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.arctan2(norm(np.cross(a, b)), dot(a, b))

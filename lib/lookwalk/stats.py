@@ -5,10 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 __all__ = [
-    "holm",
     "limits_of_agreement",
     "mean_interval",
-    "paired_test",
     "relative_rmse_pct",
     "rmse",
 ]

@@ -162,3 +162,17 @@ STILL = body.pose(ADULT, TIME)
 def test_a_bad_motion_is_named(arguments, message):
     with pytest.raises(InputError, match=message):
         body.inverse_dynamics(ADULT, *arguments)
+
+
+def test_a_force_on_a_lever_loads_a_joint_like_its_torque():
+    skeleton = body.build_skeleton(mass_kg=70, height_m=1.75)
+    motion = body.pose(skeleton, np.arange(5) / 100)
+    ahead = motion["position"].sel(segment="left_hand").values + np.array([0.3, 0, 0])
+    lever, torque, neither = (
+        body.inverse_dynamics(
+            skeleton, motion, body.apply_force(motion, "left_hand", [0, 0, -10], **x)
+        )
+        for x in ({"point_m": ahead}, {"torque_nm": [0, 3, 0]}, {})
+    )
+    assert lever["torque"].values == pytest.approx(torque["torque"].values)
+    assert abs(lever["torque"] - neither["torque"]).max() == pytest.approx(3)

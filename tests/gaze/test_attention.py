@@ -7,7 +7,7 @@ from lookwalk import InputError, gaze
 
 def first_choice(points, **cues):
     agent = gaze.start_gaze(RIG)
-    return gaze.step_gaze(agent, points, 0, **cues).target[0], gaze.explain_choice(agent)
+    return gaze.step_gaze(agent, points, dt_s=0, **cues).target[0], gaze.explain_choice(agent)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_target_that_goes_out_of_sight_is_dropped_at_the_next_tick():
         asked.append((eyes.shape, targets.shape))
         return agent.time_s < 0.25
 
-    chosen = [gaze.step_gaze(agent, [towards(9)], 0.05, sees=sees).target[0] for _ in range(8)]
+    chosen = [gaze.step_gaze(agent, [towards(9)], dt_s=0.05, sees=sees).target[0] for _ in range(8)]
     assert (chosen, asked) == ([0] * 5 + [-1] * 3, [((1, 3), (1, 1, 3))] * 5)
 
 
@@ -67,23 +67,23 @@ def test_novelty_moves_the_gaze_on_and_hysteresis_stops_the_flicker():
 
 def test_novelty_decays_and_recovers_with_its_time_constants():
     agent = gaze.start_gaze(RIG)
-    gaze.step_gaze(agent, towards(0), 4)
+    gaze.step_gaze(agent, towards(0), dt_s=4)
     assert gaze.explain_choice(agent)["novelty"][0] == pytest.approx(0.4 + 0.6 / np.e)
-    gaze.step_gaze(agent, [np.nan] * 3, 0.1)
+    gaze.step_gaze(agent, [np.nan] * 3, dt_s=0.1)
     stale = gaze.explain_choice(agent)["novelty"][0]
-    gaze.step_gaze(agent, [np.nan] * 3, 8)
+    gaze.step_gaze(agent, [np.nan] * 3, dt_s=8)
     assert gaze.explain_choice(agent)["novelty"][0] == pytest.approx(1 - (1 - stale) / np.e)
 
 
 def test_the_baseline_draws_by_nearness_from_its_sphere():
     agents = gaze.start_gaze(RIG, 20_000, attention=gaze.Attention(chooser="lottery"))
     points = RIG.eyes.mean(axis=0) * [0, 0, 1] + [[2, 0, 0], [4, 0, 0], [7, 0, 0], [0.1, 2, 0]]
-    chosen = gaze.step_gaze(agents, points, 0).target
+    chosen = gaze.step_gaze(agents, points, dt_s=0).target
     assert np.bincount(chosen, minlength=4) / 20_000 == pytest.approx(
         [2 / 3, 1 / 3, 0, 0], abs=0.01
     )
-    assert (gaze.step_gaze(agents, points, 1.9).target == chosen).all()
-    assert (gaze.step_gaze(agents, points, 2.1).target != chosen).mean() == pytest.approx(
+    assert (gaze.step_gaze(agents, points, dt_s=1.9).target == chosen).all()
+    assert (gaze.step_gaze(agents, points, dt_s=2.1).target != chosen).mean() == pytest.approx(
         4 / 9, abs=0.02
     )
 

@@ -105,6 +105,14 @@ def test_slerp_is_scipys():
     assert found == pytest.approx(Slerp([0, 1], ends)(0.3).as_quat())
 
 
+def test_slerp_turns_at_its_speed_and_the_focus_is_the_targets_distance():
+    head = gaze.Turning(head_smoothing="slerp", slerp_deg_s=50)
+    looks = gaze.simulate_gaze(RIG, scene([(0, towards(50))], 100, 2), turning=head)
+    assert looks["head_yaw"].differentiate("time")[20:50].values == pytest.approx(50, abs=0.1)
+    eyes = looks["eye_position"].values[-1].mean(axis=0)
+    assert looks["focus_m"][-1] == pytest.approx(np.linalg.norm(towards(50) - eyes), abs=1e-3)
+
+
 def onset_s(looks, name):
     return looks["time"].values[np.argmax(abs(looks[name].values) > 0.02)]
 
@@ -170,7 +178,9 @@ def test_with_nothing_to_look_at_the_pose_passes_unchanged():
     pose = Rotation.from_rotvec(np.random.default_rng(0).normal(0, 0.4, (5, 3))).as_quat()
     agent = gaze.start_gaze(RIG)
     for at in range(200):
-        look = gaze.step_gaze(agent, towards(30) if at < 50 else [np.nan] * 3, 0.02, rotation=pose)
+        look = gaze.step_gaze(
+            agent, towards(30) if at < 50 else [np.nan] * 3, dt_s=0.02, rotation=pose
+        )
     assert look.rotation[0] == pytest.approx(pose, abs=1e-8)
 
 
@@ -246,7 +256,7 @@ def test_in_100_000_random_cases_no_limit_is_passed_and_no_eyes_cross(seed):
     )
     for step_s in (0, *draws.uniform(0, 0.12, 4), 1, *draws.uniform(0, 0.12, 3)):
         look = gaze.step_gaze(
-            agents, points, step_s, position=[0, 0, 0], rotation=root.as_quat()[:, None]
+            agents, points, dt_s=step_s, position=[0, 0, 0], rotation=root.as_quat()[:, None]
         )
         if step_s == 1:
             points = look.eye_position[:, 1:] + draws.permutation(points) * draws.integers(
@@ -287,7 +297,7 @@ def test_a_crowd_moves_as_a_plain_loop_over_its_agents_does():
     [
         ({"targets": [[1, 2]]}, r"targets has the shape \(1, 2\)"),
         ({"targets": [[1, 2, 3], [1, 2]]}, "targets must be an array of numbers"),
-        ({"step_s": -1}, "step_s must be at least 0"),
+        ({"dt_s": -1}, "dt_s must be at least 0"),
         ({"rotation": [0, 0, 0, 0]}, "unit quaternions"),
         ({"position": [np.nan, 0, 0]}, "position must be finite"),
         ({"priority": [1, 2]}, "priority has the shape"),
@@ -297,7 +307,7 @@ def test_a_crowd_moves_as_a_plain_loop_over_its_agents_does():
 )
 def test_bad_input_to_a_step_names_its_cause(arguments, cause):
     with pytest.raises(InputError, match=cause):
-        gaze.step_gaze(gaze.start_gaze(RIG), **{"targets": towards(0), "step_s": 0.1} | arguments)
+        gaze.step_gaze(gaze.start_gaze(RIG), **{"targets": towards(0), "dt_s": 0.1} | arguments)
 
 
 def test_a_bad_setting_lists_the_choices():

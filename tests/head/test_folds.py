@@ -131,7 +131,9 @@ def test_comparisons_are_paired_signed_and_corrected_within_a_scoring():
     # An action that only one agent has a score in must not enter the difference.
     scores.loc[(scores["action"] == "b") & (scores["agent"] == "old"), "switch_deviation"] = np.nan
     scores.loc[(scores["action"] == "b") & (scores["agent"] == "new"), "switch_deviation"] = 99
-    both = head.compare_agents(scores, "new", ["old"], ["yaw_similarity", "switch_deviation"])
-    one = head.compare_agents(scores, "new", ["old"], ["yaw_similarity"])
+    both = head.compare_agents(
+        scores, "new", comparators=["old"], metrics=["yaw_similarity", "switch_deviation"]
+    )
+    one = head.compare_agents(scores, "new", comparators=["old"], metrics=["yaw_similarity"])
     assert both["difference"].tolist() == pytest.approx([1.35, -1.35] * 2)
     assert both["p_holm"].tolist() == pytest.approx([2 * one["p_holm"][0]] * 4, abs=0)

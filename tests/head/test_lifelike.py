@@ -13,6 +13,7 @@ import pydantic
 import pytest
 from scipy.interpolate import CubicHermiteSpline
 from scipy.signal import lfilter
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 
 import plain_lifelike
@@ -31,14 +32,17 @@ def fitted(*yaws):
 
 
 def played(profiles, action, rate_hz, seconds, agents=1, **options):
-    crowd = head.start_lifelike(profiles, np.linspace(0, 1, agents), **options)
+    crowd = head.start_lifelike(profiles, character=np.linspace(0, 1, agents), **options)
     step = partial(head.step_lifelike, crowd, action, np.random.default_rng(0), dt_s=1 / rate_hz)
     return np.array([step() for _ in range(round(rate_hz * seconds))])
 
 
 def test_the_port_and_the_library_both_give_the_recorded_trace():
     agent, draw = plain_lifelike.start(TRACE["character"]), partial(next, iter(TRACE["draws"]))
-    crowd, random = head.start_lifelike(RECORDED, TRACE["character"]), np.random.default_rng(0)
+    crowd, random = (
+        head.start_lifelike(RECORDED, character=TRACE["character"]),
+        np.random.default_rng(0),
+    )
     for frame in TRACE["frames"]:
         action, dt_s, *angles = frame.values()
         wanted = pytest.approx(angles, abs=1e-6)
@@ -91,6 +95,14 @@ def test_a_known_oscillator_comes_back_with_its_size_and_period():
     power = (abs(np.fft.rfft(ours - ours.mean(axis=1, keepdims=True))) ** 2).mean(axis=0)
     assert ours.std() == pytest.approx(yaw.std(), rel=0.15)
     assert 120 / power.argmax() == pytest.approx(2.5, rel=0.1)
+
+
+def test_the_fit_does_not_depend_on_the_filter(cohort):
+    one, other = (
+        head.fit_individuals(head.clean(cohort, head.Cleaning(yaw_cutoff_hz=x)))["S01", "walking"]
+        for x in (0.3, 2)
+    )
+    assert one.speed_deg_s == other.speed_deg_s
 
 
 def test_pitch_has_the_recorded_size_and_is_level_without_one(cohort):
@@ -157,10 +169,12 @@ def test_the_features_of_a_sine_wave():
 def auc(real, other, tested):
     clips = pd.concat([real, other])
     truth, is_test = np.arange(len(clips)) >= len(real), clips["participant"].isin(tested)
-    return roc_auc_score(truth[is_test], head.judge_clips(clips, truth, is_test))
+    features = clips.drop(columns=["participant", "action"])
+    forest = RandomForestClassifier(50, random_state=0).fit(features[~is_test], truth[~is_test])
+    return roc_auc_score(truth[is_test], forest.predict_proba(features[is_test])[:, 1])
 
 
-def test_the_classifier_catches_the_papers_agent_but_not_more_of_the_same_people():
+def test_the_features_catch_the_papers_agent_but_not_more_of_the_same_people():
     recordings = head.synthesize_recordings(participants=10, sessions=2, actions=["walking"])
     cohort = head.clean(head.resample(recordings))
     first, second = (subset(cohort, cohort["session"].values == x) for x in "12")
@@ -189,7 +203,8 @@ def test_a_few_real_people_with_a_minute_each_are_enough(public_data, tmp_path):
     ("call", "cause"),
     [
         (lambda: head.start_lifelike(head.published_profiles().lifelike), "published"),
-        (lambda: head.start_lifelike(RECORDED, [0.5, 2]), "from 0 to 1"),
+        (lambda: head.start_lifelike(RECORDED, character=[0.5, 2]), "from 0 to 1"),
+        (lambda: head.simulate(RECORDED | {"a": head.Rules()}), "cannot be mixed"),
         (lambda: head.start_crowd(RECORDED), "use start_lifelike"),
         (lambda: played(RECORDED, "walkin", 10, 1), "Did you mean 'walking'"),
         (lambda: replace(RECORDED["walking"].individuals[0], shares=(0,) * 6), "not all 0"),

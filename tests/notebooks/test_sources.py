@@ -8,7 +8,7 @@ import nbformat
 import papermill
 import pytest
 
-from lookwalk import head
+from lookwalk import head, tasks
 from lookwalk.runs.notebooks import load_notebooks
 from lookwalk.runs.runner import plan_run
 from support import ROOT
@@ -62,7 +62,15 @@ def test_parameters_are_recorded_explained_and_visible_to_papermill(name):
 
 @pytest.mark.parametrize(
     "kind",
-    [head.Hints, head.Cleaning, head.Segmentation, head.Simulation, head.Rules, head.Surroundings],
+    [
+        head.Hints,
+        head.Cleaning,
+        head.Segmentation,
+        head.Simulation,
+        head.Rules,
+        head.Surroundings,
+        tasks.Looking,
+    ],
 )
 def test_the_library_and_the_notebooks_have_the_same_defaults(kind):
     defaults = plan_run("demo", "", {}, None).parameters

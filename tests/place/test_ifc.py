@@ -9,7 +9,9 @@ from ifc_files import RISER, RISERS, TREAD, UPSTAIRS, guid, write_house
 from lookwalk import place
 from lookwalk.errors import InputError
 from lookwalk.place.ifc import source
+from lookwalk.place.routes import find_route
 from lookwalk.place.scene import short_name
+from lookwalk.place.walkable import Clearance, find_walkable
 
 
 @pytest.fixture(scope="module")
@@ -58,10 +60,8 @@ def test_the_entrance_is_on_the_terrain_below_the_porch(house):
     ((name, point),) = place.find_entrances(house).items()
     assert short_name(name) == "Front door"
     assert point[2] == pytest.approx(-0.3)
-    wheels = place.find_walkable(house, place.Clearance(climb_m=0.02, wheeled=True))
-    assert (
-        place.find_route(wheels, point, "001").points[:, 0].min() < -5.8
-    )  # where it is 30 mm high
+    wheels = find_walkable(house, Clearance(climb_m=0.02, wheeled=True))
+    assert find_route(wheels, point, "001").points[:, 0].min() < -5.8  # where it is 30 mm high
 
 
 def test_places_are_named_in_four_ways_and_none_is_on_furniture(house):
@@ -79,7 +79,7 @@ def test_places_are_named_in_four_ways_and_none_is_on_furniture(house):
 
 
 def test_a_low_table_is_walked_round_and_a_leaf_is_walked_through(house):
-    route = place.find_route(place.find_walkable(house), [1, 2.8], "002")
+    route = find_route(find_walkable(house), [1, 2.8], "002")
     assert np.abs(route.points[:, 2]).max() < 1e-6
     assert [short_name(name) for name, _ in route.doors] == ["Narrow door"]
 
@@ -197,7 +197,7 @@ def test_a_side_file_adds_what_the_model_lacks(house, tmp_path):
         "Upper door": (15, True),
     }
     assert list(place.find_entrances(scene)) == ["Hall"]
-    route = place.find_route(place.find_walkable(scene), "001", "102")
+    route = find_route(find_walkable(scene), "001", "102")
     assert route.lift == "lift" and route.arrival[2] == pytest.approx(UPSTAIRS)
     assert not house.lifts
 

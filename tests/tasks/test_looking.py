@@ -1,5 +1,7 @@
 """A planned body with a head and eyes, and its export."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -63,7 +65,7 @@ def test_only_neck_and_head_move_and_they_never_jump_or_leave_their_range(plan, 
 
 def test_attention_takes_over_for_each_kind_and_hands_back(cast):
     motion = cast[0].motion
-    assert set(motion["kind"].values) == {"", "tread", "object", "sign", "person"}
+    assert set(motion["attends_kind"].values) == {"", "tread", "object", "sign", "person"}
     assert set(motion["attends"].values[cast[0].during("reach")]) == {"handle"}
     assert "" in motion["attends"].values[cast[0].during("let_door_swing")]
     assert "toilets" not in motion["attends"].values
@@ -119,6 +121,27 @@ def test_people_in_a_talk_take_turns_and_look_at_the_speaker_and_away(cast):
         attends = each.motion["attends"].values
         assert 0.5 < (attends == speaker)[(speaker != "") & ~own].mean() < 0.95
         assert "" in attends[each.during("talk")]
+
+
+def test_nobody_joins_a_talk_through_a_wall():
+    people = {
+        "host": {"at_m": [3, 0], "facing_deg": 180},
+        "next": {"at_m": [2, 1.8], "facing_deg": 0},
+    }
+    content = HALL | {"people": people, "walls": {"wall": {"path_m": [[-1, 1], [9, 1]]}}}
+    plan = tasks.plan(
+        place.build_scene(content), [{"talk_to": "host"}], start=[0, 0], time_step_s=0.04
+    )
+    cast = tasks.look_around(plan, head.published_profiles().actions)
+    assert [bool(x.motion["speaking"].any()) for x in cast] == [True, True, False]
+    assert cast[0].motion["trunk_yaw"][-1] == pytest.approx(0, abs=1)
+
+
+def test_a_ramp_has_no_treads_whatever_it_is_called():
+    ramp = {"ramps": {"up": {"start_m": [1, 0], "length_m": 4, "rise_m": 0.5}}}
+    plan = walk(HALL | ramp, "up_top")
+    plan = replace(plan, scene=replace(plan.scene, kinds=("mesh", "mesh")))
+    assert set(tasks.look_around(plan, {})[0].motion["attends"].values) == {""}
 
 
 def test_someone_who_stands_by_bears_their_own_weight(cast):
@@ -181,5 +204,9 @@ def test_bad_input_names_its_cause(plan):
         tasks.look_around(plan, {"walkin": head.Rules()})
     with pytest.raises(InputError, match="has no person 'hots'"):
         tasks.plan(plan.scene, [{"talk_to": "hots"}], start="entrance")
+    with pytest.raises(InputError, match="must end in"):
+        views.write_glb("unused.gltf", [plan])
+    with pytest.raises(InputError, match="A shot is a start and an end"):
+        views.write_gif("unused.gif", [plan], [(2, 1)])
     with pytest.raises(InputError, match="a list of plans"):
         views.write_glb("unused.glb", plan)

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from lookwalk.curves import stretches
+
 SLOPE_SAMPLES, SPIKE_S = 7, 0.045
 SHIFT_COLUMNS = ["time_s", "side", "amplitude_deg", "dwell_s", "head_share"]
 SHIFT_COLUMNS += ["head_peak_speed_deg_s", "furthest_eye_deg"]
@@ -21,9 +23,8 @@ def measure_saccades(trace: xr.Dataset) -> pd.DataFrame:
     yaw, pitch = trace["gaze_yaw"].values, trace["gaze_pitch"].values
     level = np.cos(np.radians(pitch))
     speed = np.hypot(level * _speed(yaw, step_s), _speed(pitch, step_s))
-    edges = np.flatnonzero(np.diff(trace["in_saccade"].values, prepend=False, append=False))
     rows = []
-    for start, stop in edges.reshape(-1, 2):
+    for start, stop in stretches(trace["in_saccade"].values):
         if start and stop < len(yaw):
             across = (yaw[stop - 1] - yaw[start]) * level[start:stop].mean()
             size = np.hypot(across, pitch[stop - 1] - pitch[start])

@@ -9,7 +9,7 @@ from lookwalk.gaze.rig import Rig
 from lookwalk.gaze.settings import Attention, Eyes, Turning
 from lookwalk.gaze.stepping import Sees, start_gaze, step_gaze
 from lookwalk.gaze.targets import CUES
-from lookwalk.rotations import X, dot, multiply, norm, rotate, unit
+from lookwalk.rotations import X, angle_between, dot, multiply, rotate, unit
 
 DIMENSIONS = {
     "rotation": ("bone", "quaternion"),
@@ -48,7 +48,9 @@ def simulate_gaze(
     settings: dict[str, Any] = {"attention": attention, "turning": turning, "eyes": eyes}
     gazers, time_s = start_gaze(rig, places.shape[1], seed=seed, **settings), targets["time"].values
     looks = [
-        vars(step_gaze(gazers, now, step_s, sees=sees, **{x: y[at] for x, y in inputs.items()}))
+        vars(
+            step_gaze(gazers, now, dt_s=step_s, sees=sees, **{x: y[at] for x, y in inputs.items()})
+        )
         for at, (now, step_s) in enumerate(
             zip(places.values, np.diff(time_s, prepend=time_s[0]), strict=True)
         )
@@ -102,4 +104,4 @@ def _vergence_error(places: np.ndarray, lines: np.ndarray, focus_m: np.ndarray) 
     half, left = (places[..., 0, :] - places[..., 1, :]) / 2, lines[..., 0, :]
     along = np.sqrt(abs(dot(half, left) ** 2 - dot(half, half) + focus_m**2)) - dot(half, left)
     wanted = unit(2 * half + along[..., None] * left)
-    return np.degrees(2 * np.arcsin(np.minimum(norm(wanted - lines[..., 1, :]) / 2, 1)))
+    return np.degrees(angle_between(wanted, lines[..., 1, :]))

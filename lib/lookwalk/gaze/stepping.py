@@ -48,7 +48,7 @@ class Gazers:
 
 def start_gaze(
     rig: Rig,
-    agents: int = 1,
+    count: int = 1,
     *,
     attention: Attention | None = None,
     turning: Turning | None = None,
@@ -56,9 +56,9 @@ def start_gaze(
     seed: int = 0,
 ) -> Gazers:
     """Agents of one rig. Each one's random events depend on the seed and its number alone."""
-    require_range("agents", agents, 1)
-    turning, records = turning or Turning(), np.zeros(agents, AGENT)
-    records["key"] = named_generator(seed, "gaze").integers(2**64, size=agents, dtype=np.uint64)
+    require_range("count", count, 1)
+    turning, records = turning or Turning(), np.zeros(count, AGENT)
+    records["key"] = named_generator(seed, "gaze").integers(2**64, size=count, dtype=np.uint64)
     record = pack(attention or Attention(), turning, eyes or Eyes())
     return Gazers(rig, chain_arrays(rig, turning), record, records)
 
@@ -66,8 +66,8 @@ def start_gaze(
 def step_gaze(
     gazers: Gazers,
     targets: ArrayLike,
-    step_s: float,
     *,
+    dt_s: float,
     position: ArrayLike | None = None,
     rotation: ArrayLike = IDENTITY,
     priority: ArrayLike = 0.0,
@@ -75,7 +75,7 @@ def step_gaze(
     predictable: ArrayLike = False,
     sees: Sees | None = None,
 ) -> Look:
-    """Move on by `step_s`, to a frame that has these targets and this pose.
+    """Move on by `dt_s`, to a frame that has these targets and this pose.
 
     Arrays broadcast: `targets` to (agent, target, 3), with NaN for one that is absent; `position`,
     of the rig's first bone, to (agent, 3); `rotation`, of each bone in the world from its rest
@@ -84,7 +84,7 @@ def step_gaze(
     """
     from lookwalk.gaze import attention, frames
 
-    require_range("step_s", step_s, 0, LONGEST_STEP_S)
+    require_range("dt_s", dt_s, 0, LONGEST_STEP_S)
     agents, chain, record = gazers._agents, gazers._chain, gazers._record
     now = _targets(gazers, targets)
     shape = {"agent": len(agents), "target": now.shape[1]}
@@ -97,12 +97,12 @@ def step_gaze(
         gazers._scene = now.copy(), np.zeros(now.shape[:2])
     ends, places = (gazers._targets, now), gazers._scene[:2]
     frame_s = start_s = gazers.time_s
-    end_s = frame_s + step_s
+    end_s = frame_s + dt_s
     while (tick_s := gazers._ticks * TICK_S) <= end_s + 1e-9:
         until_s = min(max(tick_s, start_s), end_s)
         frames.advance(agents, pose, ends, (frame_s, start_s, until_s, end_s), chain, record)
-        share = (until_s - frame_s) / step_s if step_s else 1.0
-        attention.locate(*ends, share, float(step_s), *places)
+        share = (until_s - frame_s) / dt_s if dt_s else 1.0
+        attention.locate(*ends, share, float(dt_s), *places)
         gazers._scene = (*places, *(x.copy() for x in cues), _visible(gazers, sees, shape))
         attention.attend(agents, gazers._scene, gazers._novelty, tick_s, record)
         gazers._ticks, start_s = gazers._ticks + 1, until_s
@@ -110,7 +110,7 @@ def step_gaze(
         frames.advance(agents, pose, ends, (frame_s, start_s, end_s, end_s), chain, record)
     sizes = (len(gazers.rig.bones), 4), (2, 4), (2, 3), (), ()
     out = (*(np.empty((len(agents), *x)) for x in sizes), np.empty(len(agents), bool))
-    frames.pose_all(agents, pose, (end_s, float(step_s)), chain, record, out)
+    frames.pose_all(agents, pose, (end_s, float(dt_s)), chain, record, out)
     gazers.time_s, gazers._targets[...] = end_s, now
     return Look(*out, agents["target"].copy())  # type: ignore[call-arg]
 

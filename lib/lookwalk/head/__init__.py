@@ -12,10 +12,9 @@ from lookwalk.head.lifelike import start_lifelike, step_lifelike
 from lookwalk.head.profiles import Profile, Profiles, fit_profiles, load_profiles, save_profiles
 from lookwalk.head.published import published_profiles, published_table
 from lookwalk.head.quality import describe_recordings, quality_table
-from lookwalk.head.reading.describe import describe_export
 from lookwalk.head.reading.hints import Hints
 from lookwalk.head.reading.recordings import read_recordings
-from lookwalk.head.realism import describe_clips, judge_clips
+from lookwalk.head.realism import describe_clips
 from lookwalk.head.resampling import resample
 from lookwalk.head.scores import METRICS
 from lookwalk.head.sessions import session_parameters, summarize_sessions
@@ -42,7 +41,6 @@ __all__ = [
     "clean",
     "compare_agents",
     "describe_clips",
-    "describe_export",
     "describe_recordings",
     "find_switches",
     "fit_individuals",
@@ -50,7 +48,6 @@ __all__ = [
     "fit_thresholds",
     "follow_schedule",
     "hold_out_each",
-    "judge_clips",
     "label_samples",
     "label_windows",
     "load_profiles",

@@ -18,6 +18,7 @@ from lookwalk.head.cohort import (
 )
 
 REFERENCE_SAMPLES = 10
+NOTED = ("yaw_cutoff_hz", "artifact_speed_deg_s")  # on the yaw, so that they can be undone
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,14 +52,19 @@ def clean(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.Dataset:
         stretch = yaw[start : start + length]
         stretch -= _heading(stretch, cleaning.travel_window_s)
     return cohort.assign(
-        yaw=("sample", yaw, DEGREES),
+        yaw=("sample", yaw, DEGREES | {name: getattr(cleaning, name) for name in NOTED}),
         reference=("recording", reference, DEGREES),
         artifacts=("recording", artifacts, COUNT),
     )
 
 
-def unfiltered_yaw(cohort: xr.Dataset, cleaning: Cleaning) -> np.ndarray:
+def cleaning_of(cohort: xr.Dataset) -> Cleaning:
+    return Cleaning(**{name: x for name, x in cohort["yaw"].attrs.items() if name in NOTED})
+
+
+def unfiltered_yaw(cohort: xr.Dataset) -> np.ndarray:
     """The cleaned yaw, with what the low-pass filter took out put back."""
+    cleaning = cleaning_of(cohort)
     yaw, (b, a) = cohort["yaw"].values.copy(), _butterworth(cleaning.yaw_cutoff_hz)
     for _, samples in _blocks(*stretches(cohort)[:2]):
         block = cohort["raw_yaw"].values[samples]

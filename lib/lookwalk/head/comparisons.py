@@ -10,7 +10,7 @@ from lookwalk.stats import holm, paired_test
 
 
 def compare_agents(
-    scores: pd.DataFrame, agent: str, comparators: Iterable[str], metrics: Iterable[str]
+    scores: pd.DataFrame, agent: str, *, comparators: Iterable[str], metrics: Iterable[str]
 ) -> pd.DataFrame:
     """One family of paired tests, Holm-corrected within each scoring. Positive favours `agent`.
 

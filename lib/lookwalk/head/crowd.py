@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lookwalk.curves import ease
 from lookwalk.errors import InputError, require_choice, require_range
 from lookwalk.head.behaviours import TURN_S, Behaviour, BehaviourTable, tabulate
 from lookwalk.head.states import RAPID_TURN, SCANNING, STEADY
@@ -82,13 +83,12 @@ def step_crowd(
         _begin_episodes(crowd, due, np.asarray(draws)[due])
     motion["elapsed_s"] += dt_s
     motion["phase"] += motion["rate"] * dt_s
-    progress = np.minimum(motion["elapsed_s"] / motion["blend_s"], 1)
     crowd.yaw_deg = (
         motion["reference"]
         + motion["bias"]
         + motion["half_sweep"] * np.sin(motion["phase"])
         + motion["sway"] * np.sin(2 * np.pi / SWAY_PERIOD_S * motion["elapsed_s"])
-        + motion["carry"] * (1 - progress * progress * (3 - 2 * progress))
+        + motion["carry"] * (1 - ease(motion["elapsed_s"] / motion["blend_s"]))
     )
     return crowd.yaw_deg.copy()
 

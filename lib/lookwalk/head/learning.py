@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk.head.cleaning import Cleaning, unfiltered_yaw
+from lookwalk.head.cleaning import Cleaning, cleaning_of, unfiltered_yaw
 from lookwalk.head.cohort import RATE_HZ, require_variables, stretches
 from lookwalk.head.individuals import PITCH_LAGS, STATE_COUNT, YAW_LAGS, Axis, Individual
 
@@ -33,16 +33,14 @@ class _Steps:
     limits: dict[str, float]
 
 
-def fit_individuals(
-    cohort: xr.Dataset, cleaning: Cleaning | None = None
-) -> dict[tuple[str, str], Individual]:
+def fit_individuals(cohort: xr.Dataset) -> dict[tuple[str, str], Individual]:
     """For each participant and action, from at most six minutes shared among their sessions.
 
     It is fitted to yaw before the low-pass filter, so that an agent can be cleaned like a person.
     """
     require_variables(cohort, "clean", "yaw")
-    cleaning = cleaning or Cleaning()
-    yaw, (starts, lengths, owners) = unfiltered_yaw(cohort, cleaning), stretches(cohort)
+    cleaning = cleaning_of(cohort)
+    yaw, (starts, lengths, owners) = unfiltered_yaw(cohort), stretches(cohort)
     pitch = cohort["pitch"].values if "pitch" in cohort else np.full(len(yaw), np.nan)
     names = {name: cohort[name].values[owners] for name in ("participant", "action")}
     table = pd.DataFrame(names | {"start": starts, "length": lengths})

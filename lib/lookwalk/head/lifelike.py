@@ -51,12 +51,15 @@ class LifelikeCrowd:
 
     @property
     def state(self) -> np.ndarray:
-        """For each agent, an index into `LIFELIKE_STATES`, or -1 before the first step."""
+        """For each agent, an index into `LIFELIKE_STATES`, or -1 before the first step.
+
+        It shows in the angles one tick later.
+        """
         return self._agents["state"].copy()
 
 
 def start_lifelike(
-    profiles: Mapping[str, Lifelike], character: ArrayLike = 0.5, *, relative_to_body: bool = True
+    profiles: Mapping[str, Lifelike], *, character: ArrayLike = 0.5, relative_to_body: bool = True
 ) -> LifelikeCrowd:
     """An agent for each `character`, from 0 for the calmest person to 1 for the liveliest.
 
@@ -105,6 +108,8 @@ def step_lifelike(
     drawn from ten times a second, so the motion is the same at any frame rate.
     """
     require_range("dt_s", dt_s, 0, LONGEST_STEP_S)
+    if not isinstance(random, np.random.Generator):
+        raise InputError("random must be a NumPy Generator, such as np.random.default_rng(0).")
     count = len(crowd._agents)
     rows = action_rows(action, crowd.actions, count)
     ticks = (crowd.time_s + dt_s) * RATE_HZ

@@ -1,9 +1,8 @@
-"""The realism test: can a classifier tell ten seconds of an agent from ten of a person?"""
+"""The features by which the realism test tells ten seconds of an agent from ten of a person."""
 
 import numpy as np
 import pandas as pd
 import xarray as xr
-from numpy.typing import ArrayLike
 
 from lookwalk.head.cohort import RATE_HZ, require_variables, stretches
 
@@ -45,20 +44,3 @@ def describe_clips(cohort: xr.Dataset) -> pd.DataFrame:
         | {f"lag_{x}": (centred[:, x:] * centred[:, :-x]).sum(axis=1) / energy for x in LAGS}
         | {"reversals": (velocity[:, 1:] * velocity[:, :-1] < 0).sum(axis=1)}
     )
-
-
-def judge_clips(clips: pd.DataFrame, is_simulated: ArrayLike, is_test: ArrayLike) -> np.ndarray:
-    """The log odds that each test clip is simulated, by a classifier trained on the others.
-
-    It sees every column but `participant`.
-    """
-    from sklearn.ensemble import HistGradientBoostingClassifier
-    from threadpoolctl import threadpool_limits
-
-    features = clips.drop(columns="participant")
-    features = features.assign(action=pd.factorize(features["action"], sort=True)[0]).to_numpy()
-    labels, test = np.asarray(is_simulated, bool), np.asarray(is_test, bool)
-    classifier = HistGradientBoostingClassifier(early_stopping=False, random_state=0)
-    # Its threads wait on one another, and so crawl when anything else has a core.
-    with threadpool_limits(1):
-        return classifier.fit(features[~test], labels[~test]).decision_function(features[test])

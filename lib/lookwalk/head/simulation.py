@@ -121,7 +121,9 @@ def _run(
     streams = [(*key, repeat) for key in keys for repeat in range(simulation.repeats)]
     generators = [named_generator(simulation.seed, "head agent", *names) for names in streams]
     actions = [action for action, steps in schedule for _ in range(steps)]
-    if any(isinstance(each, Lifelike) for each in behaviours.values()):
+    if len(kinds := {isinstance(each, Lifelike) for each in behaviours.values()}) > 1:
+        raise InputError("Lifelike profiles and the paper's cannot be mixed in one simulation.")
+    if True in kinds:
         return _run_lifelike(behaviours, actions, keys, generators, simulation)
     return _run_episodes(behaviours, actions, generators, simulation)
 
@@ -165,7 +167,9 @@ def _run_lifelike(
     dealers = (named_generator(simulation.seed, "characters", *key) for key in keys)
     ranks = np.concatenate([x.permutation(simulation.repeats) + x.random() for x in dealers])
     crowd = lifelike.start_lifelike(
-        behaviours, ranks / simulation.repeats, relative_to_body=simulation.relative_to_body
+        behaviours,
+        character=ranks / simulation.repeats,
+        relative_to_body=simulation.relative_to_body,
     )
     angles = np.empty((2, len(generators), len(actions)))
     state = np.empty(angles.shape[1:], dtype=np.int8)
@@ -176,6 +180,8 @@ def _run_lifelike(
         rows = action_rows(action, crowd.actions, len(generators))
         lifelike.tick(crowd, rows, uniform[at], normal[at])
         angles[:, :, step], state[:, step] = lifelike.angles(crowd).T, crowd.state
+    # The head is shown one tick after its state has moved it.
+    state[:, 1:] = state[:, :-1].copy()
     codes = state_codes(LIFELIKE_STATES)
     return {"yaw": (angles[0], DEGREES), "pitch": (angles[1], DEGREES), "state": (state, codes)}
 

@@ -4,22 +4,15 @@ from lookwalk.place.additions import add_to_scene
 from lookwalk.place.describe import describe_scene
 from lookwalk.place.entrances import find_entrances
 from lookwalk.place.files import build_scene, load_scene
-from lookwalk.place.routes import Route, find_route
 from lookwalk.place.rules import check_dimensions
 from lookwalk.place.scene import Scene
-from lookwalk.place.walkable import Clearance, Walkable, find_walkable
 
 __all__ = [
-    "Clearance",
-    "Route",
     "Scene",
-    "Walkable",
     "add_to_scene",
     "build_scene",
     "check_dimensions",
     "describe_scene",
     "find_entrances",
-    "find_route",
-    "find_walkable",
     "load_scene",
 ]

@@ -1,13 +1,15 @@
 """Lines of sight through a scene and its doors, and how far away a sign can be read."""
 
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 
 from lookwalk.place.scene import Scene, Sign
-from lookwalk.rotations import Z
+from lookwalk.rotations import Z, norm
 
 CLEAR = -1
+TALK_M, TALK_HEIGHT_M = 2.5, 1.5
 # ADA 2010, table 703.5.5: up to this height above the floor, these letters serve this distance.
 SIGN_HEIGHTS_M, LETTERS_M, DISTANCES_M = (1.78, 3.05), (0.016, 0.051, 0.075), (1.83, 4.57, 6.4)
 FURTHER_PER_LETTER = 0.305 / 0.0032
@@ -53,3 +55,11 @@ def blocker_test(scene: Scene) -> Blocker:
         )
 
     return blocker
+
+
+def within_talk(scene: Scene, place: np.ndarray) -> list[str]:
+    """Who joins a talk at this point of the floor: those near, and not behind a wall or door."""
+    lines = np.reshape([each.point - place for each in scene.people.values()], (-1, 3))
+    start = place + TALK_HEIGHT_M * Z
+    is_clear = blocker_test(scene)(start, start + lines, np.zeros(len(scene.doors))) == CLEAR
+    return list(compress(scene.people, is_clear & (norm(lines) < TALK_M)))

@@ -5,6 +5,7 @@ from lookwalk.tasks.capacity import Capacity
 from lookwalk.tasks.cycles import load_norms, middle_cycle, published_table
 from lookwalk.tasks.demands import measure_demand
 from lookwalk.tasks.footing import measure_footing
+from lookwalk.tasks.habits import Looking
 from lookwalk.tasks.loads import measure_loads
 from lookwalk.tasks.looking import look_around, watch_signs
 from lookwalk.tasks.person import Person
@@ -13,10 +14,9 @@ from lookwalk.tasks.planning import Plan, plan
 from lookwalk.tasks.posture import Gait
 from lookwalk.tasks.remedies import find_changes
 from lookwalk.tasks.scenarios import load_scenario
-from lookwalk.tasks.sensing import Looking
 from lookwalk.tasks.steps import STEPS
 from lookwalk.tasks.surveying import reachable_spaces, survey
-from lookwalk.tasks.verdicts import Criteria, Verdict, barrier_table, verdict_table, widest_routes
+from lookwalk.tasks.verdicts import Criteria, Verdict, barrier_table, verdict_table
 
 __all__ = [
     "STEPS",
@@ -46,5 +46,4 @@ __all__ = [
     "survey",
     "verdict_table",
     "watch_signs",
-    "widest_routes",
 ]

@@ -6,10 +6,10 @@ import numpy as np
 import xarray as xr
 
 from lookwalk.body.anatomy import INDEX
-from lookwalk.place import Walkable
 from lookwalk.place.doors import Door
 from lookwalk.place.graph import islands, search
 from lookwalk.place.standing import standing_point
+from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import Z, norm, rotate
 from lookwalk.tasks.footprints import Stance
 from lookwalk.tasks.limbs import arm_lengths

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from lookwalk.place import Scene, Walkable, find_walkable
+from lookwalk.place import Scene
 from lookwalk.place.closing import close
 from lookwalk.place.flights import find_flights
 from lookwalk.place.graph import islands
 from lookwalk.place.obstacles import Barred, Barrier
 from lookwalk.place.scene import Place, describe_place
 from lookwalk.place.standing import goal_point
+from lookwalk.place.walkable import Walkable, find_walkable
 from lookwalk.tasks.demands import measure_demand
 from lookwalk.tasks.person import Person
 from lookwalk.tasks.planning import carry_out

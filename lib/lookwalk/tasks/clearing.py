@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookwalk.place import Walkable
+from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import X, Z, dot, rotate, unit
 from lookwalk.tasks.feet import Course
 

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from lookwalk.body.anatomy import LEFTWARD
+from lookwalk.body.anatomy import LEFTWARD, SIDES
 from lookwalk.body.contacts import contact_table
 from lookwalk.place.scene import Bystander
-from lookwalk.rotations import Y, Z, about, norm, rotate
+from lookwalk.place.sight import within_talk
+from lookwalk.rotations import Y, Z, about, rotate
+from lookwalk.tasks.limbs import knuckles
 from lookwalk.tasks.person import Person
 from lookwalk.tasks.planning import Plan
 from lookwalk.tasks.posture import upright
-from lookwalk.tasks.steps import CIRCLE_M
 
 BODY_MASS_INDEX = 24.0
 TURN_S, PAUSE_S = (2.5, 6.0), 0.3
@@ -27,7 +28,8 @@ def _standing(plan: Plan, name: str, bystander: Bystander) -> Plan:
     person = Person(name=name, height_m=height_m, mass_kg=BODY_MASS_INDEX * height_m**2)
     skeleton, facing = person.skeleton(), about(Z, bystander.heading_rad)
     root = np.tile(bystander.point + skeleton["offset"].to_numpy()[0], (len(time_s), 1))
-    motion = upright(time_s, root).turned({"pelvis": facing}).motion(skeleton)
+    posture = upright(time_s, root).turned({"pelvis": facing})
+    hands = np.stack([knuckles(skeleton, posture, side) for side in SIDES], axis=1)
     aside = rotate(facing, 0.05 * height_m * Y)
     feet = [
         (f"{side}_foot", 0.0, time_s[-1], bystander.point + sign * aside, Z)
@@ -35,18 +37,21 @@ def _standing(plan: Plan, name: str, bystander: Bystander) -> Plan:
     ]
     talks = plan.gaits[plan.gaits["gait"] == "talk"]
     visitor = plan.motion["position"].isel(segment=0).interp(time=talks["start_s"].to_numpy())
-    line = visitor.to_numpy() - root[0]
+    places = visitor.to_numpy()
+    places[:, 2] = plan.scene.ground(places - 0.3 * Z)[0]
     return replace(
         plan,
         person=person,
         skeleton=skeleton,
-        motion=motion.assign(
+        motion=posture.motion(skeleton).assign(
             finger_flexion=0 * plan.motion["finger_flexion"], door_angle=plan.motion["door_angle"]
         ),
-        forces=plan.forces.assign(force=0 * plan.forces["force"]),
+        forces=plan.forces.assign(
+            force=0 * plan.forces["force"], point=plan.forces["point"].copy(data=hands)
+        ),
         contacts=contact_table(feet),
         footsteps=plan.footsteps[:0],
-        gaits=talks[(norm(line[:, :2]) < CIRCLE_M) & (abs(line[:, 2]) < 1)],
+        gaits=talks.loc[[name in within_talk(plan.scene, each) for each in places]],
         routes=(),
     )
 

@@ -7,9 +7,9 @@ import xarray as xr
 
 from lookwalk.body.anatomy import INDEX, LEFTWARD
 from lookwalk.body.skeleton import sole
-from lookwalk.place import Walkable
 from lookwalk.place.obstacles import barred
 from lookwalk.place.scene import describe_place
+from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import Z, dot
 from lookwalk.tasks.posture import Footprint
 

@@ -9,11 +9,12 @@ import xarray as xr
 
 from lookwalk.body.anatomy import LEFTWARD, SIDES
 from lookwalk.curves import interpolate
-from lookwalk.place import Route, Walkable
 from lookwalk.place.floor import ledge
 from lookwalk.place.graph import LEDGE_M
 from lookwalk.place.obstacles import Barred, barred
+from lookwalk.place.routes import Route
 from lookwalk.place.scene import describe_place
+from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import Z, norm
 from lookwalk.tasks.footprints import (
     Stance,

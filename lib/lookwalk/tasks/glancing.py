@@ -7,10 +7,10 @@ import numpy as np
 from lookwalk import head
 from lookwalk.body.anatomy import INDEX
 from lookwalk.curves import blur
-from lookwalk.errors import require_choice
+from lookwalk.errors import InputError, require_choice
 from lookwalk.head.behaviours import Behaviour
 from lookwalk.head.individuals import Lifelike
-from lookwalk.rotations import Y, Z, about, multiply, rotate
+from lookwalk.rotations import Y, Z, about, heading, multiply
 from lookwalk.tasks.planning import Plan
 
 ACTIONS = ("standing", "walking", "conversing")
@@ -31,29 +31,26 @@ def idle_angles(plan: Plan, heads: Heads, lead_s: float, walks: int, seed: int) 
     """Yaw and pitch in radians from the planned head, by frame and walk."""
     from scipy.interpolate import CubicSpline
 
-    for action in heads:
-        require_choice("An action in heads", action, ACTIONS)
+    if not isinstance(heads, Mapping):
+        raise InputError("heads has a profile for each action: give .lifelike or .actions.")
+    if heads and heads.keys().isdisjoint(ACTIONS):
+        require_choice("An action in heads", next(iter(heads)), ACTIONS)
     time_s, actions = plan.motion["time"].to_numpy(), actions_of(plan)
     angles, step_s = np.zeros((len(time_s), walks, 2)), time_s[1]
     simulation = head.Simulation(
         seed=seed, simulation_s=time_s[-1] + 2, repeats=walks, relative_to_body=True
     )
-    for action, behaviour in heads.items():
-        if (is_on := actions == ACTIONS.index(action)).any():
-            run = head.simulate({action: behaviour}, simulation).isel(action=0)
+    for number, action in enumerate(ACTIONS):
+        if action in heads and (is_on := actions == number).any():
+            run = head.simulate({action: heads[action]}, simulation).isel(action=0)
             own = np.stack([run["yaw"].T, run.get("pitch", 0 * run["yaw"]).T], axis=-1)
             curve = CubicSpline(run["time"], np.radians(own - own[0]))
             angles += blur(1.0 * is_on, FADE_S, step_s=step_s)[:, None, None] * curve(time_s)
-    heading = blur(trunk_heading(plan), STRIDE_S, step_s=step_s)
-    angles[..., 0] += (np.interp(time_s + lead_s, time_s, heading) - heading)[:, None]
+    trunk = np.unwrap(heading(plan.motion["rotation"].to_numpy()[:, INDEX[CHAIN[0]]]))
+    trunk = blur(trunk, STRIDE_S, step_s=step_s)
+    angles[..., 0] += (np.interp(time_s + lead_s, time_s, trunk) - trunk)[:, None]
     size = np.square(angles / LIMITS_RAD).sum(axis=-1, keepdims=True)
     return angles / (1 + size**2) ** 0.25
-
-
-def trunk_heading(plan: Plan) -> np.ndarray:
-    """Taken from the chest's left, which stays level when the trunk bends."""
-    left = rotate(plan.motion["rotation"].to_numpy()[:, INDEX[CHAIN[0]]], Y)
-    return np.unwrap(np.arctan2(-left[:, 0], left[:, 1]))
 
 
 def turn_chain(rotation: np.ndarray, angles: np.ndarray) -> np.ndarray:

@@ -8,18 +8,11 @@ from lookwalk.body.anatomy import INDEX, SIDES
 from lookwalk.gaze import build_rig
 from lookwalk.rotations import Z, norm, rotate
 from lookwalk.tasks.footprints import heading_axes
+from lookwalk.tasks.habits import Looking
 from lookwalk.tasks.planning import Plan
 
-# These are assumptions. With the attention of `looking`, a handle is held until it is gripped, and
-# the rest for a few seconds at a time.
-PRIORITY = {
-    "object": 5.0,
-    "tread": 2.0,
-    "sign": 0.5,
-    "speaker": 1.1,
-    "listener": 0.45,
-    "other": 0.3,
-}
+OBJECT_PRIORITY, PASSER_PRIORITY = 5.0, 0.3  # a handle is held until it is gripped
+LEVEL = np.cos(np.radians(1.5))
 BEFORE_REACH_S, AFTER_REACH_S = 1.5, 0.5
 TREAD_AHEAD_S, TREAD_SOON_S, LEAST_RISE_M = 0.9, 2.5, 0.05
 NOTICE_M = 3.0
@@ -35,26 +28,28 @@ class Interests:
     priority: np.ndarray
 
 
-def find_interests(cast: list[Plan], number: int, speaking: np.ndarray) -> Interests:
+def find_interests(
+    cast: list[Plan], number: int, speaking: np.ndarray, looking: Looking
+) -> Interests:
     """For one of the cast. Signs come first, in the scene's order."""
     plan, count = cast[number], len(speaking)
     own, is_talking = between_eyes(plan), plan.during("talk")
     # Those who stand here know the signs already.
-    reading = PRIORITY["sign"] * ~is_talking * (number == 0)
+    reading = looking.sign_priority * ~is_talking * (number == 0)
     found: list[tuple[str, str, np.ndarray, np.ndarray | float]] = [
         (name, "sign", sign.point, reading) for name, sign in plan.scene.signs.items()
     ]
     for name, places in _reached(plan).items():
-        found.append((name, "object", places, PRIORITY["object"]))
-    found.append(("treads", "tread", _treads(plan), PRIORITY["tread"]))
+        found.append((name, "object", places, OBJECT_PRIORITY))
+    found.append(("treads", "tread", _treads(plan), looking.tread_priority))
     for at, other in enumerate(cast):
         if at != number:
             face, is_with = between_eyes(other), is_talking & other.during("talk")
             face[norm(face - own) > NOTICE_M] = np.nan
             role = np.select(
                 [is_with & speaking[:, at], is_with & speaking[:, number], is_with],
-                [PRIORITY["speaker"], PRIORITY["listener"], 0.0],
-                PRIORITY["other"] * ~is_talking,
+                [looking.speaker_priority, looking.listener_priority, 0.0],
+                PASSER_PRIORITY * ~is_talking,
             )
             found.append((other.person.name, "person", face, role))
     names, kinds, places, priority = zip(*found, strict=True)
@@ -89,10 +84,11 @@ def _treads(plan: Plan) -> np.ndarray:
     """The tread on which a foot will land in about a second."""
     time_s, steps = plan.motion["time"].to_numpy(), plan.footsteps.sort_values("start_s")
     points, landing_s = steps[["x_m", "y_m", "z_m"]].to_numpy(float), steps["start_s"].to_numpy()
-    kinds = dict(zip(plan.scene.elements, plan.scene.kinds, strict=True))
     rises = np.abs(np.diff(points[:, 2], prepend=points[:1, 2]))
-    is_step = (rises > LEAST_RISE_M) & (rises < 0.5) & (steps["element"].map(kinds) != "ramp")
     ahead = heading_axes(np.radians(steps["heading_deg"].to_numpy(float)))[0]
+    # A ramp rises too, but is not level.
+    is_level = plan.scene.normals[plan.scene.ground(points + 0.08 * ahead + 0.05 * Z)[1], 2] > LEVEL
+    is_step = (rises > LEAST_RISE_M) & (rises < 0.5) & is_level & np.roll(is_level, 1)
     spots = np.vstack([(points + 0.08 * ahead + 0.02 * Z)[is_step], np.full(3, np.nan)])
     times_s = np.append(landing_s[is_step], np.inf)
     due = np.searchsorted(times_s, time_s + TREAD_AHEAD_S)

@@ -12,7 +12,7 @@ from lookwalk import rotations
 from lookwalk.body.anatomy import INDEX
 from lookwalk.body.skeleton import sole
 from lookwalk.curves import glide
-from lookwalk.place import Walkable
+from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import X, Y, Z, dot, rotate, unit
 from lookwalk.settling import beyond, settle
 from lookwalk.tasks.clearing import tighten, unbounded

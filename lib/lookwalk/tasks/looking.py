@@ -10,14 +10,16 @@ from lookwalk import gaze
 from lookwalk.body.anatomy import INDEX
 from lookwalk.errors import InputError, require_range
 from lookwalk.gaze.stepping import Look
-from lookwalk.rotations import X, multiply, norm, rotate, unit
+from lookwalk.rotations import X, angle_between, heading, multiply, norm, rotate, unit
 from lookwalk.seeds import named_generator
 from lookwalk.tasks.company import take_turns, with_company
 from lookwalk.tasks.glancing import ACTIONS, CHAIN, Heads, actions_of, idle_angles, turn_chain
+from lookwalk.tasks.habits import Looking
 from lookwalk.tasks.interests import Interests, find_interests
 from lookwalk.tasks.planning import Plan
-from lookwalk.tasks.sensing import SENSING_S, STAGES, Looking, prepare_senses
+from lookwalk.tasks.sensing import STAGES, prepare_senses
 
+SENSING_S = 0.1
 ATTENTION = gaze.Attention(
     idle_utility=1.3,
     novelty_decay_s=2.0,
@@ -36,7 +38,7 @@ def look_around(
 
     `heads` has a profile for standing, walking and conversing; without one, the head looks ahead.
     Each motion gains eye_rotation, eye_position, lid, in_saccade, action and speaking; what it
-    `attends` to and of which `kind`; and the `gaze_error` from that.
+    `attends` to, its `attends_kind` and the `gaze_error` from it; and head_yaw and trunk_yaw.
     """
     cast, looking = with_company(plan), looking or Looking()
     if plan.person.name in plan.scene.people:
@@ -44,7 +46,7 @@ def look_around(
     speaking = take_turns(cast, named_generator(seed, "turns"))
     done = []
     for number, each in enumerate(cast):
-        interests = find_interests(cast, number, speaking)
+        interests = find_interests(cast, number, speaking, looking)
         looks = [x for x, *_ in _follow(each, interests, heads, looking, 1, 1, seed)]
         motion = _with_head(each, interests, looks).assign(
             action=("time", np.array(ACTIONS)[actions_of(each)], {"units": "1"}),
@@ -63,10 +65,10 @@ def watch_signs(
     what is in the way. `distance` is from the eyes, and `walked` along the route.
     """
     require_range("walks", walks, 1, 10_000)
-    cast, scene = with_company(plan), plan.scene
-    interests = find_interests(cast, 0, take_turns(cast, named_generator(seed, "turns")))
+    cast, scene, looking = with_company(plan), plan.scene, looking or Looking()
+    interests = find_interests(cast, 0, take_turns(cast, named_generator(seed, "turns")), looking)
     every = _frames_in(plan, SENSING_S)
-    frames = _follow(plan, interests, heads, looking or Looking(), walks, every, seed)
+    frames = _follow(plan, interests, heads, looking, walks, every, seed)
     _, stage, blocker, distance = zip(*frames, strict=True)
     pelvis = plan.motion["position"].isel(segment=0, time=slice(None, None, every), drop=True)
     moves = np.diff(pelvis.to_numpy()[:, :2], axis=0)
@@ -95,13 +97,14 @@ def _follow(
     gazers = gaze.start_gaze(rig, walks, attention=ATTENTION, turning=TURNING, seed=seed)
     angles = idle_angles(plan, heads, looking.turn_lead_s, walks, seed)[::every]
     time_s, position, rotation = (motion[x].to_numpy() for x in ("time", "position", "rotation"))
-    sense, sensing = prepare_senses(plan, of, looking, walks), _frames_in(plan, SENSING_S)
+    sensing = _frames_in(plan, SENSING_S)
+    sense = prepare_senses(plan, of, looking, walks, sensing * time_s[1])
     noticed = np.zeros((walks, len(of.names)), bool)
     for frame, turn in zip(range(0, len(time_s), every), angles, strict=True):
         look = gaze.step_gaze(
             gazers,
             of.places[frame],
-            every * time_s[1] * bool(frame),
+            dt_s=every * time_s[1] * bool(frame),
             position=position[frame, INDEX[CHAIN[0]]],
             rotation=turn_chain(rotation[frame], turn),
             priority=of.priority[frame],
@@ -121,16 +124,18 @@ def _with_head(plan: Plan, of: Interests, looks: list[Look]) -> xr.Dataset:
     position[:, head] = position[:, neck] + rotate(rotation[:, neck], offset)
     chosen, lines = found["target"], rotate(multiply(rotation[:, [head]], found["eye_rotation"]), X)
     wanted = unit(of.places[np.arange(len(chosen)), chosen, None] - found["eye_position"])
-    error = np.degrees(2 * np.arcsin(norm(wanted - lines).max(axis=1).clip(max=2) / 2))
+    error = np.degrees(angle_between(wanted, lines).max(axis=1))
     added = {
         "position": (("segment", "space"), position, "m"),
         "rotation": (("segment", "quaternion"), rotation, "1"),
         "eye_rotation": (("side", "quaternion"), found["eye_rotation"], "1"),
         "eye_position": (("side", "space"), found["eye_position"], "m"),
+        "head_yaw": ((), np.degrees(np.unwrap(heading(rotation[:, head]))), "degree"),
+        "trunk_yaw": ((), np.degrees(np.unwrap(heading(rotation[:, INDEX[CHAIN[0]]]))), "degree"),
         "lid": ((), found["lid"], "1"),
         "in_saccade": ((), found["in_saccade"], "1"),
         "attends": ((), np.array([*of.names, ""])[chosen], "1"),
-        "kind": ((), np.append(of.kinds, "")[chosen], "1"),
+        "attends_kind": ((), np.append(of.kinds, "")[chosen], "1"),
         "gaze_error": ((), np.where(chosen < 0, np.nan, error), "degree"),
     }
     return plan.motion.assign(

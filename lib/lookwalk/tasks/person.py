@@ -8,7 +8,7 @@ from lookwalk.body import build_skeleton
 from lookwalk.body.anatomy import SIDES
 from lookwalk.body.skeleton import MASS_RANGE_KG, SEXES
 from lookwalk.errors import require_choice, require_range
-from lookwalk.place import Clearance
+from lookwalk.place.walkable import Clearance
 from lookwalk.tasks.capacity import Capacity
 
 NATURAL_HEIGHTS_S = 0.71  # Bovi 2011, adults

@@ -7,13 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from lookwalk.place import Walkable, find_walkable
 from lookwalk.place.barriers import name_climbs
 from lookwalk.place.doors import doors_crossed
 from lookwalk.place.floor import CELL_M
 from lookwalk.place.graph import lift_between
 from lookwalk.place.obstacles import Barred
 from lookwalk.place.scene import Place
+from lookwalk.place.walkable import Walkable, find_walkable
 from lookwalk.rotations import Z, norm
 from lookwalk.tasks.assessing import STEP_S, track_of
 from lookwalk.tasks.demands import measure_demand

@@ -15,9 +15,11 @@ from lookwalk.body.anatomy import SIDES
 from lookwalk.body.contacts import Contact, contact_table
 from lookwalk.body.dynamics import make_forces
 from lookwalk.errors import InputError, require_choice, require_range
-from lookwalk.place import Route, Scene, Walkable, find_route, find_walkable
+from lookwalk.place import Scene
+from lookwalk.place.routes import Route, find_route
 from lookwalk.place.scene import Place
 from lookwalk.place.standing import standing_point
+from lookwalk.place.walkable import Walkable, find_walkable
 from lookwalk.rotations import Z
 from lookwalk.tasks.arms import DOOR_OPEN
 from lookwalk.tasks.capacity import first_overstrain
@@ -32,7 +34,7 @@ from lookwalk.tasks.timeline import Slot, check_phase, join_phases
 FIST_DEG = 75.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Plan:
     """`motion` also has finger_flexion and door_angle. `forces` are those on the hands."""
 
@@ -119,8 +121,17 @@ def carry_out(
         [(x.step, x.gait.name, x.start_s, x.end_s, " ".join(x.gait.segments)) for x in slots],
         columns=["step", "gait", "start_s", "end_s", "segments"],
     )
-    tables = _contacts(footsteps, slots), footsteps.drop(columns="print"), gaits
-    return Plan(scene, person, skeleton, motion, forces, *tables, tuple(actor.routes))
+    return Plan(
+        scene=scene,
+        person=person,
+        skeleton=skeleton,
+        motion=motion,
+        forces=forces,
+        contacts=_contacts(footsteps, slots),
+        footsteps=footsteps.drop(columns="print"),
+        gaits=gaits,
+        routes=tuple(actor.routes),
+    )
 
 
 @contextmanager

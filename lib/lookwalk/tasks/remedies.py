@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lookwalk.place import Clearance, Scene, find_walkable
+from lookwalk.place import Scene
 from lookwalk.place.closing import flight_at
 from lookwalk.place.doors import USUAL_HANDLE_M
 from lookwalk.place.flights import Flight
@@ -17,6 +17,7 @@ from lookwalk.place.graph import LEDGE_M, islands
 from lookwalk.place.obstacles import Barrier
 from lookwalk.place.scene import guid_of
 from lookwalk.place.standing import goal_point
+from lookwalk.place.walkable import Clearance, find_walkable
 from lookwalk.tasks import rigs
 from lookwalk.tasks.assessing import attempt
 from lookwalk.tasks.person import Person

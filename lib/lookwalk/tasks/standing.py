@@ -18,6 +18,7 @@ from lookwalk.tasks.wheeling import seated
 # At the deepest stoop: the knees' bend, the legs' lean back, the pelvis's tilt and the spine's.
 KNEES, BACKWARDS, TILT, CURL = np.radians([110, 20, 44, 40])
 SEATED_LEAN = np.radians(55)
+RESET_S = 0.6
 BOARDING_S, LIFT_M_S = 4.0, 1.0
 
 
@@ -79,14 +80,14 @@ def zero(segments: tuple[str, ...], duration_s: float = 0.9) -> Gait:
     return Gait("zero", segments, duration_s, move)
 
 
-def reset(skeleton: xr.Dataset, stance: Stance, duration_s: float = 0.6) -> Gait:
+def reset(skeleton: xr.Dataset, stance: Stance) -> Gait:
     """Return the whole body to neutral, apart from legs that must allow for a slope."""
 
     def move(posture: Posture) -> Posture:
         neutral = stooped(skeleton, stance, np.zeros(1))
-        return blend(posture, neutral, glide(posture.time_s / duration_s))
+        return blend(posture, neutral, glide(posture.time_s / RESET_S))
 
-    return Gait("reset", (*SEGMENTS, *FINGERS), duration_s, move)
+    return Gait("reset", (*SEGMENTS, *FINGERS), RESET_S, move)
 
 
 def ride(skeleton: xr.Dataset, start: Stance, end: Stance) -> Gait:

@@ -8,10 +8,12 @@ import xarray as xr
 
 from lookwalk.body.anatomy import SIDES
 from lookwalk.errors import InputError, require_choice, require_range
-from lookwalk.place import Route, Walkable, find_route
 from lookwalk.place.doors import Door
 from lookwalk.place.obstacles import barred
+from lookwalk.place.routes import Route, find_route
 from lookwalk.place.scene import Place, describe_place
+from lookwalk.place.sight import within_talk
+from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import norm, unit
 from lookwalk.tasks import aids, arms
 from lookwalk.tasks.approach import bumps_head, least_stoop, standing_places
@@ -24,7 +26,6 @@ from lookwalk.tasks.walking import full_step
 from lookwalk.tasks.wheeling import roll
 
 IN_LEAF_M = 0.2
-CIRCLE_M = 2.5  # whoever stands this near to the visitor joins a talk
 # The gaits of one phase run together, in the order given.
 Phases = list[list[Gait]]
 
@@ -173,11 +174,12 @@ def talk_to(actor: Actor, name: str, *, seconds: float = 12.0, distance_m: float
     """Go in front of a person of the scene, and talk with all who stand near."""
     require_range("The talk in seconds", seconds, 0, 600)
     require_range("distance_m", distance_m, 0.5, 2)
-    people = actor.surface.scene.people
-    other = people[actor.surface.scene.element_named(name, people, "person")]
+    scene = actor.surface.scene
+    other = scene.people[name := scene.element_named(name, scene.people, "person")]
     place = other.point + distance_m * heading_axes(np.array(other.heading_rad))[0]
-    lines = [each.point - place for each in people.values()]
-    x, y, _ = np.sum([unit(line) for line in lines if norm(line) < CIRCLE_M], axis=0)
+    if name not in (circle := within_talk(scene, place)):
+        raise InputError(f"{name} faces a wall that is nearer than distance_m, {distance_m:g} m.")
+    x, y, _ = np.sum([unit(scene.people[each].point - place) for each in circle], axis=0)
     coming = go_to(actor, place, facing_deg=float(np.degrees(np.arctan2(y, x))))
     resting = reset(actor.skeleton, actor.stance)
     return [*coming, [resting], [Gait("talk", (), seconds, lambda posture: posture)]]

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from lookwalk.errors import InputError
-from lookwalk.place import Scene, Walkable, find_entrances
+from lookwalk.place import Scene, find_entrances
 from lookwalk.place.barriers import find_barriers
 from lookwalk.place.graph import islands, search, trace
 from lookwalk.place.obstacles import Barred
 from lookwalk.place.scene import Place, describe_place
 from lookwalk.place.standing import goal_point, nodes_in, reached_in, standing_point
+from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import norm
 from lookwalk.tasks.assessing import MOST_WAYS, avoiding, open_ground
 from lookwalk.tasks.person import Person

@@ -88,15 +88,6 @@ def barrier_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:
     return pd.DataFrame(list(rows.values()), columns=columns)
 
 
-def widest_routes(verdicts: Iterable[Verdict], people: Iterable[Person]) -> list[np.ndarray]:
-    """To each goal, the route of the widest person who has one. Others may squeeze through."""
-    widths = {each.name: each.clearance().radius_m for each in people}
-    routed = [each for each in verdicts if each.verdict != "unreachable"]
-    return list(
-        {x.goal: x.track[:, :3] for x in sorted(routed, key=lambda x: widths[x.persona])}.values()
-    )
-
-
 def find_peaks(demand: xr.Dataset, criteria: Criteria) -> list[Peak]:
     ratio, value, capacity = (demand[x].to_numpy() for x in ("ratio", "value", "capacity"))
     time_s, elements = demand["time"].to_numpy(), demand["element"].to_numpy()

@@ -9,7 +9,7 @@ import xarray as xr
 from lookwalk import rotations
 from lookwalk.body.anatomy import INDEX, LEFTWARD, SEGMENTS, SIDES
 from lookwalk.curves import blur, glide, interpolate
-from lookwalk.place import Walkable
+from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import X, Y, Z, about, dot, multiply, rotate
 from lookwalk.tasks.balancing import balance, unbalance
 from lookwalk.tasks.feet import Course, trace_foot

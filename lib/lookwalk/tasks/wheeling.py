@@ -7,7 +7,7 @@ import xarray as xr
 
 from lookwalk.body.anatomy import GRAVITY_M_S2, LEFTWARD, SEGMENTS, SIDES
 from lookwalk.curves import blur, ease, glide, interpolate
-from lookwalk.place import Route
+from lookwalk.place.routes import Route
 from lookwalk.rotations import X, Y, Z, about, multiply, rotate, slerp
 from lookwalk.tasks.footprints import Stance, turn_between
 from lookwalk.tasks.limbs import place_hand

@@ -1,8 +1,8 @@
 """Figures and explorers, in one style: the same thing has the same colour and name throughout."""
 
 from lookwalk.views.agent_explorer import explore_agents
-from lookwalk.views.builder import build_scenario
-from lookwalk.views.charts import draw_agreement, draw_flow, draw_intervals
+from lookwalk.views.builder import explore_scenarios
+from lookwalk.views.charts import draw_agreement, draw_intervals
 from lookwalk.views.demands import draw_demand, draw_verdicts
 from lookwalk.views.explorer import explore, menu, slider
 from lookwalk.views.export import write_glb
@@ -16,14 +16,12 @@ from lookwalk.views.replay import replay
 from lookwalk.views.sign_plans import sign_plans
 from lookwalk.views.style import COLOURS, label, panels, share_legend
 from lookwalk.views.topics import write_bcf
-from lookwalk.views.upload_explorer import explore_export
+from lookwalk.views.upload_explorer import explore_upload
 
 __all__ = [
     "COLOURS",
-    "build_scenario",
     "draw_agreement",
     "draw_demand",
-    "draw_flow",
     "draw_footsteps",
     "draw_frames",
     "draw_intervals",
@@ -34,10 +32,11 @@ __all__ = [
     "explore",
     "explore_agents",
     "explore_cleaning",
-    "explore_export",
     "explore_gaze",
     "explore_parameters",
+    "explore_scenarios",
     "explore_states",
+    "explore_upload",
     "floor_plans",
     "label",
     "menu",

@@ -35,7 +35,7 @@ COMMAND = "lookwalk run --only 09 -p assessed_scenario"
 AROUND_M = np.array([-4.0, 4.0])
 
 
-def build_scenario(
+def explore_scenarios(
     building: str | Path = "clinic",
     *,
     additions: str | Path = "",

@@ -1,6 +1,5 @@
 """Charts that any study can use."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,26 +35,6 @@ def draw_intervals(
     ax.set_yticks(list(lines.values()), [label(str(name)) for name in lines])
     ax.set_ylim(len(lines) - 0.5, -0.5)
     ax.grid(axis="x", color="0.92")
-
-
-def draw_flow(ax: "Axes", stages: Mapping[str, str]) -> None:
-    """Boxes from left to right, each with a heading and a few lines of text."""
-    from matplotlib.patches import FancyBboxPatch
-
-    for position, (heading, text) in enumerate(stages.items()):
-        corner = (position - 0.39, 0.06)
-        ax.add_patch(FancyBboxPatch(corner, 0.78, 0.88, "round,pad=0.03", fc="#F1F7FB", ec="0.5"))
-        ax.text(position, 0.8, heading, ha="center", va="center", weight="bold")
-        ax.text(position, 0.4, text, ha="center", va="center", size=8)
-    for position in range(len(stages) - 1):
-        ax.annotate(
-            "",
-            (position + 0.59, 0.5),
-            (position + 0.41, 0.5),
-            arrowprops={"arrowstyle": "->", "color": "0.2"},
-        )
-    ax.set(xlim=(-0.5, len(stages) - 0.5), ylim=(0, 1))
-    ax.set_axis_off()
 
 
 def draw_agreement(ax: "Axes", estimate: ArrayLike, measured: ArrayLike, **options: Any) -> None:

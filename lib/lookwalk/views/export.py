@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lookwalk import rotations as r
-from lookwalk.formats import user_path
+from lookwalk.formats import output_path
 from lookwalk.gltf import (
     INDICES,
     VERTICES,
@@ -23,6 +23,7 @@ from lookwalk.gltf import (
 from lookwalk.place.scene import Sign
 from lookwalk.views.mannequin import Puppet
 from lookwalk.views.staging import BOARD, board, stage
+from lookwalk.views.style import lettering
 
 if TYPE_CHECKING:
     from lookwalk.tasks import Plan
@@ -38,7 +39,7 @@ def write_glb(file: str | Path, plans: Sequence["Plan"]) -> None:
 
     A scene that lies far from its origin is moved there, by `asset.extras.origin_m`.
     """
-    puppets, pieces = stage(plans)
+    path, (puppets, pieces) = output_path(file, ".glb"), stage(plans)
     origin = puppets[0].position[0, 0].round() * (abs(puppets[0].position[0, 0]) > FAR_M)
     asset = {"version": "2.0", "generator": "lookwalk", "extras": {"origin_m": origin.tolist()}}
     gltf, roots = Gltf({"asset": asset}), []
@@ -55,7 +56,7 @@ def write_glb(file: str | Path, plans: Sequence["Plan"]) -> None:
     roots += [_add_sign(gltf, *each, origin) for each in plans[0].scene.signs.items()]
     gltf.document["scene"] = append(gltf, "scenes", {"nodes": roots})
     add_animation(gltf, "run", plans[0].motion["time"].to_numpy(), tracks)
-    write_gltf(gltf, user_path(file, Path.cwd()))
+    write_gltf(gltf, path)
 
 
 def _add_puppet(
@@ -99,15 +100,14 @@ def _add_puppet(
 
 
 def _add_sign(gltf: Gltf, name: str, sign: Sign, origin: np.ndarray) -> int:
-    from matplotlib import font_manager
-    from PIL import Image, ImageDraw, ImageFont
+    from PIL import Image, ImageDraw
 
     corners = board(name, sign)
     size = r.norm(corners[1:3] - corners[:2]) / sign.letter_height_m * LETTER_PX
     shrink = min(1, 1024 / size.max())
     picture, stream = Image.new("RGB", tuple((size * shrink).astype(int) + 1), BOARD), io.BytesIO()
     # A capital is about 0.73 of the font's size.
-    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), LETTER_PX * shrink / 0.73)
+    font = lettering(name, LETTER_PX * shrink / 0.73)
     text = " ".join(name.replace("_", " ").split())
     ImageDraw.Draw(picture).text(tuple(size * shrink / 2), text, "white", font, "mm")
     picture.save(stream, "png")

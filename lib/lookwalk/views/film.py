@@ -9,11 +9,11 @@ import numpy as np
 
 from lookwalk.body.anatomy import INDEX
 from lookwalk.errors import InputError
-from lookwalk.formats import user_path
-from lookwalk.rotations import X, Y, Z, about, multiply, rotate, unit
+from lookwalk.formats import output_path
+from lookwalk.rotations import X, Y, Z, about, heading, multiply, rotate, unit
 from lookwalk.views.mannequin import Puppet, Shape, capsule
 from lookwalk.views.staging import BOARD, Piece, board, stage
-from lookwalk.views.style import COLOURS
+from lookwalk.views.style import COLOURS, lettering
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -50,6 +50,7 @@ def write_gif(
     """At life's speed. A shot is a start and an end, a few seconds apart: its camera is still."""
     from PIL import Image
 
+    path = output_path(file, ".gif")
     if not (frames := list(_shoot(plans, shots_s))):
         raise InputError("A film needs at least one shot, of a start and an end in seconds.")
     # One palette for all frames keeps what is still from flickering, and the file small.
@@ -58,7 +59,7 @@ def write_gif(
     ).quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (x.quantize(palette=palette, dither=Image.Dither.NONE) for x in frames)
     options = {"duration": 1000 * FRAME_S, "loop": 0, "optimize": True}
-    first.save(user_path(file, Path.cwd()), "gif", save_all=True, append_images=rest, **options)
+    first.save(path, "gif", save_all=True, append_images=rest, **options)
 
 
 def _shoot(plans: Sequence["Plan"], shots_s: Iterable[tuple[float, float]]) -> Iterator["Image"]:
@@ -66,27 +67,25 @@ def _shoot(plans: Sequence["Plan"], shots_s: Iterable[tuple[float, float]]) -> I
     for name, sign in visitor.scene.signs.items():
         pieces.append(Piece(name, board(name, sign)[[[0, 1, 2], [0, 2, 3]]], BOARD, True))
     building, time_s, hero = _flat(pieces), visitor.motion["time"].to_numpy(), puppets[0]
-    for start_s, end_s in shots_s:
+    for shot in shots_s:
+        if np.shape(shot) != (2,) or not 0 <= shot[0] <= shot[1]:
+            raise InputError(f"A shot is a start and an end in seconds, from 0 on, not {shot}.")
+        start_s, end_s = np.minimum(shot, time_s[-1])
         wanted = np.arange(start_s, end_s + FRAME_S / 2, FRAME_S)
         frames = np.unique(np.searchsorted(time_s, wanted - 1e-6).clip(max=len(time_s) - 1))
         feet = hero.position[frames][:, [0, INDEX["left_toes"]]].mean(axis=0)
         feet = feet[0] * (X + Y) + feet[1] * Z
-        heading = _heading(hero.rotation[frames, 0])
-        wide = _camera(feet + 0.95 * Z, heading + ASIDE_RAD, ABOVE_RAD, WIDTH_M, SIZE_PX, feet)
+        facing = np.unwrap(heading(hero.rotation[frames, 0])).mean()
+        wide = _camera(feet + 0.95 * Z, facing + ASIDE_RAD, ABOVE_RAD, WIDTH_M, SIZE_PX, feet)
         backdrop = _paint(wide, building)
         for frame in frames:
             bodies = [_posed(x, frame) for x in puppets]
             rays = _smooth([x for each in plans for x in _sight_line(each, frame)])
             picture = _develop(_paint(wide, *bodies, *rays, over=backdrop))
             face = hero.position[frame, INDEX["head"]] + 0.05 * Z
-            heading = _heading(hero.rotation[[frame], 0])
-            close = _camera(face, heading, 0.0, INSET_M, (INSET_PX, INSET_PX), feet)
+            facing = heading(hero.rotation[frame, 0])
+            close = _camera(face, float(facing), 0.0, INSET_M, (INSET_PX, INSET_PX), feet)
             yield _caption(picture, _develop(_paint(close, bodies[0])), plans, frame)
-
-
-def _heading(rotation: np.ndarray) -> float:
-    x, y, _ = rotate(rotation, Y).mean(axis=0)
-    return float(np.arctan2(-x, y))
 
 
 def _camera(
@@ -136,13 +135,13 @@ def _posed(puppet: Puppet, frame: int) -> Triangles:
 def _sight_line(plan: "Plan", frame: int) -> list[Shape]:
     if "eye_position" not in plan.motion:
         return []
-    eyes, turns, head, kind = (
+    eyes, turns, head, held = (
         plan.motion[x].to_numpy()[frame]
-        for x in ("eye_position", "eye_rotation", "rotation", "kind")
+        for x in ("eye_position", "eye_rotation", "rotation", "attends")
     )
     way = unit(rotate(multiply(head[INDEX["head"]], turns), X).sum(axis=0))
-    start, colour = eyes.mean(axis=0) + 0.08 * way, COLOURS["barrier"] if kind else "#777777"
-    return [capsule(start, start + (0.7 if kind else 0.4) * way, (0.004, 0.012), colour)]
+    start, colour = eyes.mean(axis=0) + 0.08 * way, COLOURS["barrier"] if held else "#777777"
+    return [capsule(start, start + (0.7 if held else 0.4) * way, (0.004, 0.012), colour)]
 
 
 def _paint(
@@ -174,8 +173,7 @@ def _develop(painted: tuple[np.ndarray, np.ndarray]) -> "Image":
 
 
 def _caption(picture: "Image", face: "Image", plans: Sequence["Plan"], frame: int) -> "Image":
-    from matplotlib import font_manager
-    from PIL import ImageDraw, ImageFont, ImageOps
+    from PIL import ImageDraw, ImageOps
 
     picture.paste(ImageOps.expand(face, 1, "grey"), (SIZE_PX[0] - INSET_PX - 8, 6))
     now = plans[0].motion.isel(time=frame)
@@ -183,11 +181,9 @@ def _caption(picture: "Image", face: "Image", plans: Sequence["Plan"], frame: in
     if "action" in now:
         attends = now["attends"].item().replace("_", " ")
         words += [now["action"].item(), f"looks at: {attends}" if attends else "looks about"]
-        words += [f"{x.person.name} speaks" for x in plans if x.motion["speaking"].values[frame]]
-    pen, font = (
-        ImageDraw.Draw(picture),
-        ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 13),
-    )
+    voices = {x.person.name: x.motion["speaking"].values for x in plans if "speaking" in x.motion}
+    words += [f"{name} speaks" for name, speaking in voices.items() if speaking[frame]]
+    pen, font = ImageDraw.Draw(picture), lettering("".join(words), 13)
     pen.rectangle((0, SIZE_PX[1] - 24, *SIZE_PX), "white")
     pen.text((8, SIZE_PX[1] - 12), "  ·  ".join(words).replace("\n", " "), "black", font, "lm")
     pen.text((SIZE_PX[0] - 8, SIZE_PX[1] - 12), "simulated", "grey", font, "rm")

@@ -45,10 +45,10 @@ def draw_states(ax: "Axes", state: xr.DataArray) -> None:
         )
 
 
-def draw_surroundings(ax: "PolarAxes", surroundings: Surroundings, yaw_deg: float = 0.0) -> None:
+def draw_surroundings(ax: "PolarAxes", surroundings: Surroundings) -> None:
     """From above, on polar axes: the field of view, and the points with their elevations."""
     ax.set_theta_zero_location("N")
-    ax.bar(np.radians(yaw_deg), 1, np.radians(surroundings.fov_horizontal_deg), color="0.85")
+    ax.bar(0, 1, np.radians(surroundings.fov_horizontal_deg), color="0.85")
     points = zip(surroundings.poi_azimuth_deg, surroundings.poi_elevation_deg, strict=True)
     for number, (azimuth, elevation) in enumerate(points, 1):
         is_level = abs(elevation) <= surroundings.fov_vertical_deg / 2

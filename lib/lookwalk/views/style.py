@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from PIL.ImageFont import FreeTypeFont
 
 # From Okabe and Ito's and Paul Tol's palettes, which colour-blind readers can tell apart.
 COLOURS = {
@@ -127,6 +128,15 @@ def share_legend(figure: "Figure") -> None:
     figure.legend(
         entries.values(), entries, loc="outside upper center", ncols=columns, frameon=False
     )
+
+
+def lettering(text: str, size_px: float) -> "FreeTypeFont":
+    """A font for pictures. Unlike a figure's, it has no fallback, so the text chooses it."""
+    from matplotlib import font_manager
+    from PIL import ImageFont
+
+    names = [*CJK_FONTS * (max(text, default="") >= "\u2e80"), "DejaVu Sans"]
+    return ImageFont.truetype(font_manager.findfont(font_manager.FontProperties(names)), size_px)
 
 
 @cache

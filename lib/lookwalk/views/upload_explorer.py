@@ -27,7 +27,7 @@ INVITATION = (
 )
 
 
-def explore_export(
+def explore_upload(
     cleaning: head.Cleaning | None = None, segmentation: head.Segmentation | None = None
 ) -> None:
     """Upload an export and see it segmented, by thresholds taken from itself."""

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from lookwalk import InputError, head
+from lookwalk.head.reading.describe import describe_export
 from lookwalk.head.reading.streams import read_streams
 
 TIME = np.round(np.arange(120) * 0.1 + np.arange(120) % 7 * 0.003, 3)
@@ -324,7 +325,7 @@ def test_damage_never_gives_another_kind_of_error(tmp_path_factory, position, ju
         tmp_path_factory.mktemp("damage"), content[:position] + junk + content[position + lost :]
     )
     try:
-        (entry,) = head.describe_export(path)
+        (entry,) = describe_export(path)
     except InputError as error:
         assert "export.csv" in str(error)
     else:
@@ -334,7 +335,7 @@ def test_damage_never_gives_another_kind_of_error(tmp_path_factory, position, ju
 def test_quality_is_counted(tmp_path):
     time = np.r_[np.arange(50), 49, np.arange(80, 130)] / 10
     content = table("time_s,yaw_deg", time, [*np.arange(100) * 5 % 360, "null"])
-    (entry,) = head.describe_export(save(tmp_path, content))
+    (entry,) = describe_export(save(tmp_path, content))
     expected = {"samples": 100, "invalid_rows": 1, "duplicates": 1, "gaps": 1, "gap_s": 3.1}
     expected |= {"duration_s": 12.8, "rate_hz": 10, "yaw_range_deg": 495}
     assert {name: entry[name] for name in expected} == expected

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lookwalk import head
+from lookwalk.head.reading.describe import describe_export
 from lookwalk.head.reading.orientation import fuse
 from lookwalk.head.reading.streams import read_streams
 
@@ -56,7 +57,7 @@ def test_every_row_of_the_right_column_is_read(exports, name):
     ],
 )
 def test_clocks(exports, name, devices, duration_s, rate_hz):
-    entries = head.describe_export(exports / name)
+    entries = describe_export(exports / name)
     assert len(entries) == devices
     for entry in entries:
         assert entry["duration_s"] == pytest.approx(duration_s, abs=0.5)
@@ -71,7 +72,7 @@ def test_a_turn_to_the_left_is_positive(exports):
 
 
 def test_a_slow_file_is_called_slow(exports):
-    (entry,) = head.describe_export(exports / "phyphox_orientation.csv")
+    (entry,) = describe_export(exports / "phyphox_orientation.csv")
     assert not entry["usable"]
     assert "1 Hz, which is too slow" in entry["problem"]
 
