@@ -28,7 +28,7 @@ def test_an_independent_viewer_plays_the_whole_run(browser, smoke_run):
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda x: errors.append(x.text) if "THREE.Property" in x.text else None)
     page.goto("http://127.0.0.1/viewer.html")
-    page.wait_for_function("window.show")
+    page.wait_for_function("Boolean(window.show)")
     pictures = set()
     for time_s in motion["time"].values[50:-1:250].tolist():
         found, now = page.evaluate(f"show({time_s}, [-2.2, 1.2, 3])"), motion.sel(time=time_s)

@@ -17,6 +17,8 @@ def test_the_report_and_its_notebooks_open_offline(browser, smoke_run):
     assert len(widths) == len(list(smoke_run.glob("*/*.png")))
     assert all(widths)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    findings = page.locator(".findings").bounding_box()
+    assert findings["y"] < 120 and findings["height"] < 720, "they should be the first screen"
     links = page.eval_on_selector_all("a", "all => all.map(each => each.href)")
     files = {Path(url2pathname(urlparse(link).path)) for link in links}
     assert all(file.is_file() for file in files)

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 SHIRTS = ("#D55E00", "#009E73", "#CC79A7", "#0072B2", "#E69F00")
 GROUND, FLIGHT, WALL, LOW, LEAF, BOARD = (
-    "#D8D5CC",
-    "#B9B4A6",
-    "#EEEAE2",
+    "#CBC7BC",
+    "#ADA797",
+    "#FBF5E8",
     "#B8C4CC",
     "#8C6D46",
     "#1F4E8C",

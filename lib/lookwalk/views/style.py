@@ -136,7 +136,9 @@ def lettering(text: str, size_px: float) -> "FreeTypeFont":
     from PIL import ImageFont
 
     names = [*CJK_FONTS * (max(text, default="") >= "\u2e80"), "DejaVu Sans"]
-    return ImageFont.truetype(font_manager.findfont(font_manager.FontProperties(names)), size_px)
+    return ImageFont.truetype(
+        font_manager.findfont(font_manager.FontProperties(family=names)), size_px
+    )
 
 
 @cache
