@@ -9,27 +9,36 @@ from lookwalk import head
 from lookwalk.bundled import bundled
 from lookwalk.head.individuals import gather
 
-CHARACTER, SEED = 0.7, 0
 recordings = head.synthesize_recordings(
-    participants=2, sessions=1, duration_s=90, actions=["standing", "walking"]
+    participants=3, sessions=1, duration_s=90, actions=["running", "standing"]
 )
-people = head.fit_individuals(head.clean(head.resample(recordings)))
+cohort = head.resample(recordings)
+# Wider than a neck, so that the limits come into play.
+cohort["raw_yaw"] *= 4
+people = head.fit_individuals(head.clean(cohort, head.Cleaning(artifact_speed_deg_s=1000)))
+unscaled = replace(people["S01", "standing"], pitch=None, shares=(1,) * 6, near=((2, 1) * 3,) * 6)
 profiles = {
-    "walking": gather(x for (_, action), x in people.items() if action == "walking"),
-    "standing": gather([replace(people["S01", "standing"], pitch=None)]),
+    "running": gather(x for (_, action), x in people.items() if action == "running"),
+    "standing": gather([unscaled]),
 }
-crowd, random = head.start_lifelike(profiles, CHARACTER), np.random.default_rng(SEED)
-frames = []
-for number, dt_s in enumerate([1 / 60, 0.03, 0.25, 0.007] * 60):
-    action = "standing" if 100 < number < 180 else "walking"
-    yaw, pitch = head.step_lifelike(crowd, action, random, dt_s=dt_s)[0].round(7)
-    frames.append({"action": action, "dt_s": dt_s, "yaw_deg": yaw, "pitch_deg": pitch})
-random = np.random.default_rng(SEED)
+
+
+def record(character: float, *, relative_to_body: bool) -> dict:
+    crowd = head.start_lifelike(profiles, character=character, relative_to_body=relative_to_body)
+    random, frames = np.random.default_rng(0), []
+    for number, dt_s in enumerate([0.1] * 8 + [1 / 60, 0.03, 0.55, 0.007] * 40):
+        action = "standing" if 2 < number < 6 or 120 < number < 150 else "running"
+        yaw, pitch = head.step_lifelike(crowd, action, random, dt_s=dt_s)[0].round(7)
+        frames.append({"action": action, "dt_s": dt_s, "yaw_deg": yaw, "pitch_deg": pitch})
+    random = np.random.default_rng(0)
+    draws = [[random.random(), *random.standard_normal(2)] for _ in range(crowd._ticks)]
+    agent = {"character": character, "relative_to_body": relative_to_body}
+    return agent | {"draws": draws, "frames": frames}
+
+
 trace = {
     "origin": "synthetic",
     "lifelike": {name: asdict(each) for name, each in profiles.items()},
-    "character": CHARACTER,
-    "draws": [[random.random(), *random.standard_normal(2)] for _ in range(crowd._ticks)],
-    "frames": frames,
+    "runs": [record(0.7, relative_to_body=True), record(0.3, relative_to_body=False)],
 }
 bundled("data", "lifelike_trace.json").write_text(json.dumps(trace) + "\n", encoding="utf-8")

@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import runpy
 import shutil
 import sys
 import tomllib
@@ -174,3 +175,7 @@ def test_an_installed_package_outside_the_checkout(tmp_path, source):
             (run / "report.html").read_text(encoding="utf-8"),
         )
     assert installed_files(environment) == before
+
+
+def test_all_that_was_released_is_still_offered():
+    assert runpy.run_path(str(ROOT / "scripts/write_promises.py"))["broken"]() == []

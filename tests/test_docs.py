@@ -57,7 +57,7 @@ def test_the_example_of_targets_loads(text, tmp_path):
     (tmp_path / "example.csv").write_text(text)
     rig = gaze.build_rig(body.build_skeleton(height_m=1.75, mass_kg=75))
     scene = gaze.sample_targets(gaze.read_targets(tmp_path / "example.csv", rig))
-    assert list(scene["position"].sel(time=2, target="visitor").values) == [0, 1.6, 3]
+    assert list(scene["position"].sel(time=2, target="visitor").values) == [3, 0, 1.6]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

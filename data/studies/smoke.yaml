@@ -12,5 +12,4 @@ person_masses_kg: [80]
 jitter_repeats: 2
 time_step_s: 0.02
 walks: 5
-visitors: [adult]
 personas: [adult, wheelchair]

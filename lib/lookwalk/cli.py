@@ -108,6 +108,8 @@ def compare(folders: tuple[Path, Path]) -> None:
     _print_differences(differences)
     if not differences:
         click.echo("The runs do not differ.")
+    elif not any(each.kind in ("input", "result") for each in differences):
+        click.echo("Their inputs and results are the same.")
 
 
 @lookwalk.command()

@@ -41,7 +41,8 @@ def valid_choices(given: object, valid: Iterable[str]) -> str:
     names = [str(name) for name in valid]
     nearest = difflib.get_close_matches(str(given), names, n=1)
     hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
-    return f"{hint}Valid choices: {listing(names, most=80) or 'none'}."
+    # A long list would bury a good guess.
+    return f"{hint}Valid choices: {listing(names, most=20 if nearest else 80) or 'none'}."
 
 
 def require_choice(name: str, given: object, valid: Iterable[str]) -> None:

@@ -42,8 +42,8 @@ def read_gltf(path: Path) -> Gltf:
     try:
         document = json.loads(chunks.get(JSON_CHUNK, b"").rstrip(b"\0") if is_binary else content)
         version, buffers = str(document["asset"]["version"]), list(document.get("buffers", []))
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}: not a glTF, GLB or VRM file ({error!r}).") from None
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{path}: not a glTF, GLB or VRM file. Export it as GLB.") from None
     if not version.startswith("2."):
         raise InputError(f"{path}: it is glTF {version}. Export it as glTF 2.0.")
     if BINARY_CHUNK in chunks and buffers and "uri" not in buffers[0]:

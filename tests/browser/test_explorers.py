@@ -94,6 +94,7 @@ def test_binders_workspace_opens_the_tour_which_needs_no_earlier_run(browser, la
         ("03_profiles", 1, "action", "state_window_s"),
         ("08_measured_motion", 1, "stance", "cutoff_hz"),
         ("10_gaze_control", 1, "binocular", "azimuth_deg"),
+        ("11_virtual_human", 1, "persona", "time_s"),
     ],
 )
 def test_run_all_then_move_a_control(browser, lab, notebook, explorers, menu, slider):

@@ -313,3 +313,11 @@ def test_bad_input_to_a_step_names_its_cause(arguments, cause):
 def test_a_bad_setting_lists_the_choices():
     with pytest.raises(InputError, match="Did you mean 'fabrik'"):
         gaze.Turning(solver="fabric")
+
+
+def test_as_many_turns_as_both_agents_and_bones_are_ambiguous():
+    crowd, turns = gaze.start_gaze(RIG, 5), Rotation.random(5, rng=0).as_quat()
+    with pytest.raises(InputError, match="For one turn an agent"):
+        gaze.step_gaze(crowd, [], dt_s=0.1, rotation=turns)
+    look = gaze.step_gaze(crowd, [], dt_s=0.1, rotation=turns[:, None])
+    assert look.rotation[:, -1] == pytest.approx(turns)

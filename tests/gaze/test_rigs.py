@@ -235,3 +235,13 @@ def test_bad_targets_are_refused(tmp_path, text, cause):
 def test_targets_may_have_a_row_of_units(tmp_path):
     found = targets_of(tmp_path, "time,x,y,z,sound\ns,m,m,m,-\n0,1,2,3,1\n")
     assert (list(found["position"].values[0, 0]), found["sound"].values[0, 0]) == ([1, 2, 3], 1)
+
+
+def test_eyes_in_the_wrong_order_do_not_turn_the_character_round(tmp_path):
+    rig = gaze.load_rig(write_rig(tmp_path / "rig.gltf"), eyes=EYES[::-1])
+    assert gaze.describe_rig(rig)["forward"] == [0, 0, 1]
+
+
+def test_two_targets_with_no_names_are_warned_of(tmp_path):
+    with pytest.warns(InputWarning, match="name column"):
+        targets_of(tmp_path, "time_s,x,y,z\n0,1,1,1\n0,1,-1,1\n")

@@ -1,5 +1,6 @@
 """The lifelike agent: its fit, its rule, and the realism test."""
 
+import inspect
 import json
 import shutil
 from dataclasses import asdict, replace
@@ -37,38 +38,52 @@ def played(profiles, action, rate_hz, seconds, agents=1, **options):
     return np.array([step() for _ in range(round(rate_hz * seconds))])
 
 
+def worst_error_deg(port):
+    errors = []
+    for run in TRACE["runs"]:
+        agent = port["start"](run["character"], is_relative=run["relative_to_body"])
+        draw = partial(next, iter(run["draws"]), [0, 0, 0])
+        for action, dt_s, *angles in map(dict.values, run["frames"]):
+            errors.append(
+                np.subtract(port["step"](agent, TRACE["lifelike"][action], dt_s, draw), angles)
+            )
+    return np.abs(errors).max()
+
+
 def test_the_port_and_the_library_both_give_the_recorded_trace():
-    agent, draw = plain_lifelike.start(TRACE["character"]), partial(next, iter(TRACE["draws"]))
-    crowd, random = (
-        head.start_lifelike(RECORDED, character=TRACE["character"]),
-        np.random.default_rng(0),
-    )
-    for frame in TRACE["frames"]:
-        action, dt_s, *angles = frame.values()
-        wanted = pytest.approx(angles, abs=1e-6)
-        assert plain_lifelike.step(agent, TRACE["lifelike"][action], dt_s, draw) == wanted
-        assert head.step_lifelike(crowd, action, random, dt_s=dt_s)[0] == wanted
-        assert crowd.state[0] == agent["state"]
+    assert worst_error_deg(vars(plain_lifelike)) < 1e-6
+    for run in TRACE["runs"]:
+        agent = {name: run[name] for name in ("character", "relative_to_body")}
+        crowd, random = head.start_lifelike(RECORDED, **agent), np.random.default_rng(0)
+        for action, dt_s, *angles in map(dict.values, run["frames"]):
+            found = head.step_lifelike(crowd, action, random, dt_s=dt_s)[0]
+            assert found == pytest.approx(angles, abs=1e-6)
 
 
-def test_the_port_agrees_in_the_room_too():
-    agent, random = plain_lifelike.start(0, is_relative=False), np.random.default_rng(0)
-
-    def draw():
-        return random.random(), *random.standard_normal(2)
-
-    ported = [
-        plain_lifelike.step(agent, TRACE["lifelike"]["walking"], 0.05, draw) for _ in range(900)
-    ]
-    ours = played(RECORDED, "walking", 20, 45, relative_to_body=False)
-    np.testing.assert_allclose(ours[:, 0], ported, atol=1e-6)
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ('"far" if is_far else "near"', '"near"'),
+        ('math.floor(agent["character"] * count)', 'round(agent["character"] * (count - 1))'),
+        ("axis | edges |", "axis |"),
+        (' | {"centre_deg": 0}', ""),
+        (" - 1e-6", ""),
+        ("/ sum(odds) > u", "/ 1000 > u or at == 5"),
+        ("- 0.03 *", "- 0 *"),
+    ],
+)
+def test_the_trace_catches_a_wrong_port(right, wrong):
+    source, port = inspect.getsource(plain_lifelike), {}
+    assert right in source
+    exec(source.replace(right, wrong), port)
+    assert worst_error_deg(port) > 0.01
 
 
 @pytest.mark.parametrize("rate_hz", [7, 30, 144])
 def test_any_frame_rate_samples_one_smooth_spline(rate_hz):
-    knots = played(RECORDED, "walking", 10, 11, relative_to_body=False)[:, 0]
+    knots = played(RECORDED, "running", 10, 11, relative_to_body=False)[:, 0]
     spline = CubicHermiteSpline(np.arange(1, 111) / 10, knots, np.gradient(knots, 0.1, axis=0))
-    found = played(RECORDED, "walking", rate_hz, 10, relative_to_body=False)[rate_hz:, 0]
+    found = played(RECORDED, "running", rate_hz, 10, relative_to_body=False)[rate_hz:, 0]
     np.testing.assert_allclose(found, spline(1 + np.arange(1, len(found) + 1) / rate_hz), atol=1e-6)
 
 
@@ -205,10 +220,12 @@ def test_a_few_real_people_with_a_minute_each_are_enough(public_data, tmp_path):
         (lambda: head.start_lifelike(head.published_profiles().lifelike), "published"),
         (lambda: head.start_lifelike(RECORDED, character=[0.5, 2]), "from 0 to 1"),
         (lambda: head.simulate(RECORDED | {"a": head.Rules()}), "cannot be mixed"),
+        (lambda: head.start_crowd(head.published_profiles()), "give .actions"),
+        (lambda: head.start_lifelike(head.published_profiles()), "part of profiles"),
         (lambda: head.start_crowd(RECORDED), "use start_lifelike"),
-        (lambda: played(RECORDED, "walkin", 10, 1), "Did you mean 'walking'"),
-        (lambda: replace(RECORDED["walking"].individuals[0], shares=(0,) * 6), "not all 0"),
-        (lambda: replace(RECORDED["walking"].individuals[0], far=((1,),)), "far must be 6 rows"),
+        (lambda: played(RECORDED, "runnin", 10, 1), "Did you mean 'running'"),
+        (lambda: replace(RECORDED["running"].individuals[0], shares=(0,) * 6), "not all 0"),
+        (lambda: replace(RECORDED["running"].individuals[0], far=((1,),)), "far must be 6 rows"),
     ],
 )
 def test_bad_input_names_its_cause(call, cause):

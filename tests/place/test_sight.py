@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ifc_files import write_house
-from lookwalk import InputError, place
+from lookwalk import InputError, InputWarning, place
 from lookwalk.place.scene import join_elements
 from lookwalk.place.sight import CLEAR, blocker_test, legible_within_m
 
@@ -53,7 +53,7 @@ def test_signs_and_people_may_be_listed_beside_an_ifc_model(tmp_path):
     )
     scene = place.load_scene(write_house(tmp_path / "a.ifc"), additions=tmp_path / "signs.yaml")
     assert place.describe_scene(scene)["signs"].to_numpy().tolist() == [
-        ["007", 0.016, 1.83, 5, 1, 1.5]
+        ["007", 0.016, 1.83, 1.5, 5, 1, 1.5]
     ]
     assert scene.spaces["001"].holds(scene.people["porter"].point[None])[0]
 
@@ -69,3 +69,14 @@ def test_signs_and_people_may_be_listed_beside_an_ifc_model(tmp_path):
 def test_a_bad_sign_or_person_is_refused(content, cause):
     with pytest.raises(InputError, match=cause):
         place.build_scene(FLOOR | content)
+
+
+@pytest.mark.parametrize(
+    ("at_m", "doubt"),
+    [([4000, 2000, 1500], "Is at_m in metres"), ([4, 2, 11], "inside or faces wall")],
+)
+def test_a_misplaced_sign_is_warned_of(at_m, doubt):
+    wall = {"wall": {"path_m": [[4, 0], [4, 4]], "level_m": 10, "thickness_m": 0.4}}
+    sign = {"at_m": at_m, "facing_deg": 0, "letter_height_m": 0.05}
+    with pytest.warns(InputWarning, match=doubt):
+        place.build_scene(FLOOR | {"walls": wall, "signs": {"exit": sign}})

@@ -9,7 +9,7 @@ import xarray as xr
 from lookwalk import runs
 from lookwalk.runs import results
 from lookwalk.runs.differences import compare_files
-from support import edit, lookwalk, manifest, statuses, write_notebook
+from support import edit, lookwalk, manifest, run_folder, statuses, write_notebook
 
 
 def test_compare_names_the_parameters_and_results_that_differ(project):
@@ -115,3 +115,13 @@ def test_datasets_are_compared_by_variable(tmp_path):
         )
     assert compare_files(tmp_path / "1.nc", tmp_path / "2.nc") == ""
     assert compare_files(tmp_path / "1.nc", tmp_path / "3.nc") == "yaw (1 of 2, by up to 0.5)"
+
+
+def test_a_reviewer_verifies_a_run_that_moved_with_its_data(project, tmp_path_factory, monkeypatch):
+    (project / "data").mkdir()
+    (project / "data/words.txt").write_text("mine")
+    run_folder(lookwalk("run", "--only", "01", "-p", "source", "data/words.txt"))
+    monkeypatch.chdir(shutil.copytree(project, tmp_path_factory.mktemp("reviewer") / "copy"))
+    shutil.rmtree(project / "data")
+    result = lookwalk("verify", "outputs/demo/latest")
+    assert result.returncode == 0, result.stdout

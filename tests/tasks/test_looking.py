@@ -153,7 +153,7 @@ def test_a_sign_is_legible_where_geometry_says():
     def sign(x, y, facing_deg, letters_m=0.048):
         return {"at_m": [x, y, 1.6], "facing_deg": facing_deg, "letter_height_m": letters_m}
 
-    signs = {"ahead": sign(13, 0, 180), "aside": sign(7, 2, 225), "back": sign(13, 0, 0)}
+    signs = {"ahead": sign(13, 0, 180), "aside": sign(7, 2, 225), "back": sign(12.2, 0, 0)}
     signs |= {"small": sign(7, 2, 225, 0.01), "hidden": sign(7, -3, 120)}
     content = HALL | {"signs": signs, "walls": {"wall": {"path_m": [[0, -2], [12, -2]]}}}
     found = tasks.watch_signs(walk(content, [12, 0]), {}, looking=UNDRAWN, walks=1).isel(walk=0)
@@ -210,3 +210,20 @@ def test_bad_input_names_its_cause(plan):
         views.write_gif("unused.gif", [plan], [(2, 1)])
     with pytest.raises(InputError, match="a list of plans"):
         views.write_glb("unused.glb", plan)
+
+
+def test_a_lift_ride_is_not_walked_and_shows_no_signs():
+    floors = {"upper": {"corners_m": [[6, -2], [12, 2]], "level_m": 3}} | HALL["floors"]
+    signs = {"passed": {"at_m": [5, 0, 3], "facing_deg": 180, "letter_height_m": 0.01}}
+    lifts = {"lift": {"stops": [[2, 0, 0], [8, 0, 3]]}}
+    plan = walk({"floors": floors, "signs": signs, "lifts": lifts}, [10, 0, 3])
+    found = tasks.watch_signs(plan, {}, walks=1)
+    assert found["walked"][-1] == pytest.approx(4, abs=0.5)
+    assert set(found["stage"].values.ravel()) == {"too_far"}
+    assert len(views.sign_plans(plan.scene, found).axes) == 2
+
+
+def test_nobody_is_seen_through_a_wall_on_coming_near():
+    people = {"next": {"at_m": [6, 1.8], "facing_deg": 0}}
+    plan = walk(HALL | {"people": people, "walls": {"a": {"path_m": [[-1, 1], [13, 1]]}}}, [9, 0])
+    assert all(set(x.motion["attends"].values) == {""} for x in tasks.look_around(plan, {}))

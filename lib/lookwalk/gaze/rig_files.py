@@ -16,6 +16,7 @@ from lookwalk.gaze.rig import Rig
 from lookwalk.gltf import Gltf, linked_files, read_gltf
 
 SUFFIXES = (".glb", ".gltf", ".vrm")
+OTHER_SUFFIXES = (".fbx", ".blend", ".dae")  # characters too, which are refused with advice
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,9 @@ class Binding:
 def is_rig(path: Path) -> bool:
     """A glTF file with no skin is taken for a building."""
     suffix = path.suffix.lower()
-    return suffix == ".vrm" or (suffix in SUFFIXES and "skins" in read_gltf(path).document)
+    return suffix in (".vrm", *OTHER_SUFFIXES) or (
+        suffix in SUFFIXES and "skins" in read_gltf(path).document
+    )
 
 
 def load_rig(
@@ -70,7 +73,13 @@ def _bind(
     if eyes and np.abs(nodes.place(eyes[0]) - nodes.place(eyes[1])).max() < 1e-9:
         warn(f"{path.name}: both eyes turn about one point, so the head aims without them.")
         eyes = []
-    pairs = [(eyes[0], eyes[1])] if eyes else find_pairs(nodes, mapped)
+    pairs = find_pairs(nodes, mapped)
+    if eyes:
+        # The eyes give the finer direction, but the body knows better which side is left.
+        gaps = [nodes.place(a) - nodes.place(b) for a, b in pairs if not {a, b} & {*eyes}]
+        if sum(gap @ (nodes.place(eyes[0]) - nodes.place(eyes[1])) for gap in gaps) < 0:
+            eyes.reverse()
+        pairs = [(eyes[0], eyes[1])]
     axes, facing_from = find_axes(gltf, nodes, head, pairs, facing)
     # In a mirrored rig, the eye that is named left is on the right.
     eyes.sort(key=lambda node: -nodes.place(node) @ axes[1])

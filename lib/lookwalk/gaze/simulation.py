@@ -44,7 +44,9 @@ def simulate_gaze(
     if motion is not None:
         pose = motion.sel(segment=list(rig.bones)).sel(time=targets["time"], method="nearest")
         inputs["position"] = pose["position"].isel(segment=0).transpose("time", "space").values
-        inputs["rotation"] = pose["rotation"].transpose("time", "segment", "quaternion").values
+        inputs["rotation"] = (
+            pose["rotation"].transpose("time", "segment", "quaternion").values[:, None]
+        )
     settings: dict[str, Any] = {"attention": attention, "turning": turning, "eyes": eyes}
     gazers, time_s = start_gaze(rig, places.shape[1], seed=seed, **settings), targets["time"].values
     looks = [

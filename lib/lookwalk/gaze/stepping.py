@@ -142,6 +142,11 @@ def read_pose(
     base = fit(
         "position", rig.joints[0] if position is None else position, {"agent": agents, "": 3}
     )
+    if agents > 1 and _numbers("rotation", rotation).shape == (agents, 4):
+        raise InputError(
+            f"rotation has the shape ({agents}, 4). For one turn an agent, give rotation[:, None]; "
+            "for one a bone, rotation[None]."
+        )
     turns = fit("rotation", rotation, {"agent": agents, "bone": len(rig.bones), "": 4})
     if not np.isfinite(base.sum()):
         raise InputError("position must be finite.")
@@ -152,6 +157,7 @@ def read_pose(
 
 def _targets(gazers: Gazers, targets: ArrayLike) -> np.ndarray:
     points = np.atleast_2d(_numbers("targets", targets))
+    points = np.empty((0, 3)) if points.shape == (1, 0) else points
     count = points.shape[-2]
     now = fit("targets", points, {"agent": len(gazers._agents), "target": count, "": 3})
     if gazers._targets is not None and now.shape != gazers._targets.shape:

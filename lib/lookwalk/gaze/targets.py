@@ -51,6 +51,8 @@ def read_targets(file: str | Path, rig: Rig) -> pd.DataFrame:
         _check(table)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    if (table["name"] == "").all() and (table["time_s"] == table["time_s"].min()).sum() > 1:
+        warn(f"{path.name} starts with a jump. If these are several targets, add a name column.")
     if rig.binding and set(FILE_AXES) <= set(table):
         table[OWN_AXES] = table[OWN_AXES].to_numpy() @ rig.binding.axes.T
     return table.drop(columns=FILE_AXES, errors="ignore")

@@ -39,8 +39,8 @@ def start_crowd(
     steady_sway_deg: float = 1.0,
 ) -> Crowd:
     """Agents that face forward, with a `Profile` or `Rules` for each action they can take."""
-    if not behaviours:
-        raise InputError("A crowd needs a profile for at least one action.")
+    if not isinstance(behaviours, Mapping) or not behaviours:
+        raise InputError("A crowd needs a profile for at least one action: give .actions.")
     if not all(isinstance(each, Behaviour) for each in behaviours.values()):
         raise InputError("start_crowd takes a Profile or Rules; for lifelike, use start_lifelike.")
     require_range("count", count, 1)
@@ -79,6 +79,8 @@ def step_crowd(
     row, motion = action_rows(action, crowd.actions, len(crowd.state)), crowd._motion
     due = np.flatnonzero((motion["elapsed_s"] >= motion["dwell_s"] - 1e-9) | (row != crowd._row))
     if due.size:
+        if not (abs(np.asarray(draws)[due] - 0.5) <= 0.5).all():
+            raise InputError("draws must be uniform numbers from 0 to 1.")
         crowd._row[:] = row
         _begin_episodes(crowd, due, np.asarray(draws)[due])
     motion["elapsed_s"] += dt_s

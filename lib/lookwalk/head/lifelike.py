@@ -66,7 +66,7 @@ def start_lifelike(
     Relative to the body, it moves about straight ahead and inside the neck's range. Otherwise it
     turns as far in the room as the recorded people did.
     """
-    if not profiles or not all(isinstance(each, Lifelike) for each in profiles.values()):
+    if not isinstance(profiles, Mapping) or {*map(type, profiles.values())} != {Lifelike}:
         raise InputError(
             "A lifelike crowd needs the `lifelike` part of profiles that were fitted to "
             "recordings, as notebook 03 writes them. The published profiles have none."

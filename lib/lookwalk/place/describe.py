@@ -7,7 +7,7 @@ import pandas as pd
 
 from lookwalk.place.flights import find_flights
 from lookwalk.place.scene import Scene, guid_of
-from lookwalk.place.sight import legible_within_m
+from lookwalk.place.sight import above_floor_m, legible_within_m
 
 STAIR_COLUMNS = ["risers", "riser_m", "tread_m", "riser_min_m", "riser_max_m", "tread_min_m"]
 FLIGHT_COLUMNS = ["rise_m", "width_m", "handrails", "handrail_m", "guid"]
@@ -51,9 +51,15 @@ def describe_scene(scene: Scene) -> dict[str, pd.DataFrame]:
         "stairs": (["element", *STAIR_COLUMNS, *FLIGHT_COLUMNS], stairs),
         "ramps": (["element", "slope", "slope_deg", *FLIGHT_COLUMNS], ramps),
         "signs": (
-            ["sign", "letter_height_m", "legible_within_m", "x_m", "y_m", "z_m"],
+            ["sign", "letter_height_m", "legible_within_m", "above_floor_m", "x_m", "y_m", "z_m"],
             [
-                (key, x.letter_height_m, legible_within_m(scene, x), *x.point)
+                (
+                    key,
+                    x.letter_height_m,
+                    legible_within_m(scene, x),
+                    above_floor_m(scene, x),
+                    *x.point,
+                )
                 for key, x in scene.signs.items()
             ],
         ),

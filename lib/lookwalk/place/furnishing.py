@@ -7,9 +7,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from lookwalk.errors import InputError
+from lookwalk.errors import InputError, warn
 from lookwalk.place.parts import Coordinate, Point, direction
 from lookwalk.place.scene import Bystander, Scene, Sign
+from lookwalk.place.sight import doubt_about
 from lookwalk.rotations import Z
 from lookwalk.tables.records import Record
 
@@ -35,6 +36,9 @@ def furnish(
         name: Sign(np.array(x.at_m), direction(np.radians(x.facing_deg)), x.letter_height_m)
         for name, x in boards.items()
     }
+    for name, sign in signs.items():
+        if doubt := doubt_about(scene, sign):
+            warn(f"{source}: the sign {name} {doubt}")
     standing = {}
     for name, each in people.items():
         point = point_on_floor(scene, each.at_m, f"{source}: people {name}")

@@ -9,6 +9,9 @@ from lookwalk.place.scene import Scene, Sign
 from lookwalk.rotations import Z, norm
 
 CLEAR = -1
+# A line of sight stops this short of its target, which may be set a little into its wall.
+SHORT_M = 0.1
+IN_FRONT_M = 0.4
 TALK_M, TALK_HEIGHT_M = 2.5, 1.5
 # ADA 2010, table 703.5.5: up to this height above the floor, these letters serve this distance.
 SIGN_HEIGHTS_M, LETTERS_M, DISTANCES_M = (1.78, 3.05), (0.016, 0.051, 0.075), (1.83, 4.57, 6.4)
@@ -16,11 +19,24 @@ FURTHER_PER_LETTER = 0.305 / 0.0032
 Blocker = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
+def above_floor_m(scene: Scene, sign: Sign) -> float:
+    """Over the floor in front of it, or NaN if there is none."""
+    floor_m = scene.ground(sign.point[None] + IN_FRONT_M * sign.facing)[0][0]
+    return float(sign.point[2] - floor_m) if np.isfinite(floor_m) else np.nan
+
+
+def doubt_about(scene: Scene, sign: Sign) -> str:
+    if np.isnan(above_floor_m(scene, sign)):
+        return "has no floor in front of it. Is at_m in metres, and facing_deg towards its readers?"
+    start, end = (sign.point + x * sign.facing for x in (SHORT_M, IN_FRONT_M))
+    if (found := blocker_test(scene)(start, end, np.zeros(len(scene.doors)))) != CLEAR:
+        return f"is inside or faces {[*scene.elements, *scene.doors][found]}."
+    return ""
+
+
 def legible_within_m(scene: Scene, sign: Sign) -> float:
     """The level distance that the ADA allows. Smaller letters than it knows keep their angle."""
-    floor_m = scene.ground(sign.point[None] + 0.5 * sign.facing)[0][0]
-    above_m = sign.point[2] - floor_m if np.isfinite(floor_m) else 0.0
-    row = np.searchsorted(SIGN_HEIGHTS_M, above_m)
+    row = np.searchsorted(SIGN_HEIGHTS_M, np.nan_to_num(above_floor_m(scene, sign)))
     if (spare_m := sign.letter_height_m - LETTERS_M[row]) < 0:
         return DISTANCES_M[row] * sign.letter_height_m / LETTERS_M[row]
     return DISTANCES_M[row] + FURTHER_PER_LETTER * spare_m

@@ -83,7 +83,8 @@ def make_plan(request: Request) -> Plan:
     defaults, edits = _cell_values(chosen.values(), overrides)
     values = converted(defaults) | converted(study.values) | converted(edits) | converted(overrides)
     for name in overrides.keys() - defaults.keys():
-        warn(f"{name} has no effect: it belongs to a step that is not being run.")
+        home = next(step for step, book in notebooks.items() if name in book.declared)
+        warn(f"{name} has no effect: it belongs to {home}, which is not being run.")
     return Plan(study, out, chosen, {name: values[name] for name in defaults})
 
 

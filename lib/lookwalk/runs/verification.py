@@ -1,7 +1,8 @@
 """Run a run again from its manifest, and say what differs."""
 
 import os
-from pathlib import Path
+from itertools import chain
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from lookwalk.errors import InputError, LookwalkError, listing
@@ -60,8 +61,20 @@ def _request(run: Path, manifest: dict[str, Any]) -> Request:
     is_in_place = run.parent.name == study.name and os.access(run.parent, os.W_OK)
     out = run.parents[1] if is_in_place else project_folder() / "outputs"
     records = {record["step"]: record for record in manifest["steps"].values()}
-    parameters = _given(manifest["parameters"], run)
-    return Request(_notebooks(records), list(records), study, parameters, out)
+    notebooks, values = _notebooks(records), dict(manifest["parameters"])
+    for step in records:
+        for name, declared in notebooks[step].declared.items():
+            if declared.type == "Path" and values.get(name):
+                values[name] = _relocated(values[name], run)
+    return Request(notebooks, list(records), study, _given(values, run), out)
+
+
+def _relocated(recorded: str, run: Path) -> str:
+    """An input that has moved along with the run. Its hashes will show whether it is the same."""
+    parts = PureWindowsPath(recorded).parts  # which splits at either kind of slash
+    homes = [*run.resolve().parents[:4], Path.cwd()]
+    places = (home.joinpath(*parts[at:]) for at in range(1, len(parts)) for home in homes)
+    return next((str(x) for x in chain([Path(recorded)], places) if x.exists()), recorded)
 
 
 def _notebooks(records: dict[str, dict[str, Any]]) -> dict[str, Notebook]:

@@ -23,7 +23,7 @@ BINARY_SIGNATURES = {
 def read_start(path: Path, count: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
-            raise InputError(f"{path}: this is not a file.")
+            raise InputError(f"{path}: this is not a file. Name one, such as a file inside it.")
         with path.open("rb") as stream:
             return stream.read(count)
     except OSError as error:

@@ -36,8 +36,8 @@ def _standing(plan: Plan, name: str, bystander: Bystander) -> Plan:
         for side, sign in LEFTWARD.items()
     ]
     talks = plan.gaits[plan.gaits["gait"] == "talk"]
-    visitor = plan.motion["position"].isel(segment=0).interp(time=talks["start_s"].to_numpy())
-    places = visitor.to_numpy()
+    frames = np.searchsorted(time_s, talks["start_s"])
+    places = plan.motion["position"].to_numpy()[frames, 0]
     places[:, 2] = plan.scene.ground(places - 0.3 * Z)[0]
     return replace(
         plan,

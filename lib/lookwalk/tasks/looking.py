@@ -10,6 +10,7 @@ from lookwalk import gaze
 from lookwalk.body.anatomy import INDEX
 from lookwalk.errors import InputError, require_range
 from lookwalk.gaze.stepping import Look
+from lookwalk.place.sight import above_floor_m
 from lookwalk.rotations import X, angle_between, heading, multiply, norm, rotate, unit
 from lookwalk.seeds import named_generator
 from lookwalk.tasks.company import take_turns, with_company
@@ -19,7 +20,7 @@ from lookwalk.tasks.interests import Interests, find_interests
 from lookwalk.tasks.planning import Plan
 from lookwalk.tasks.sensing import STAGES, prepare_senses
 
-SENSING_S = 0.1
+SENSING_S, STOREY_M = 0.1, 1.5
 ATTENTION = gaze.Attention(
     idle_utility=1.3,
     novelty_decay_s=2.0,
@@ -62,7 +63,8 @@ def watch_signs(
     """The same route many times, each with other head movements, sampled ten times a second.
 
     By time, walk and sign, `stage` is the first test that it fails, or `legible`, and `blocker` is
-    what is in the way. `distance` is from the eyes, and `walked` along the route.
+    what is in the way. `distance` is from the eyes, and `walked` along the route. In a lift
+    nothing is seen, and `position` is NaN.
     """
     require_range("walks", walks, 1, 10_000)
     cast, scene, looking = with_company(plan), plan.scene, looking or Looking()
@@ -71,12 +73,16 @@ def watch_signs(
     frames = _follow(plan, interests, heads, looking, walks, every, seed)
     _, stage, blocker, distance = zip(*frames, strict=True)
     pelvis = plan.motion["position"].isel(segment=0, time=slice(None, None, every), drop=True)
-    moves = np.diff(pelvis.to_numpy()[:, :2], axis=0)
+    pelvis = pelvis.where(~plan.during("ride")[::every, None])
+    moves = np.nan_to_num(np.diff(pelvis.to_numpy()[:, :2], axis=0))
+    floors_m = [x.point[2] - above_floor_m(scene, x) for x in scene.signs.values()]
+    is_visited = (abs(np.subtract.outer(floors_m, pelvis[:, 2].to_numpy() - 0.7)) < STOREY_M).any(1)
     names, dims = np.array([*scene.elements, *scene.doors, ""], object), ("time", "walk", "sign")
     variables = {
         "stage": (dims, np.array(STAGES, object)[np.array(stage)], {"units": "1"}),
         "blocker": (dims, names[np.array(blocker)], {"units": "1"}),
         "distance": (dims, np.array(distance), {"units": "m"}),
+        "storey_visited": ("sign", is_visited | np.isnan(floors_m), {"units": "1"}),
         "walked": ("time", np.append(0, norm(moves).cumsum()), {"units": "m"}),
     }
     coordinates = {"walk": range(walks), "sign": np.array(list(scene.signs), object)}

@@ -118,7 +118,7 @@ def _stair_questions(
         "slope",
         np.nan,
         (rise_m,),
-        f"Add {'a lift, or ' * bool(flight)}a ramp no steeper than {{}}.",
+        f"Add {'a lift, or ' * bool(flight)}a ramp no steeper than {{}} or the rules' limit.",
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lookwalk.formats import FORMAT_VERSIONS, user_path, write_atomically
-from lookwalk.place import build_scene, load_scene
+from lookwalk.place import build_scene, find_entrances, load_scene
 from lookwalk.place.additions import add_to_scene
 from lookwalk.tables.documents import read_document, shipped_or_own
 from lookwalk.tables.records import Record, read_record
@@ -39,6 +39,8 @@ def load_scenario(file: str | Path) -> dict[str, Any]:
     if content.additions:
         scene = add_to_scene(scene, user_path(content.additions, path.parent))
     stated = {name: getattr(content, name) for name in ("start", "steps", "heading_deg")}
+    if content.start == "outside" and "outside" not in scene.waypoints:
+        stated["start"] = next(iter(find_entrances(scene).values())).tolist()
     return stated | {"scene": scene, "person": person}
 
 

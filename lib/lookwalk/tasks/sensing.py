@@ -6,14 +6,12 @@ import numpy as np
 
 from lookwalk.gaze.simulation import yaw_and_pitch
 from lookwalk.gaze.stepping import Look
-from lookwalk.place.sight import CLEAR, blocker_test, legible_within_m
+from lookwalk.place.sight import CLEAR, SHORT_M, blocker_test, legible_within_m
 from lookwalk.rotations import dot, invert, norm, rotate, unit
 from lookwalk.tasks.habits import Looking
 from lookwalk.tasks.interests import Interests
 from lookwalk.tasks.planning import Plan
 
-# A line of sight stops this short of its target, which may be set a little into its wall.
-SHORT_M = 0.1
 # How far a sign gets: each stage needs all those before it.
 STAGES = ("too_far", "facing_away", "blocked", "out_of_view", "legible")
 LEGIBLE = STAGES.index("legible")
@@ -35,6 +33,7 @@ def prepare_senses(
         np.array([looking.head_fov_horizontal_deg, looking.head_fov_vertical_deg])[:, None, None]
         / 2
     )
+    is_in_lift = plan.during("ride")
     read_s = np.zeros((walks, len(scene.signs)))
 
     def sense(look: Look, frame: int) -> tuple[np.ndarray, ...]:
@@ -44,13 +43,14 @@ def prepare_senses(
         in_the_way = blocker(eyes, eyes + lines - SHORT_M * way, doors_rad[frame])
         bearings = yaw_and_pitch(rotate(invert(look.rotation[:, -1:]), way[:, signs]))
         failures = [
-            norm(lines[:, signs, :2]) > within_m,
+            (norm(lines[:, signs, :2]) > within_m) | is_in_lift[frame],
             -dot(way[:, signs], facing) < np.cos(np.radians(looking.sign_slant_deg)),
             in_the_way[:, signs] != CLEAR,
             (np.abs(bearings) > half_view).any(axis=0),
         ]
         stage = np.select(failures, range(LEGIBLE), LEGIBLE).astype(np.int8)
-        noticed = (in_the_way == CLEAR) & (of.priority[frame] > 0) & looking.attending
+        noticed = (in_the_way == CLEAR) & (of.priority[frame] > 0) & np.isfinite(distance)
+        noticed &= looking.attending and not is_in_lift[frame]
         read_s[look.target[:, None] == np.arange(len(scene.signs))] += every_s
         noticed[:, signs] &= (stage == LEGIBLE) & (read_s < looking.sign_look_s)
         return noticed, stage, in_the_way[:, signs], distance[:, signs]

@@ -47,4 +47,5 @@ def draw_agreement(ax: "Axes", estimate: ArrayLike, measured: ArrayLike, **optio
     for level, style in zip(limits_of_agreement(ours - theirs), ("-", "--", "--"), strict=True):
         if np.isfinite(level):
             ax.axhline(level, color="0.25", linestyle=style, linewidth=0.8)
+    ax.locator_params("x", nbins=4)
     ax.set(xlabel="mean of both", ylabel="ours − theirs")

@@ -25,6 +25,7 @@ WIDTH_M, INSET_M, FRAME_S = 6.6, 0.4, 0.1
 # The camera stands this far round from the way that the visitor faces, and this far above them.
 ASIDE_RAD, ABOVE_RAD = np.radians([-100, 22])
 KEPT_BELOW_M, CUT_ABOVE_M = 0.1, 2.7
+SEATED = {"walking": "wheeling", "standing": "stopped"}
 LIGHT = unit(np.array([-0.35, -0.5, 0.8]))
 # Corners, their colours, and whether each triangle may hide people.
 Triangles = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -175,12 +176,14 @@ def _develop(painted: tuple[np.ndarray, np.ndarray]) -> "Image":
 def _caption(picture: "Image", face: "Image", plans: Sequence["Plan"], frame: int) -> "Image":
     from PIL import ImageDraw, ImageOps
 
-    picture.paste(ImageOps.expand(face, 1, "grey"), (SIZE_PX[0] - INSET_PX - 8, 6))
+    picture.paste(ImageOps.expand(face, 1, "grey"), (6, 6))
     now = plans[0].motion.isel(time=frame)
     words = [f"{now['time'].item():.1f} s"]
     if "action" in now:
         attends = now["attends"].item().replace("_", " ")
-        words += [now["action"].item(), f"looks at: {attends}" if attends else "looks about"]
+        action = now["action"].item()
+        action = SEATED.get(action, action) if plans[0].person.is_seated else action
+        words += [action, f"looks at: {attends}" if attends else "looks about"]
     voices = {x.person.name: x.motion["speaking"].values for x in plans if "speaking" in x.motion}
     words += [f"{name} speaks" for name, speaking in voices.items() if speaking[frame]]
     pen, font = ImageDraw.Draw(picture), lettering("".join(words), 13)

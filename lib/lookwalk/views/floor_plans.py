@@ -37,7 +37,9 @@ def floor_plans(scene: "Scene", verdicts: Sequence["Verdict"] = ()) -> "Figure":
     met = [x.track[:, :3] for x in verdicts] + [x.point for x in barriers if x.cause != "gap"]
     touched = set(level_of(np.vstack([np.empty((0, 3)), *met]), levels)) or range(len(levels))
     shown = [name for number, name in enumerate(levels) if number in touched]
-    figure, axes = storey_panels(scene, {name: levels[name] for name in shown}, points)
+    figure, axes = storey_panels(
+        scene, {name: levels[name] for name in shown}, *plan_bounds(scene, points)
+    )
     for ax, name in zip(axes, shown, strict=True):
         number = list(levels).index(name)
         draw_tracks(ax, verdicts, levels, number)
@@ -51,9 +53,8 @@ def floor_plans(scene: "Scene", verdicts: Sequence["Verdict"] = ()) -> "Figure":
 
 
 def storey_panels(
-    scene: "Scene", levels: Mapping[str, float], points: np.ndarray
+    scene: "Scene", levels: Mapping[str, float], low: np.ndarray, high: np.ndarray
 ) -> tuple["Figure", list["Axes"]]:
-    low, high = plan_bounds(scene, points)
     tallness = (high - low)[1] / (high - low)[0]
     columns = min(len(levels), max(1, min(4, math.ceil(2.2 * tallness))))
     height = min((WIDTH_INCHES - 1.6) / columns * tallness + 0.3, 4.2)
