@@ -17,7 +17,8 @@ OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}, "fo
 @cache
 def _fingerprint(folder: Path) -> str:
     """numba notices a change to a kernel's own file, but not to those that it calls into."""
-    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    shared = Path(__file__).with_name("algebra.py")
+    sources = (path.read_bytes() for path in [shared, *sorted(folder.glob("*.py"))])
     return hashlib.sha256(b"".join(x for x in sources if b"@kernel" in x)).hexdigest()[:12]
 
 

@@ -2,10 +2,8 @@
 
 import numpy as np
 
+from lookwalk.algebra import Quaternion, Vector, cross, minus, multiply, rotate
 from lookwalk.compiled import kernel
-
-Vector = tuple[float, float, float]
-Quaternion = tuple[float, float, float, float]
 
 
 def allocate(frames: int, links: int, *widths: int) -> tuple[np.ndarray, ...]:
@@ -43,46 +41,19 @@ def _add(a: Vector, b: Vector) -> Vector:
 
 
 @kernel
-def _subtract(a: Vector, b: Vector) -> Vector:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@kernel
 def _times(a: Vector, b: Vector) -> Vector:
     return a[0] * b[0], a[1] * b[1], a[2] * b[2]
 
 
 @kernel
-def _cross(a: Vector, b: Vector) -> Vector:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
-
-
-@kernel
-def _rotate(q: Quaternion, a: Vector) -> Vector:
-    axis = (q[0], q[1], q[2])
-    twice = _cross(axis, _add(a, a))
-    return _add(_add(a, _times(twice, (q[3], q[3], q[3]))), _cross(axis, twice))
-
-
-@kernel
 def _unrotate(q: Quaternion, a: Vector) -> Vector:
-    return _rotate((q[0], q[1], q[2], -q[3]), a)
-
-
-@kernel
-def _compose(a: Quaternion, b: Quaternion) -> Quaternion:
-    return (
-        a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
-        a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
-        a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
-        a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
-    )
+    return rotate((q[0], q[1], q[2], -q[3]), a)
 
 
 @kernel
 def _carried(linear: Vector, spin: Vector, angular: Vector, arm: Vector) -> Vector:
     """The acceleration of a point at the end of an arm on a rigid body."""
-    return _add(_add(linear, _cross(angular, arm)), _cross(spin, _cross(spin, arm)))
+    return _add(_add(linear, cross(angular, arm)), cross(spin, cross(spin, arm)))
 
 
 @kernel
@@ -107,11 +78,11 @@ def forward(
             else:
                 above = _quaternion(rotation, frame, parent)
                 turning, speeding = _get(spin, frame, parent), _get(angular, frame, parent)
-                arm, q = _rotate(above, _row(offset, link)), _compose(above, q)
+                arm, q = rotate(above, _row(offset, link)), multiply(above, q)
                 place = _add(_get(position, frame, parent), arm)
                 moving = _carried(_get(linear, frame, parent), turning, speeding, arm)
-            own = _rotate(q, _get(joint_velocity, frame, link))
-            gained = _add(_rotate(q, _get(joint_acceleration, frame, link)), _cross(turning, own))
+            own = rotate(q, _get(joint_velocity, frame, link))
+            gained = _add(rotate(q, _get(joint_acceleration, frame, link)), cross(turning, own))
             _put(position, frame, link, place)
             _put(rotation, frame, link, (q[0], q[1], q[2]))
             rotation[frame, link, 3] = q[3]
@@ -137,22 +108,22 @@ def backward(
         for link in range(len(parents)):
             q, moments = _quaternion(rotation, frame, link), _row(inertia, link)
             turning, speeding = _get(spin, frame, link), _get(angular, frame, link)
-            arm = _rotate(q, _row(centre, link))
+            arm = rotate(q, _row(centre, link))
             x, y, z = _carried(_get(linear, frame, link), turning, speeding, arm)
             pull = (mass[link] * x, mass[link] * y, mass[link] * (z + gravity))
             turning, speeding = _unrotate(q, turning), _unrotate(q, speeding)
-            twist = _add(_times(moments, speeding), _cross(turning, _times(moments, turning)))
+            twist = _add(_times(moments, speeding), cross(turning, _times(moments, turning)))
             _put(force, frame, link, pull)
-            _put(torque, frame, link, _add(_rotate(q, twist), _cross(arm, pull)))
+            _put(torque, frame, link, _add(rotate(q, twist), cross(arm, pull)))
         for load in range(len(targets)):
             link, pull = targets[load], _get(applied_force, frame, load)
-            arm = _subtract(_get(applied_point, frame, load), _get(position, frame, link))
-            twist = _add(_get(applied_torque, frame, load), _cross(arm, pull))
-            _put(force, frame, link, _subtract(_get(force, frame, link), pull))
-            _put(torque, frame, link, _subtract(_get(torque, frame, link), twist))
+            arm = minus(_get(applied_point, frame, load), _get(position, frame, link))
+            twist = _add(_get(applied_torque, frame, load), cross(arm, pull))
+            _put(force, frame, link, minus(_get(force, frame, link), pull))
+            _put(torque, frame, link, minus(_get(torque, frame, link), twist))
         for link in range(len(parents) - 1, 0, -1):
             parent, pull = parents[link], _get(force, frame, link)
-            arm = _subtract(_get(position, frame, link), _get(position, frame, parent))
-            twist = _add(_get(torque, frame, link), _cross(arm, pull))
+            arm = minus(_get(position, frame, link), _get(position, frame, parent))
+            twist = _add(_get(torque, frame, link), cross(arm, pull))
             _put(force, frame, parent, _add(_get(force, frame, parent), pull))
             _put(torque, frame, parent, _add(_get(torque, frame, parent), twist))

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from lookwalk import algebra as a
+from lookwalk.algebra import AHEAD, TINY, Vector
 from lookwalk.compiled import kernel
-from lookwalk.gaze import algebra as a
 from lookwalk.gaze import state
-from lookwalk.gaze.algebra import AHEAD, TINY, Vector
 from lookwalk.gaze.events import LOTTERY, draw
 from lookwalk.gaze.shifts import EPSILON_S, OTHER_SHOULDER_RAD, bearing, shift
 from lookwalk.gaze.state import IDLE, TICK_S

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
+from lookwalk import algebra as a
+from lookwalk.algebra import Vector
 from lookwalk.compiled import kernel
-from lookwalk.gaze import algebra as a
-from lookwalk.gaze.algebra import Vector
 from lookwalk.gaze.limits import KNEE, radius, soften
 from lookwalk.gaze.rig import EYE_SEPARATION_M
 

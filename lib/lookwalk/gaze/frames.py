@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from lookwalk import algebra as a
+from lookwalk.algebra import AHEAD, TINY, Quaternion, Vector
 from lookwalk.compiled import kernel
-from lookwalk.gaze import algebra as a
 from lookwalk.gaze import events
-from lookwalk.gaze.algebra import AHEAD, TINY, Quaternion, Vector
 from lookwalk.gaze.attention import IDLE_FOCUS_M, cell, place_between
 from lookwalk.gaze.eyes import SHARED_FOCUS, nearest_focus, turn_eyes
 from lookwalk.gaze.limits import limit_neck, neck_radius, torso_turn

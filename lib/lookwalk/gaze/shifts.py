@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
+from lookwalk import algebra as a
+from lookwalk.algebra import AHEAD, LEFT, TINY, UP, Vector
 from lookwalk.compiled import kernel
-from lookwalk.gaze import algebra as a
-from lookwalk.gaze.algebra import AHEAD, LEFT, TINY, UP, Vector
 from lookwalk.gaze.limits import torso_turn
 from lookwalk.gaze.smoothing import approach, glide, slerp, spring
 from lookwalk.gaze.state import IDLE, PITCH, TORSO, WEIGHT, YAW

@@ -2,8 +2,8 @@
 
 import math
 
+from lookwalk.algebra import Quaternion, mixed, overlap
 from lookwalk.compiled import kernel
-from lookwalk.gaze.algebra import Quaternion, mixed, overlap
 
 
 @kernel

@@ -7,9 +7,9 @@ pose's world rotations and is changed in place. Angles are in the frame of the p
 import math
 from typing import Any
 
+from lookwalk import algebra as a
+from lookwalk.algebra import AHEAD, TINY, UP, Quaternion, Vector
 from lookwalk.compiled import kernel
-from lookwalk.gaze import algebra as a
-from lookwalk.gaze.algebra import AHEAD, TINY, UP, Quaternion, Vector
 
 WEIGHTED, CCD, FABRIK = range(3)
 FABRIK_ROUNDS = 8
