@@ -55,7 +55,8 @@ def fit_individuals(cohort: xr.Dataset) -> dict[tuple[str, str], Individual]:
 def _fit(yaws: list[np.ndarray], pitches: list[np.ndarray], cleaning: Cleaning) -> Individual:
     from lookwalk.head.kernels import infer_states
 
-    most_deg = cleaning.artifact_speed_deg_s / RATE_HZ
+    # Just under an artifact, or the last digit would decide whether the fastest move is one.
+    most_deg = 0.99 * cleaning.artifact_speed_deg_s / RATE_HZ
     steps = _steps(yaws, YAW_LAGS, most_deg)
     far_deg = _rounded(np.percentile(np.abs(steps.offsets), FAR_PERCENTILE))
     zones = (np.abs(steps.offsets) > far_deg).astype(np.intp)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Far above rounding between machines, and far below any change of method.
 RELATIVE, ABSOLUTE = 1e-6, 1e-9
-FIGURES = (".png", ".svg", ".html", ".bcf")
+FIGURES = (".png", ".svg", ".html", ".bcf", ".gif", ".glb", ".gltf", ".vrm")
 
 
 class Difference(NamedTuple):
