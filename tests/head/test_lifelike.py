@@ -134,10 +134,14 @@ def test_no_head_drifts_or_leaves_the_necks_range_in_an_hour():
     odd = [0 * time_s, 200 * time_s, 170 * np.sin(time_s), np.exp(time_s / 12), time_s[:3] ** 2]
     odd += [draws.normal(0, size, 600).cumsum() for size in (0.01, 1, 8)]
     profiles = fitted(*odd)
-    angles = played(profiles, "a", 10, 3600, agents=14)
-    assert abs(angles[..., 0]).max() < 80
-    early, late = (abs(x).mean() for x in np.split(angles[..., 0], 2))
-    assert late == pytest.approx(early, rel=0.1)
+    turned = abs(played(profiles, "a", 10, 3600, agents=7 * 40)[..., 0])
+    assert turned.max() < 80
+    first, second, third = turned.reshape(3, -1, 7, 40).mean(axis=(1, 3))
+    assert third == pytest.approx(second, rel=0.1, abs=0.01)
+    # From rest, an agent fitted to a curve without noise takes minutes to get going.
+    is_noisy = np.isin(profiles["a"].individuals, fitted(*odd[-3:])["a"].individuals)
+    assert is_noisy.sum() == 3
+    assert third[is_noisy] == pytest.approx(first[is_noisy], rel=0.1, abs=0.01)
     free = played(profiles, "a", 10, 3600, agents=7, relative_to_body=False)[..., 0]
     for yaw, person in zip(free.T, profiles["a"].individuals, strict=True):
         span = person.yaw.high_deg - person.yaw.low_deg

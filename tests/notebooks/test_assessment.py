@@ -64,7 +64,8 @@ def test_inspect_lists_storeys_spaces_doors_and_flights(tmp_path):
     file = write_house(tmp_path / "house.ifc")
     found = json.loads(lookwalk("inspect", file, "--json").stdout)
     counts = {name: len(rows) for name, rows in found.items()}
-    assert counts == {"storeys": 2, "spaces": 4, "doors": 3, "stairs": 1, "ramps": 1, "missing": 0}
+    expected = {"storeys": 2, "spaces": 4, "doors": 3, "stairs": 1, "ramps": 1}
+    assert counts == expected | {"signs": 0, "missing": 0}
     assert "Narrow door" in lookwalk("inspect", file).stdout
 
 
