@@ -63,7 +63,9 @@ def smoke_run(tmp_path_factory):
 def public_run(tmp_path_factory, public_data):
     for name in CREDITS:
         public_data(name)
-    return run_folder(lookwalk("run", "public", "--out", tmp_path_factory.mktemp("public")))
+    # The demo that the wheel runs has all of the variations.
+    one = ["-p", "sensitivity_variations", "yaw_cutoff_hz:1.5"]
+    return run_folder(lookwalk("run", "public", *one, "--out", tmp_path_factory.mktemp("public")))
 
 
 @pytest.fixture

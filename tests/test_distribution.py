@@ -124,32 +124,36 @@ def assert_gives_the_reference_tables(run):
     assert list(signs.loc["opening_hours", "seen_share"] > 0.5) == [True, False]
 
 
-@pytest.mark.full
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_outside_the_checkout(tmp_path, source):
+def install(arguments, folder):
+    """A new environment with the package, its command, and an empty folder to work in."""
     pytest.importorskip("uv", reason="needs uv, which make installs")
-    if source == "wheel":
-        succeed(*UV, "build", "--wheel", "--out-dir", tmp_path, ROOT)
-        (package,) = tmp_path.glob("*.whl")
-    elif (ROOT / ".git").exists():
-        package = f"git+{ROOT.as_uri()}"
-    else:
-        pytest.skip("needs a git checkout")
-    environment, home = tmp_path / "mon env é", tmp_path / "Мои данные"
+    environment, home = folder / "mon env é", folder / "Мои данные"
     home.mkdir()
     succeed(*UV, "venv", "--python", sys.executable, environment)
-    constraints = ["--constraints", ROOT / "requirements.lock", "--compile-bytecode"]
-    succeed(*UV, "pip", "install", "--python", environment, *constraints, package)
-    program = environment / ("Scripts" if os.name == "nt" else "bin") / "lookwalk"
+    constraints = ["--constraints", ROOT / "requirements.lock"]
+    succeed(*UV, "pip", "install", "--python", environment, *constraints, *arguments)
+    return environment, environment / ("Scripts" if os.name == "nt" else "bin") / "lookwalk", home
+
+
+@pytest.mark.full
+def test_an_install_from_git(tmp_path):
+    if not (ROOT / ".git").exists():
+        pytest.skip("needs a git checkout")
+    environment, program, home = install([f"git+{ROOT.as_uri()}"], tmp_path)
+    run = run_folder(command(program, "run", "smoke", "--only", "01", cwd=home))
+    assert manifest(run)["steps"]["01_preprocessing"]["notebook"].startswith(str(environment))
+
+
+@pytest.mark.full
+def test_a_wheel_outside_the_checkout(tmp_path):
+    pytest.importorskip("uv", reason="needs uv, which make installs")
+    succeed(*UV, "build", "--wheel", "--out-dir", tmp_path, ROOT)
+    environment, program, home = install(["--compile-bytecode", *tmp_path.glob("*.whl")], tmp_path)
     before = installed_files(environment)
 
-    study = ["demo"] if source == "wheel" else ["smoke", "--only", "01"]
-    run = run_folder(command(program, "run", *study, cwd=home))
-    if source == "wheel":
-        assert_gives_the_reference_tables(run)
-    assert set(statuses(run_folder(command(program, "run", *study, cwd=home))).values()) == {
-        "reused"
-    }
+    run = run_folder(command(program, "run", cwd=home))
+    assert_gives_the_reference_tables(run)
+    assert set(statuses(run_folder(command(program, "run", cwd=home))).values()) == {"reused"}
     assert run.parents[1] == home / "outputs"
     assert all(
         step["notebook"].startswith(str(environment)) for step in manifest(run)["steps"].values()

@@ -19,8 +19,9 @@ JOB_VARIABLE = "LOOKWALK_JOB"
 JOB, READS, OUTCOME = ".job.json", ".reads.json", ".outcome.json"
 CHANGED = "changed while the step ran"
 # nbformat's validator builds a URL grammar on import, for over a second, unless it is absent.
+# The worker is short-lived and mostly imports, so collecting garbage often only slows it.
 START_WORKER = (
-    "import sys; sys.modules['rfc3987_syntax'] = None; "
+    "import gc, sys; sys.modules['rfc3987_syntax'] = None; gc.set_threshold(100_000); "
     "from lookwalk.runs.worker import main; main()"
 )
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA")
