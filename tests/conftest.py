@@ -63,9 +63,10 @@ def smoke_run(tmp_path_factory):
 def public_run(tmp_path_factory, public_data):
     for name in CREDITS:
         public_data(name)
-    # The demo that the wheel runs has all of the variations.
-    one = ["-p", "sensitivity_variations", "yaw_cutoff_hz:1.5"]
-    return run_folder(lookwalk("run", "public", *one, "--out", tmp_path_factory.mktemp("public")))
+    # No target depends on these, and the demo that the wheel runs has them at full size.
+    fewer = ["-p", "sensitivity_variations", "yaw_cutoff_hz:1.5", "-p", "jitter_repeats", "2"]
+    fewer += ["-p", "walks", "5", "--out", tmp_path_factory.mktemp("public")]
+    return run_folder(lookwalk("run", "public", *fewer))
 
 
 @pytest.fixture

@@ -124,14 +124,14 @@ def assert_gives_the_reference_tables(run):
     assert list(signs.loc["opening_hours", "seen_share"] > 0.5) == [True, False]
 
 
-def install(arguments, folder):
+def install(package, folder):
     """A new environment with the package, its command, and an empty folder to work in."""
     pytest.importorskip("uv", reason="needs uv, which make installs")
     environment, home = folder / "mon env é", folder / "Мои данные"
     home.mkdir()
     succeed(*UV, "venv", "--python", sys.executable, environment)
     constraints = ["--constraints", ROOT / "requirements.lock"]
-    succeed(*UV, "pip", "install", "--python", environment, *constraints, *arguments)
+    succeed(*UV, "pip", "install", "--python", environment, *constraints, package)
     return environment, environment / ("Scripts" if os.name == "nt" else "bin") / "lookwalk", home
 
 
@@ -139,7 +139,7 @@ def install(arguments, folder):
 def test_an_install_from_git(tmp_path):
     if not (ROOT / ".git").exists():
         pytest.skip("needs a git checkout")
-    environment, program, home = install([f"git+{ROOT.as_uri()}"], tmp_path)
+    environment, program, home = install(f"git+{ROOT.as_uri()}", tmp_path)
     run = run_folder(command(program, "run", "smoke", "--only", "01", cwd=home))
     assert manifest(run)["steps"]["01_preprocessing"]["notebook"].startswith(str(environment))
 
@@ -148,7 +148,7 @@ def test_an_install_from_git(tmp_path):
 def test_a_wheel_outside_the_checkout(tmp_path):
     pytest.importorskip("uv", reason="needs uv, which make installs")
     succeed(*UV, "build", "--wheel", "--out-dir", tmp_path, ROOT)
-    environment, program, home = install(["--compile-bytecode", *tmp_path.glob("*.whl")], tmp_path)
+    environment, program, home = install(next(tmp_path.glob("*.whl")), tmp_path)
     before = installed_files(environment)
 
     run = run_folder(command(program, "run", cwd=home))

@@ -39,6 +39,8 @@ def _under_runner(namespace: dict[str, Any]) -> Step:
     namespace.update(job["injected"])
     # statsmodels collects garbage in every Holm correction; this spares it the imported modules.
     gc.freeze()
+    # The worker put collection off for the imports. This is Python 3.13's own threshold.
+    gc.set_threshold(2000)
     reads = Reads([folder, *upstream])
     # Compiled readers open files without Python's knowledge.
     for path in job["paths"]:

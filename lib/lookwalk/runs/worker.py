@@ -20,6 +20,11 @@ from lookwalk.runs.jobs import JOB_VARIABLE, OUTCOME
 from lookwalk.runs.pages import TEMPLATES
 
 START_ATTEMPTS = 3
+# Imports make little garbage, so it is seldom collected until `begin`.
+START_KERNEL = (
+    "import gc, runpy; gc.set_threshold(100_000); "
+    "runpy.run_module('ipykernel_launcher', run_name='__main__', alter_sys=True)"
+)
 
 
 class OwnKernel(AsyncKernelManager):
@@ -27,7 +32,7 @@ class OwnKernel(AsyncKernelManager):
 
     @property
     def kernel_spec(self) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        command = [sys.executable, "-c", START_KERNEL, "-f", "{connection_file}"]
         options = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
         return KernelSpec(argv=command + options, language="python", display_name="lookwalk")
 
