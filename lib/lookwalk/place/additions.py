@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from lookwalk.errors import InputError
+from lookwalk.place.flights import find_flights
 from lookwalk.place.furnishing import Board, Someone, furnish, point_on_floor
 from lookwalk.place.parts import Force, Point, to_point
 from lookwalk.place.scene import Lift, Scene
@@ -61,7 +62,7 @@ def add_to_scene(scene: Scene, file: str | Path) -> Scene:
     entrances = tuple(content.entrances) or scene.entrances
     scene = replace(scene, doors=doors, handrailed=railed | scene.handrailed, entrances=entrances)
     scene = furnish(with_lifts(scene, lifts, str(path)), signs, people, str(path))
-    scene.memo.update({key: x for key, x in known.items() if key != "flights"})
+    scene.memo.inherit(known, without=find_flights)
     return scene
 
 

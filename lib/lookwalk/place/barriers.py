@@ -8,7 +8,7 @@ from lookwalk.curves import stretches
 from lookwalk.place import graph
 from lookwalk.place.doors import doors_crossed
 from lookwalk.place.floor import CELL_M, TOLERANCE_M, ledge
-from lookwalk.place.obstacles import Barred, Barrier, too_high
+from lookwalk.place.obstacles import Barred, Barrier, Cause, too_high
 from lookwalk.place.scene import Place, describe_place
 from lookwalk.place.standing import goal_point, reached_in
 from lookwalk.place.walkable import Walkable
@@ -36,7 +36,7 @@ def find_barriers(surface: Walkable, starts: tuple[int, ...], goal: Place, names
         # A stair may be there, but end under a slab or in a wall.
         if scene.is_kind(surface.faces[[nearest]], "stair", "ramp")[0]:
             reason += f": {_dead_end(surface, nearest)}"
-    gap = Barrier(aim, "gap", surface.points[node], reason)
+    gap = Barrier(aim, Cause.GAP, surface.points[node], reason)
     return Barred(f"There is no route from {names}: {reason}.", [gap])
 
 
@@ -87,7 +87,7 @@ def _barriers_on(surface: Walkable, path: np.ndarray) -> list[Barrier]:
     need, scene, points = surface.clearance, surface.scene, surface.points[path]
     shut, found = graph.shut_doors(surface), []
     for at, name in doors_crossed({key: scene.doors[key] for key in shut}, points):
-        cause = "closed" if shut[name] == surface.closed.get(name) else "shut"
+        cause = Cause.CLOSED if shut[name] == surface.closed.get(name) else Cause.SHUT
         found.append((at, Barrier(name, cause, scene.doors[name].centre, shut[name])))
     for at, pair in enumerate(pairwise(path)):
         if (lift := graph.lift_between(surface, *pair)) and not graph.fits_lift(surface, lift):
@@ -112,17 +112,17 @@ def _barriers_on(surface: Walkable, path: np.ndarray) -> list[Barrier]:
         )
         reason = too_high(name, size, need.climb_m)
         found.append(
-            (int(at), Barrier(name, "step", points[at : at + 2].mean(axis=0), reason, size))
+            (int(at), Barrier(name, Cause.STEP, points[at : at + 2].mean(axis=0), reason, size))
         )
     for name in dict.fromkeys(trodden[is_steep]):
         at, size = int(np.argmax(is_steep & (trodden == name))), slopes[trodden == name].max()
         reason = f"{name} slopes by {size:.1f}°, and this body manages {need.slope_deg:g}°"
-        found.append((at, Barrier(name, "slope", points[at], reason, size)))
+        found.append((at, Barrier(name, Cause.SLOPE, points[at], reason, size)))
     climbed = np.where(np.isin(path, surface.spared), "", name_climbs(surface, path))
     for name, reason in surface.closed.items():
         if name in climbed:
             at = int(np.argmax(climbed == name))
-            found.append((at, Barrier(name, "closed", points[at], reason)))
+            found.append((at, Barrier(name, Cause.CLOSED, points[at], reason)))
     # A step or a slope cramps the floor for a body's radius around it, which is no second barrier.
     explained = np.flatnonzero(np.append(is_high, False) | is_steep)
     reach = (need.radius_m + 0.3) / CELL_M
@@ -160,11 +160,11 @@ def _squeeze(surface: Walkable, node: int) -> Barrier:
         name = door or surface.element(faces[2] if band == 2 else above[0])
         lack = f"leaves under {need.headroom_m * 1000:.0f} mm of headroom at {place}"
         reason = f"{'the door ' * bool(door)}{name} {lack}"
-        return Barrier(name, "headroom", point, reason)
+        return Barrier(name, Cause.HEADROOM, point, reason)
     name = surface.element(faces[band]) or surface.element(face[0])
     if band != 1 and not need.wheeled:
         return Barrier(
-            name, "width", point, f"{name} leaves too little room for the feet at {place}"
+            name, Cause.WIDTH, point, f"{name} leaves too little room for the feet at {place}"
         )
     across = point + np.outer(np.linspace(0, CELL_M, 201), np.append(unit(ways[band]), 0))
     width_m = 2 * (surface.bands(across, face.repeat(len(across)))[0][band].max() + need.radius_m)
@@ -181,4 +181,4 @@ def _too_narrow(
 ) -> Barrier:
     needed = surface.clearance.radius_m * 2000
     reason = f"{words} is {width_m * 1000:.0f} mm wide, and this body needs {needed:.0f} mm"
-    return Barrier(name, "width", point, reason, width_m)
+    return Barrier(name, Cause.WIDTH, point, reason, width_m)

@@ -30,9 +30,10 @@ def find_entrances(scene: Scene) -> dict[str, np.ndarray]:
         x for x in scene.waypoints if re.fullmatch(r"entrance_?\d*", x)
     ]:
         return {describe_place(place): scene.locate(place) for place in stated}
-    if "entrances" not in scene.memo:
-        scene.memo["entrances"] = _best_entrances(scene)
-    return dict(scene.memo["entrances"])
+    known = scene.memo.results_of(find_entrances)
+    if not known:
+        known[()] = _best_entrances(scene)
+    return dict(known[()])
 
 
 def _best_entrances(scene: Scene) -> dict[str, np.ndarray]:

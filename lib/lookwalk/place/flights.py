@@ -45,7 +45,8 @@ class Flight:
 
 def find_flights(scene: Scene) -> list[Flight]:
     """Every stair of two risers or more, and every slope over 1:40, that one can get to."""
-    if "flights" not in scene.memo:
+    known = scene.memo.results_of(find_flights)
+    if not known:
         surface = find_walkable(scene, SURVEYOR)
         is_open = graph.passable(surface)
         links, ledges = surface.floor.links[is_open], surface.floor.ledge_m[is_open]
@@ -56,8 +57,8 @@ def find_flights(scene: Scene) -> list[Flight]:
         is_used &= np.bincount(links.ravel(), minlength=len(is_used)) > 0
         found = list(_stairs(surface, links, ledges, patches, is_used))
         found += _ramps(surface, patches, is_sloped & is_used)
-        scene.memo["flights"] = sorted(found, key=lambda x: (round(x.points[0, 2], 1), x.element))
-    return scene.memo["flights"]
+        known[()] = sorted(found, key=lambda x: (round(x.points[0, 2], 1), x.element))
+    return known[()]
 
 
 def _components(links: np.ndarray, count: int) -> np.ndarray:

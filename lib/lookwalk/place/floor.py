@@ -40,7 +40,8 @@ class FloorGrid:
 
 
 def lay_floor(scene: Scene) -> FloorGrid:
-    if "floor" not in scene.memo:
+    known = scene.memo.results_of(lay_floor)
+    if not known:
         corners = scene.triangles @ scene.axes.T
         low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
         if len(built := corners[~scene.is_kind(np.arange(len(corners)), "site")]):
@@ -60,8 +61,8 @@ def lay_floor(scene: Scene) -> FloorGrid:
         owners = scene.owners_under(points + TOLERANCE_M * Z)
         owners = np.where(owners >= 0, owners, scene.owners[faces])  # over a crack
         links = _link(scene, points, faces, cells, shape[1])
-        scene.memo["floor"] = FloorGrid(points, faces, owners, along_m, scene.axes[0], *links)
-    return scene.memo["floor"]
+        known[()] = FloorGrid(points, faces, owners, along_m, scene.axes[0], *links)
+    return known[()]
 
 
 def _floor_points(

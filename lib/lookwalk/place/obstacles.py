@@ -1,21 +1,40 @@
 """A barrier, and the error that carries it."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 
 from lookwalk.errors import InputError
 
 
+class Cause(StrEnum):
+    """Why a barrier stops someone. The values are those of `cause` in `barriers.csv`."""
+
+    STEP = "step"
+    SLOPE = "slope"
+    WIDTH = "width"
+    HEADROOM = "headroom"
+    SHUT = "shut"  # a door that this body cannot pass
+    CLOSED = "closed"  # ruled out for this person, as after a failed attempt
+    GAP = "gap"  # no floor leads there
+    FOOTING = "footing"
+    REACH = "reach"
+    DEMAND = "demand"
+    FATIGUE = "fatigue"
+    TURNING = "turning"
+
+
 @dataclass(frozen=True, eq=False)
 class Barrier:
-    """`cause` is step, slope, width, headroom, shut, closed, gap, footing or reach."""
+    """What stops someone, where, and why. `reason` is for people: code goes by the rest."""
 
     element: str
-    cause: str
+    cause: Cause
     point: np.ndarray
     reason: str
     size: float = np.nan  # in metres, or a slope's degrees
+    load: str = ""  # the load that is too high, if the cause is a demand or fatigue
 
 
 class Barred(InputError):
@@ -29,7 +48,7 @@ class Barred(InputError):
 
 
 def barred(
-    element: str, cause: str, point: np.ndarray, reason: str, size: float = np.nan
+    element: str, cause: Cause, point: np.ndarray, reason: str, size: float = np.nan
 ) -> Barred:
     barrier = Barrier(element, cause, point, reason, size)
     return Barred(f"{reason[0].upper()}{reason[1:]}.", [barrier])

@@ -10,6 +10,7 @@ import numpy as np
 
 from lookwalk.errors import InputError, listing, valid_choices
 from lookwalk.place.doors import Door
+from lookwalk.place.memo import Memo
 from lookwalk.rotations import Z, norm, unit
 from lookwalk.tables.names import squash
 
@@ -89,7 +90,7 @@ class Scene:
     handrailed: frozenset[str] = frozenset()  # stairs said to have a handrail that is not drawn
     missing: Mapping[str, str] = field(default_factory=dict)
     axis_rad: float = 0.0  # grids lie along it, so that they turn with the building
-    memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    memo: Memo = field(default_factory=Memo, init=False, repr=False)
 
     @cached_property
     def solid(self) -> "Bins":

@@ -4,7 +4,7 @@ import numpy as np
 
 from lookwalk.errors import InputError
 from lookwalk.place.floor import CELL_M, TOLERANCE_M, highest_step
-from lookwalk.place.obstacles import barred, too_high
+from lookwalk.place.obstacles import Cause, barred, too_high
 from lookwalk.place.scene import Place, describe_place
 from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import Z, norm
@@ -22,11 +22,11 @@ def standing_point(surface: Walkable, place: Place) -> tuple[np.ndarray, int]:
         step_m = highest_step(surface.floor, point, need.radius_m + CELL_M)
         if need.wheeled and step_m > need.climb_m + TOLERANCE_M:
             name = surface.name_ground(point + 0.02 * Z)
-            raise barred(name, "step", point, too_high(name, step_m, need.climb_m), step_m)
+            raise barred(name, Cause.STEP, point, too_high(name, step_m, need.climb_m), step_m)
         margins, _, faces = surface.bands(surface.points[[node]], surface.faces[[node]])
         beside = surface.element(faces[margins.argmin(), 0]) or "the edge of the floor"
         reason = f"there is no room to stand at {describe_place(place)}, because of {beside}"
-        raise barred(surface.element(faces[margins.argmin(), 0]), "width", point, reason)
+        raise barred(surface.element(faces[margins.argmin(), 0]), Cause.WIDTH, point, reason)
     return point, node
 
 

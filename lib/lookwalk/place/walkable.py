@@ -107,6 +107,14 @@ class Walkable:
         )
         return tuple(np.array(each) for each in zip(*found, strict=True))
 
+    def nearest_solid(
+        self, points: np.ndarray, low_m: np.ndarray, high_m: np.ndarray, reach_m: float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each point's level offset from what is nearest between two heights, and its triangle."""
+        from lookwalk.place.probes import nearest_between
+
+        return nearest_between(self.solid, points, low_m, high_m, reach_m)
+
     def name_ground(self, point: np.ndarray) -> str:
         """What is under a point, for a message."""
         return self.scene.name_ground(point[None])[0] or "the floor"
@@ -121,14 +129,15 @@ def find_walkable(scene: Scene, clearance: Clearance | None = None) -> Walkable:
     from lookwalk.place.probes import sort_into_bins
 
     need, floor = clearance or Clearance(), lay_floor(scene)
-    if need not in scene.memo:
-        for old in [key for key in scene.memo if isinstance(key, Clearance)][: 1 - MOST_KEPT]:
-            del scene.memo[old]
+    known: dict[Any, Any] = scene.memo.results_of(_make_room)
+    if need not in known:
+        for old in list(known)[: 1 - MOST_KEPT]:
+            del known[old]
         brinks = sort_into_bins(find_brinks(scene, floor, need.climb_m + TOLERANCE_M))
         none = np.empty(0)
         bare = Walkable(scene, need, brinks, floor, floor.points, none, none)
-        scene.memo[need] = brinks, *_make_room(bare)
-    brinks, *room = scene.memo[need]
+        known[need] = brinks, *_make_room(bare)
+    brinks, *room = known[need]
     return Walkable(scene, need, brinks, floor, *room)
 
 

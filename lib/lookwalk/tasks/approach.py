@@ -58,18 +58,13 @@ def standing_places(
 
 
 def _is_free(surface: Walkable, point: np.ndarray, target: np.ndarray) -> bool:
-    from lookwalk.place.probes import nearest_between
-
     start = point + np.clip(target[2] - point[2] + 0.3, 0.6, 1.4) * Z
     length_m = float(norm(target - start))
     line = start + np.outer(
         np.arange(0, length_m - LAST_STRETCH_M, 0.02) / length_m, target - start
     )
     return bool(
-        (
-            nearest_between(surface.solid, line, line[:, 2] - 0.012, line[:, 2] + 0.012, 0.012)[1]
-            < 0
-        ).all()
+        (surface.nearest_solid(line, line[:, 2] - 0.012, line[:, 2] + 0.012, 0.012)[1] < 0).all()
     )
 
 
@@ -84,10 +79,8 @@ def least_stoop(
 
 
 def bumps_head(surface: Walkable, skeleton: xr.Dataset, stance: Stance, depth: float) -> bool:
-    from lookwalk.place.probes import nearest_between
-
     base, turn = stooped(skeleton, stance, np.linspace(depth / 3, depth, 3)).world(skeleton, "head")
     half = skeleton["tip"].to_numpy()[INDEX["head"]] / 2
     middle, radius = base + rotate(turn, half), float(norm(half))
     low, high = middle[:, 2] - radius / 2, middle[:, 2] + radius / 2
-    return bool((nearest_between(surface.solid, middle, low, high, radius)[1] >= 0).any())
+    return bool((surface.nearest_solid(middle, low, high, radius)[1] >= 0).any())

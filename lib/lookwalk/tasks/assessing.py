@@ -10,7 +10,7 @@ from lookwalk.place import Scene
 from lookwalk.place.closing import close
 from lookwalk.place.flights import find_flights
 from lookwalk.place.graph import islands
-from lookwalk.place.obstacles import Barred, Barrier
+from lookwalk.place.obstacles import Barred, Barrier, Cause
 from lookwalk.place.scene import Place, describe_place
 from lookwalk.place.standing import goal_point
 from lookwalk.place.walkable import Walkable, find_walkable
@@ -31,7 +31,7 @@ STEP_S = 0.02
 MOST_WAYS = 4
 # A track's colour is the highest demand over about a step.
 TRACK_S, HOLD_S = 0.1, 0.7
-AVOIDABLE = ("demand", "fatigue", "footing", "reach")
+AVOIDABLE = (Cause.DEMAND, Cause.FATIGUE, Cause.FOOTING, Cause.REACH)
 
 
 def assess(
@@ -67,7 +67,8 @@ def open_ground(scene: Scene, person: Person) -> Walkable:
     lack = "has no handrail, and this person needs one"
     bare = [x for x in find_flights(scene) if len(x.risers_m) and not x.handrails]
     return close(
-        surface, (Barrier(x.element, "closed", x.points[1], f"{x.element} {lack}") for x in bare)
+        surface,
+        (Barrier(x.element, Cause.CLOSED, x.points[1], f"{x.element} {lack}") for x in bare),
     )
 
 

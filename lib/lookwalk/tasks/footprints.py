@@ -7,7 +7,7 @@ import xarray as xr
 
 from lookwalk.body.anatomy import INDEX, LEFTWARD
 from lookwalk.body.skeleton import sole
-from lookwalk.place.obstacles import barred
+from lookwalk.place.obstacles import Cause, barred
 from lookwalk.place.scene import describe_place
 from lookwalk.place.walkable import Walkable
 from lookwalk.rotations import Z, dot
@@ -88,7 +88,7 @@ def stand(surface: Walkable, skeleton: xr.Dataset, point: np.ndarray, heading_ra
     if not np.isfinite(cost[best := cost.argmin()]):
         name = surface.name_ground(point + 0.05 * Z)
         reason = f"the feet do not fit side by side on {name} at {describe_place(point)}"
-        raise barred(name, "footing", point, reason)
+        raise barred(name, Cause.FOOTING, point, reason)
     feet = {
         side: Footprint(side, ground[best], normal[best], heading_rad)
         for side, (ground, normal, _) in zip(LEFTWARD, fits, strict=True)

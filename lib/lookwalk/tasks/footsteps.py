@@ -11,7 +11,7 @@ from lookwalk.body.anatomy import LEFTWARD, SIDES
 from lookwalk.curves import interpolate
 from lookwalk.place.floor import ledge
 from lookwalk.place.graph import LEDGE_M
-from lookwalk.place.obstacles import Barred, barred
+from lookwalk.place.obstacles import Barred, Cause, barred
 from lookwalk.place.routes import Route
 from lookwalk.place.scene import describe_place
 from lookwalk.place.walkable import Walkable
@@ -202,7 +202,7 @@ def _choose(surface: Walkable, person: Person, track: Track, first: str) -> list
         ahead = track.point[0, min(stuck + 15, count - 1)]
         name = surface.name_ground(ahead + 0.3 * Z)
         reason = f"the feet find no hold on {name} at {describe_place(ahead)}"
-        raise barred(name, "footing", ahead, reason)
+        raise barred(name, Cause.FOOTING, ahead, reason)
     at, side, chosen = count - 1, int(total[:, -1].argmin()), []
     while at:
         fit = track.point[side, at], track.normal[side, at], float(track.foot_heading_rad[side, at])

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class Simulated:
     def climb(self, surface: Walkable, name: str, start: np.ndarray, goal: np.ndarray) -> Piece:
         key = name, round(start[2], 1), round(goal[2], 1)
         ends = self.ends.setdefault(key, (tuple(start), tuple(goal)))
-        memo = surface.scene.memo.setdefault("climbs", {})
+        memo: dict[Hashable, Any] = surface.scene.memo.results_of(Simulated.climb)
         if (whole := (self.person, self.criteria, ends)) not in memo:
             try:
                 memo[whole] = _simulate(

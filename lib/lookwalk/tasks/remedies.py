@@ -14,7 +14,7 @@ from lookwalk.place.doors import USUAL_HANDLE_M
 from lookwalk.place.flights import Flight
 from lookwalk.place.floor import highest_step, lay_floor
 from lookwalk.place.graph import LEDGE_M, islands
-from lookwalk.place.obstacles import Barrier
+from lookwalk.place.obstacles import Barrier, Cause
 from lookwalk.place.scene import guid_of
 from lookwalk.place.standing import goal_point
 from lookwalk.place.walkable import Clearance, find_walkable
@@ -49,7 +49,7 @@ def find_changes(
     """
     own = (x for each in verdicts if each.persona == person.name for x in each.barriers)
     rows = []
-    for barrier in {(x.element, x.cause): x for x in own if x.cause != "fatigue"}.values():
+    for barrier in {(x.element, x.cause): x for x in own if x.cause != Cause.FATIGUE}.values():
         for quantity, now, others, words in _questions(scene, person, barrier):
             limit, verdict = _hardest(
                 person, criteria or Criteria(), quantity, round(now, 4), others
@@ -74,23 +74,23 @@ def _questions(
     scene: Scene, person: Person, barrier: Barrier
 ) -> Iterator[tuple[str, float, tuple[Any, ...], str]]:
     """Each quantity, its size now, the rig's other sizes, and advice with a gap for the limit."""
-    if barrier.cause == "width" and np.isfinite(barrier.size):
+    if barrier.cause == Cause.WIDTH and np.isfinite(barrier.size):
         yield "width_m", barrier.size, (), "Make it at least {} wide, clear."
-    elif barrier.element in scene.doors and barrier.cause in ("demand", "reach"):
+    elif barrier.element in scene.doors and barrier.cause in (Cause.DEMAND, Cause.REACH):
         door = scene.doors[barrier.element]
-        if "reach" not in barrier.reason.replace(barrier.element, ""):
+        if barrier.cause != Cause.REACH and barrier.load != "reach":
             yield "force_n", door.force_n, (door.handle_m,), "Let it open with at most {}."
         elif door.handle_m > USUAL_HANDLE_M:
             yield "handle_m", door.handle_m, (), "Put its handle at most {} high."
-    elif barrier.cause in ("step", "slope", "demand", "footing", "closed"):
+    elif barrier.cause in (Cause.STEP, Cause.SLOPE, Cause.DEMAND, Cause.FOOTING, Cause.CLOSED):
         flight, steeper = flight_at(scene, barrier), "Make it no steeper than {}."
-        if flight and len(flight.risers_m) and barrier.cause != "slope":
+        if flight and len(flight.risers_m) and barrier.cause != Cause.SLOPE:
             yield from _stair_questions(person, barrier.size, flight)
-        elif barrier.cause == "step":
+        elif barrier.cause == Cause.STEP:
             yield from _stair_questions(person, barrier.size, None)
         elif flight and not len(flight.risers_m):
             yield "slope", flight.slope, (round(flight.rise_m, 1),), steeper
-        elif barrier.cause == "slope":
+        elif barrier.cause == Cause.SLOPE:
             yield "slope", float(np.tan(np.radians(barrier.size))), (0.76,), steeper
         elif (step_m := highest_step(lay_floor(scene), barrier.point, STRIDE_M)) > LEDGE_M:
             yield from _stair_questions(person, step_m, None)

@@ -9,7 +9,7 @@ import xarray as xr
 from lookwalk.body.anatomy import SIDES
 from lookwalk.errors import InputError, require_choice, require_range
 from lookwalk.place.doors import Door
-from lookwalk.place.obstacles import barred
+from lookwalk.place.obstacles import Cause, barred
 from lookwalk.place.routes import Route, find_route
 from lookwalk.place.scene import Place, describe_place
 from lookwalk.place.sight import within_talk
@@ -110,7 +110,7 @@ def open_door(actor: Actor, name: str, *, hand: str = "") -> Phases:
 
 def _unlocked(actor: Actor, name: str) -> Door:
     if (door := actor.surface.scene.doors[name]).locked:
-        raise barred(name, "shut", door.centre, f"the door {name} is locked")
+        raise barred(name, Cause.SHUT, door.centre, f"the door {name} is locked")
     return door
 
 
@@ -244,7 +244,7 @@ def _get_within_reach(
             f"from the best place to stand, for a person of {actor.person.height_m:g} m"
         )
     cause = cause or "no place that one can walk to has a free line to it"
-    raise barred(door, "reach", points[0], f"{name} is out of reach: {cause}")
+    raise barred(door, Cause.REACH, points[0], f"{name} is out of reach: {cause}")
 
 
 def _withdraw(actor: Actor, hand: str, depth: float) -> list[Gait]:

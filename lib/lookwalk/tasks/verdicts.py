@@ -11,7 +11,7 @@ import xarray as xr
 from lookwalk.curves import stretches
 from lookwalk.errors import require_range
 from lookwalk.place import Scene
-from lookwalk.place.obstacles import Barred, Barrier
+from lookwalk.place.obstacles import Barred, Barrier, Cause
 from lookwalk.place.scene import guid_of
 from lookwalk.tasks.person import Person
 from lookwalk.tasks.planning import Plan
@@ -82,7 +82,7 @@ def barrier_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:
     rows: dict[tuple[str, str], list[Any]] = {}
     for each in verdicts:
         for x in each.barriers:
-            facts = [x.cause, x.reason, *x.point.round(2), guid_of(x.element)]
+            facts = [x.cause.value, x.reason, *x.point.round(2), guid_of(x.element)]
             rows.setdefault((each.persona, x.element), [each.persona, x.element, 0, *facts])[2] += 1
     columns = ["persona", "element", "goals", "cause", "reason", *PLACE, "guid"]
     return pd.DataFrame(list(rows.values()), columns=columns)
@@ -144,9 +144,10 @@ def judge(peaks: list[Peak], duration_s: float, criteria: Criteria) -> dict[str,
         ending = f", and within {criteria.fatigue_margin:.0%} of it for {share:.0%} of the task"
     barriers: dict[str, Barrier] = {}
     for x in blamed:
-        cause = "fatigue" if ending else "demand" if x["joint"] else "turning"
+        cause = Cause.FATIGUE if ending else Cause.DEMAND if x["joint"] else Cause.TURNING
         barriers.setdefault(
-            x["element"], Barrier(x["element"], cause, x["point"], _describe(x), x["ratio"])
+            x["element"],
+            Barrier(x["element"], cause, x["point"], _describe(x), x["ratio"], x["load"]),
         )
     reason = f"{_describe(worst)}{ending}"
     return {

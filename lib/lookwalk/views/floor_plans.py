@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lookwalk.place.obstacles import Cause
 from lookwalk.place.scene import short_name
 from lookwalk.rotations import norm
 from lookwalk.views.style import COLOURS, WIDTH_INCHES, panels
@@ -34,7 +35,7 @@ def floor_plans(scene: "Scene", verdicts: Sequence["Verdict"] = ()) -> "Figure":
         [*(x.track[:, :3] for x in verdicts), *(x.point for x in barriers), np.empty((0, 3))]
     )
     # A roof that nothing leads to gets no panel of its own.
-    met = [x.track[:, :3] for x in verdicts] + [x.point for x in barriers if x.cause != "gap"]
+    met = [x.track[:, :3] for x in verdicts] + [x.point for x in barriers if x.cause != Cause.GAP]
     touched = set(level_of(np.vstack([np.empty((0, 3)), *met]), levels)) or range(len(levels))
     shown = [name for number, name in enumerate(levels) if number in touched]
     figure, axes = storey_panels(
@@ -166,7 +167,7 @@ def draw_tracks(
 def draw_barriers(ax: "Axes", barriers: Iterable["Barrier"]) -> None:
     """A cross stops the person, and a triangle tires them."""
     for barrier in barriers:
-        marker, colour = ("^", "fatigue") if barrier.cause == "fatigue" else ("X", "barrier")
+        marker, colour = ("^", "fatigue") if barrier.cause == Cause.FATIGUE else ("X", "barrier")
         ax.plot(
             *barrier.point[:2], marker, color=COLOURS[colour], mec="white", mew=0.6, ms=9, zorder=5
         )

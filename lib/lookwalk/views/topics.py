@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lookwalk.place.bcf import Topic, write_topics
+from lookwalk.place.obstacles import Cause
 from lookwalk.place.scene import short_name
 from lookwalk.rotations import Z, norm
 from lookwalk.views.floor_plans import draw_barriers, draw_storey, level_of, plan_levels
@@ -34,7 +35,7 @@ def write_bcf(
     met: dict[str, dict[str, tuple[Verdict, Barrier]]] = {}
     for verdict in verdicts:
         for barrier in verdict.barriers:
-            if barrier.cause != "fatigue" and barrier.element:
+            if barrier.cause != Cause.FATIGUE and barrier.element:
                 met.setdefault(barrier.element, {}).setdefault(verdict.persona, (verdict, barrier))
     topics = []
     for element, cases in met.items():
