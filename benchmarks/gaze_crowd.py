@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 import plain_gaze
 from lookwalk import body, gaze
-from lookwalk.gaze.stepping import Look
+from lookwalk.gaze.stepping import GazeFrame
 from measuring import report
 
 STEP_S, TARGETS = 1 / 60, 16
@@ -25,7 +25,7 @@ def scene(agents: int, frames: int) -> tuple[gaze.Rig, np.ndarray, list[np.ndarr
     return rig, bases, [centres + 0.2 * np.sin(phases + 2 * at * STEP_S) for at in range(frames)]
 
 
-def run_library(rig: gaze.Rig, bases: np.ndarray, frames: list) -> tuple[Look, list[float]]:
+def run_library(rig: gaze.Rig, bases: np.ndarray, frames: list) -> tuple[GazeFrame, list[float]]:
     crowd, times = gaze.start_gaze(rig, len(bases)), []
     for at, points in enumerate(frames):
         started = time.perf_counter()
@@ -45,7 +45,7 @@ def run_plain(rig: gaze.Rig, bases: np.ndarray, frames: list) -> tuple[list, flo
     return found, (time.perf_counter() - started) / len(frames)
 
 
-def largest_difference(look: Look, plain: list) -> float:
+def largest_difference(look: GazeFrame, plain: list) -> float:
     bones = Rotation.from_quat(look.rotation.reshape(-1, 4)).as_matrix()
     lines = Rotation.from_quat(look.eye_rotation.reshape(-1, 4)).apply([1, 0, 0])
     pairs = zip((bones, lines, look.lid, look.target), zip(*plain, strict=True), strict=True)

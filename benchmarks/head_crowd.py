@@ -8,7 +8,7 @@ import numpy as np
 
 import plain_lifelike
 from lookwalk import head
-from lookwalk.head.individuals import gather
+from lookwalk.head.agents.individuals import pool_individuals
 from measuring import report
 
 AGENTS, PORTED, FRAMES, STEP_S = 100_000, 2000, 120, 1 / 60
@@ -16,7 +16,7 @@ AGENTS, PORTED, FRAMES, STEP_S = 100_000, 2000, 120, 1 / 60
 
 def main() -> None:
     recordings = head.synthesize_recordings(sessions=1, duration_s=120, actions=["walking"])
-    profile = gather(head.fit_individuals(head.clean(head.resample(recordings))).values())
+    profile = pool_individuals(head.fit_individuals(head.clean(head.resample(recordings))).values())
     characters = np.random.default_rng(1).random(AGENTS)
     head.step_lifelike(head.start_lifelike({"a": profile}), "a", np.random.default_rng())
     crowd, random = (

@@ -2,7 +2,7 @@
 
 import nbformat
 
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
 from lookwalk.runs.notebooks import load_notebooks
 from lookwalk.runs.parameters import SHARED, parse_cell
 

@@ -6,8 +6,8 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from lookwalk import head
-from lookwalk.bundled import bundled
-from lookwalk.head.individuals import gather
+from lookwalk._core.bundled import bundled
+from lookwalk.head.agents.individuals import pool_individuals
 
 recordings = head.synthesize_recordings(
     participants=3, sessions=1, duration_s=90, actions=["running", "standing"]
@@ -18,8 +18,8 @@ cohort["raw_yaw"] *= 4
 people = head.fit_individuals(head.clean(cohort, head.Cleaning(artifact_speed_deg_s=1000)))
 unscaled = replace(people["S01", "standing"], pitch=None, shares=(1,) * 6, near=((2, 1) * 3,) * 6)
 profiles = {
-    "running": gather(x for (_, action), x in people.items() if action == "running"),
-    "standing": gather([unscaled]),
+    "running": pool_individuals(x for (_, action), x in people.items() if action == "running"),
+    "standing": pool_individuals([unscaled]),
 }
 
 

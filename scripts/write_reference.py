@@ -6,7 +6,7 @@ import tempfile
 import pandas as pd
 
 from lookwalk import runs
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
 
 SMALL_BYTES = 64_000
 

@@ -8,10 +8,17 @@ from hypothesis import settings
 from jupyterlab_driver import chromium, find_chromium
 from lookwalk import head
 from lookwalk.datasets import CREDITS, data_folder
-from support import lookwalk, run_folder, write_toy_project
+from support import ROOT, lookwalk, run_folder, write_toy_project
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """Keep the tests, and the processes that they start, out of the user's cache."""
+    os.environ["LOOKWALK_CACHE"] = str(ROOT / ".pytest_cache" / "computed")
+    if not os.environ.get("LOOKWALK_DATA"):
+        os.environ["LOOKWALK_DATA"] = str(ROOT / ".pytest_cache" / "no_data")
 
 
 @pytest.hookimpl(wrapper=True)

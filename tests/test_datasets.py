@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from lookwalk import InputError, LookwalkError, datasets
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
 
 FILES = {"classyglass/P1/a.csv": b"first" * 1000, "classyglass/P2/b.csv": b"second" * 1000}
 

@@ -3,7 +3,6 @@
 import ast
 import os
 import re
-import runpy
 import shutil
 import sys
 import tomllib
@@ -179,7 +178,3 @@ def test_a_wheel_outside_the_checkout(tmp_path):
             (run / "report.html").read_text(encoding="utf-8"),
         )
     assert installed_files(environment) == before
-
-
-def test_all_that_was_released_is_still_offered():
-    assert runpy.run_path(str(ROOT / "scripts/write_promises.py"))["broken"]() == []

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lookwalk import body, gaze, head, place, tasks
-from lookwalk.body.reading.marker_sets import load_marker_set
+from lookwalk.body import load_marker_set
 from lookwalk.runs.runner import plan_run
 from support import PAGES, ROOT, blocks
 

@@ -88,7 +88,7 @@ def sweep(
 
     The same command resumes a sweep that was stopped. A study file can hold a grid too.
     """
-    from lookwalk.views.sweeps import draw_sweep
+    from lookwalk.views import draw_sweep
 
     request = read_request(study, only, dict(parameters), out)
     folder, failed = sweeps.sweep(request, read_axes(request, grid), draw_sweep, **options)
@@ -117,7 +117,7 @@ def compare(folders: tuple[Path, Path]) -> None:
 @jobs_option
 def verify(folder: Path, jobs: int | None) -> None:
     """Run it again from its manifest, reusing nothing. Exit 1 if an input or result differs."""
-    from lookwalk.views.sweeps import draw_sweep
+    from lookwalk.views import draw_sweep
 
     differences = verification.verify(find_run(folder), draw_sweep, jobs)
     _print_differences(differences)
@@ -162,9 +162,9 @@ def inspect(file: Path, as_json: bool, parameters: Pairs) -> None:
 
     -p settles what the file leaves open.
     """
-    from lookwalk.body.reading.trials import is_trial
-    from lookwalk.gaze.rig_files import is_rig
-    from lookwalk.place.files import SCENE_SUFFIXES
+    from lookwalk.body import is_trial
+    from lookwalk.gaze import is_rig
+    from lookwalk.place import SCENE_SUFFIXES
 
     if is_rig(file) or any(name.startswith("rig_") for name, _ in parameters):
         _inspect_rig(file, as_json, parameters)
@@ -193,7 +193,7 @@ def _inspect_rig(file: Path, as_json: bool, parameters: Pairs) -> None:
 
 def _inspect_building(file: Path, as_json: bool, parameters: Pairs) -> None:
     from lookwalk import place
-    from lookwalk.place.scene import short_name
+    from lookwalk.place import short_name
 
     scene = place.load_scene(file, **_convert(parameters, {"additions": "Path"}))
     tables = place.describe_scene(scene)
@@ -219,15 +219,15 @@ def _inspect_recording(file: Path, parameters: Pairs) -> list[dict[str, Any]]:
         else type(field.default).__name__
         for field in fields(head.Hints)
     }
-    from lookwalk.head.reading.describe import describe_export
+    from lookwalk.head import describe_export
 
     return describe_export(file, hints=head.Hints(**_convert(parameters, kinds)))
 
 
 def _inspect_trial(file: Path, parameters: Pairs) -> dict[str, Any]:
-    from lookwalk.body.reading.describe import OPTIONS, describe_trial
+    from lookwalk.body import TRIAL_OPTIONS, describe_trial
 
-    return describe_trial(file, **_convert(parameters, dict.fromkeys(OPTIONS, "Path")))
+    return describe_trial(file, **_convert(parameters, dict.fromkeys(TRIAL_OPTIONS, "Path")))
 
 
 def _convert(parameters: Pairs, kinds: dict[str, str]) -> dict[str, Any]:

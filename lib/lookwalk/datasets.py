@@ -9,9 +9,9 @@ from pathlib import Path
 
 import platformdirs
 
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
+from lookwalk._io import user_path
 from lookwalk.errors import LookwalkError, require_choice
-from lookwalk.formats import user_path
 
 __all__ = ["credit", "fetch", "find"]
 

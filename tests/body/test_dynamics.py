@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lookwalk import InputError, body
+from lookwalk._core.bundled import bundled
 from lookwalk.body.anatomy import JOINTS
-from lookwalk.bundled import bundled
 
 G = 9.80665
 ADULT = body.build_skeleton(mass_kg=70, height_m=1.75)

@@ -6,10 +6,10 @@ from scipy.optimize import minimize
 from scipy.spatial.transform import Rotation
 
 from lookwalk import InputError, body
+from lookwalk._core.rotations import Z
 from lookwalk.body.contacts import contact_table, sole_points
 from lookwalk.body.muscles import share_moments
-from lookwalk.body.skeleton import sole
-from lookwalk.rotations import Z
+from lookwalk.body.skeleton import sole_geometry
 
 G = 9.80665
 ADULT = body.build_skeleton(mass_kg=70, height_m=1.75)
@@ -83,7 +83,7 @@ def test_real_feet_sum_to_m_a_minus_g_and_press_inside_the_sole(public_data):
     offset = np.linalg.norm(ground["point"].to_numpy()[..., :2] - (heel + tip) / 2, axis=-1)
     is_loaded = ground["force"].sel(space="z").to_numpy() > 0
     assert offset[is_loaded].max() < np.hypot(
-        np.ptp(sole(skeleton)[0][:, 0]) / 2, sole(skeleton)[1]
+        np.ptp(sole_geometry(skeleton)[0][:, 0]) / 2, sole_geometry(skeleton)[1]
     )
 
 

@@ -8,10 +8,10 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from lookwalk import InputError, InputWarning, body
-from lookwalk.body.reading.capture import Plates
-from lookwalk.body.reading.opensim import read_forces, read_storage
-from lookwalk.body.reading.plate_repair import repair_plates
-from lookwalk.body.reading.trials import assemble_trial, read_capture
+from lookwalk.body.force_plates.plate_repair import repair_plates
+from lookwalk.body.io.capture import Plates
+from lookwalk.body.io.opensim import read_forces, read_storage
+from lookwalk.body.io.trials import assemble_trial, read_capture
 from motion_files import (
     HEIGHT_M,
     MASS_KG,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from lookwalk import InputError, head
-from lookwalk.head.behaviours import tabulate
+from lookwalk.head.agents.behaviours import tabulate
 
 PUBLISHED = head.published_profiles().actions
 WALKING = PUBLISHED["walking"]

@@ -4,7 +4,7 @@ import pytest
 import xarray as xr
 
 from lookwalk import InputError, head
-from lookwalk.head.scores import Traits, agreement, histograms
+from lookwalk.head.evaluation.scores import Traits, agreement, histograms
 from support import cohort_of
 
 SHORT = head.Simulation(simulation_s=60, repeats=3)

@@ -19,9 +19,9 @@ from sklearn.metrics import roc_auc_score
 
 import plain_lifelike
 from lookwalk import InputError, head
-from lookwalk.head.cohort import subset
-from lookwalk.head.individuals import Lifelike, gather
-from lookwalk.head.kernels import infer_states
+from lookwalk.head.agents.individuals import Lifelike, pool_individuals
+from lookwalk.head.agents.kernels import infer_states
+from lookwalk.head.cohort import select_recordings
 from support import ROOT, cohort_of, sessions_of
 
 TRACE = json.loads((ROOT / "data/lifelike_trace.json").read_text())
@@ -29,7 +29,7 @@ RECORDED = pydantic.TypeAdapter(dict[str, Lifelike]).validate_python(TRACE["life
 
 
 def fitted(*yaws):
-    return {"a": gather(head.fit_individuals(head.clean(cohort_of(*yaws))).values())}
+    return {"a": pool_individuals(head.fit_individuals(head.clean(cohort_of(*yaws))).values())}
 
 
 def played(profiles, action, rate_hz, seconds, agents=1, **options):
@@ -123,7 +123,7 @@ def test_the_fit_does_not_depend_on_the_filter(cohort):
 def test_pitch_has_the_recorded_size_and_is_level_without_one(cohort):
     person = head.fit_individuals(cohort)["S01", "walking"]
     recorded = head.select_recording(cohort, participant="S01", action="walking")["pitch"]
-    assert head.simulate({"a": gather([person])})["pitch"].values.std() == pytest.approx(
+    assert head.simulate({"a": pool_individuals([person])})["pitch"].values.std() == pytest.approx(
         recorded.values.std(), rel=0.4
     )
     assert not head.simulate(fitted(np.sin(np.arange(300))))["pitch"].any()
@@ -167,11 +167,11 @@ def test_a_profile_of_many_people_is_small_and_survives_its_file(tmp_path):
 
 
 def test_a_fold_knows_nothing_of_the_person_left_out(cohort):
-    others = subset(cohort, cohort["participant"].values != "S01")
+    others = select_recordings(cohort, cohort["participant"].values != "S01")
     fold = head.hold_out_each(cohort, individuals=head.fit_individuals(cohort))[0]
     alone = head.fit_individuals(others)
     for action, profile in fold.profiles.lifelike.items():
-        assert profile == gather(x for key, x in alone.items() if key[1] == action)
+        assert profile == pool_individuals(x for key, x in alone.items() if key[1] == action)
 
 
 def test_the_features_of_a_sine_wave():
@@ -196,7 +196,7 @@ def auc(real, other, tested):
 def test_the_features_catch_the_papers_agent_but_not_more_of_the_same_people():
     recordings = head.synthesize_recordings(participants=10, sessions=2, actions=["walking"])
     cohort = head.clean(head.resample(recordings))
-    first, second = (subset(cohort, cohort["session"].values == x) for x in "12")
+    first, second = (select_recordings(cohort, cohort["session"].values == x) for x in "12")
     twins = head.simulate_like(first, head.published_profiles().actions)
     assert (twins["length"].values == first["length"].values).all()
     real, tested = head.describe_clips(first), ["S01", "S02", "S03", "S04"]

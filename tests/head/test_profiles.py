@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lookwalk import InputError, head
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
 from support import sessions_of
 
 SCHEMA = json.loads(bundled("data", "schemas", "profiles.schema.json").read_text())

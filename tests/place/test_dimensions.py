@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from lookwalk import place
 from lookwalk.errors import InputError
-from lookwalk.place.routes import find_route
+from lookwalk.place.navigation.routes import find_route
+from lookwalk.place.navigation.walkable import walkable_surface
 from lookwalk.place.spaces import widest_circle
-from lookwalk.place.walkable import find_walkable
 
 FLOOR = {"floor": {"corners_m": [[-3, -3], [3, 3]]}}
 
@@ -74,7 +74,7 @@ def test_a_route_is_checked_for_width_and_level_changes():
         "b": {"path_m": [[-1, -0.45], [1, -0.45], [1, -3]]},
     }
     scene = place.build_scene({"floors": floors, "walls": walls})
-    route = find_route(find_walkable(scene), [-2, 0], [2.5, 0])
+    route = find_route(walkable_surface(scene), [-2, 0], [2.5, 0])
     checks = place.check_dimensions(scene, routes=[route.points])
     assert checks.groupby("measure")["value"].min().to_dict() == pytest.approx(
         {"level_change_m": 0.02, "route_width_m": 0.8}, abs=0.005

@@ -8,10 +8,10 @@ import pytest
 from ifc_files import RISER, RISERS, TREAD, UPSTAIRS, guid, write_house
 from lookwalk import place
 from lookwalk.errors import InputError
-from lookwalk.place.ifc import source
-from lookwalk.place.routes import find_route
+from lookwalk.place.io import source
+from lookwalk.place.navigation.routes import find_route
+from lookwalk.place.navigation.walkable import Clearance, walkable_surface
 from lookwalk.place.scene import short_name
-from lookwalk.place.walkable import Clearance, find_walkable
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,7 @@ def test_the_entrance_is_on_the_terrain_below_the_porch(house):
     ((name, point),) = place.find_entrances(house).items()
     assert short_name(name) == "Front door"
     assert point[2] == pytest.approx(-0.3)
-    wheels = find_walkable(house, Clearance(climb_m=0.02, wheeled=True))
+    wheels = walkable_surface(house, Clearance(climb_m=0.02, wheeled=True))
     assert find_route(wheels, point, "001").points[:, 0].min() < -5.8  # where it is 30 mm high
 
 
@@ -79,7 +79,7 @@ def test_places_are_named_in_four_ways_and_none_is_on_furniture(house):
 
 
 def test_a_low_table_is_walked_round_and_a_leaf_is_walked_through(house):
-    route = find_route(find_walkable(house), [1, 2.8], "002")
+    route = find_route(walkable_surface(house), [1, 2.8], "002")
     assert np.abs(route.points[:, 2]).max() < 1e-6
     assert [short_name(name) for name, _ in route.doors] == ["Narrow door"]
 
@@ -109,9 +109,9 @@ def test_a_zipped_model_is_the_same_and_is_meshed_only_once(file, house, tmp_pat
 
 
 def test_a_damaged_cache_is_made_again(file, house, tmp_path, monkeypatch):
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path)
+    monkeypatch.setenv("LOOKWALK_CACHE", str(tmp_path))
     place.load_scene(file)
-    (kept,) = tmp_path.glob("buildings/*")
+    (kept,) = tmp_path.glob("meshes/*")
     kept.write_bytes(kept.read_bytes()[:500])
     assert np.array_equal(place.load_scene(file).triangles, house.triangles)
 
@@ -197,7 +197,7 @@ def test_a_side_file_adds_what_the_model_lacks(house, tmp_path):
         "Upper door": (15, True),
     }
     assert list(place.find_entrances(scene)) == ["Hall"]
-    route = find_route(find_walkable(scene), "001", "102")
+    route = find_route(walkable_surface(scene), "001", "102")
     assert route.lift == "lift" and route.arrival[2] == pytest.approx(UPSTAIRS)
     assert not house.lifts
 

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lookwalk import InputError, place
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
+from lookwalk.place.navigation.routes import find_route
+from lookwalk.place.navigation.walkable import Clearance, walkable_surface
 from lookwalk.place.probes import nearest_between, sort_into_bins, surface_under
-from lookwalk.place.routes import find_route
-from lookwalk.place.walkable import Clearance, find_walkable
 
 HOUSE_FILE = bundled("data", "scenes", "house.yaml")
 HOUSE = place.load_scene(HOUSE_FILE)
@@ -17,7 +17,7 @@ FLOOR = {"floors": {"floor": {"corners_m": [[-5, -5], [5, 5]]}}}
 
 
 def route(scene, start, goal, **needs):
-    return find_route(find_walkable(scene, Clearance(**needs)), start, goal)
+    return find_route(walkable_surface(scene, Clearance(**needs)), start, goal)
 
 
 def two_rooms(turn_deg=0.0, shift=0.0, **door):
@@ -143,7 +143,7 @@ def test_a_mesh_gives_the_route_that_its_parts_give(tmp_path, suffix):
 def test_a_bad_scene_file_is_explained(tmp_path, old, new, message):
     (path := tmp_path / "house.yaml").write_text(HOUSE_FILE.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
-        find_walkable(place.load_scene(path))
+        walkable_surface(place.load_scene(path))
 
 
 def test_a_door_opens_its_wall_on_its_own_storey_only():

@@ -6,7 +6,7 @@ import pytest
 from ifc_files import write_house
 from lookwalk import InputError, InputWarning, place
 from lookwalk.place.scene import join_elements
-from lookwalk.place.sight import CLEAR, blocker_test, legible_within_m
+from lookwalk.place.sight import UNOCCLUDED, legible_distance_m, occlusion_test
 
 FLOOR = {"floors": {"floor": {"corners_m": [[0, 0], [9, 4]], "level_m": 10}}}
 
@@ -22,14 +22,14 @@ def test_the_first_thing_in_the_way_is_that_of_solving_for_every_triangle(seed):
     systems = np.stack(np.broadcast_arrays(*columns), axis=-1)
     u, v, share = np.linalg.solve(systems, (starts[:, None] - triangles[:, 0])[..., None]).T[0]
     share = np.where((u > 0) & (v > 0) & (u + v < 1) & (share > 0) & (share < 1), share, np.inf)
-    wanted = np.where(np.isfinite(share.min(axis=0)), share.argmin(axis=0), CLEAR)
-    assert 100 < (wanted != CLEAR).sum() < 300
-    assert list(blocker_test(scene)(starts, ends, np.zeros(0))) == list(wanted)
+    wanted = np.where(np.isfinite(share.min(axis=0)), share.argmin(axis=0), UNOCCLUDED)
+    assert 100 < (wanted != UNOCCLUDED).sum() < 300
+    assert list(occlusion_test(scene)(starts, ends, np.zeros(0))) == list(wanted)
 
 
 def test_a_door_blocks_until_it_is_open():
     scene = place.load_scene("foyer")
-    names, blocker = [*scene.elements, *scene.doors, "nothing"], blocker_test(scene)
+    names, blocker = [*scene.elements, *scene.doors, "nothing"], occlusion_test(scene)
     ends = np.array([[2, 2.5, 1.5], [2, 0.5, 1.5], [np.nan] * 3])
     shut, opened = (blocker(np.array([-1, 2.5, 1.5]), ends, np.array([x])) for x in (0, np.pi / 2))
     assert [names[x] for x in shut] == ["front_door", "outer_wall", "nothing"]
@@ -43,7 +43,7 @@ def test_a_door_blocks_until_it_is_open():
 def test_the_distance_is_the_adas_for_the_height_above_that_floor(above_m, letters_mm, wanted_m):
     sign = {"at_m": [0, 2, 10 + above_m], "facing_deg": 0, "letter_height_m": letters_mm / 1000}
     scene = place.build_scene(FLOOR | {"signs": {"exit": sign}})
-    assert legible_within_m(scene, scene.signs["exit"]) == pytest.approx(wanted_m)
+    assert legible_distance_m(scene, scene.signs["exit"]) == pytest.approx(wanted_m)
 
 
 def test_signs_and_people_may_be_listed_beside_an_ifc_model(tmp_path):

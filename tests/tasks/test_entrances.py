@@ -4,7 +4,7 @@ import pytest
 
 from ifc_files import write_house
 from lookwalk import place, tasks
-from lookwalk.place.scene import short_name
+from lookwalk.place import short_name
 
 ADULT, CANE, WHEELCHAIR = tasks.load_personas(["adult", "cane", "wheelchair"])
 TERRAIN = ("IfcGeographicElement", (-12, -6, -0.9, -0.1, 10, -0.6))

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from gazing import angle_deg, turned
 from gltf_files import pose, read, validate
 from lookwalk import InputError, body, gaze, head, place, tasks, views
-from lookwalk.head.individuals import gather
+from lookwalk.head import pool_individuals
 
 PUBLISHED = {x: head.published_profiles().actions[x] for x in ("standing", "walking", "conversing")}
 HALL = {"floors": {"floor": {"corners_m": [[-1, -5], [13, 5]]}}}
@@ -36,7 +36,8 @@ def plan():
 def cast(plan, cohort):
     people = head.fit_individuals(cohort)
     own = {
-        x: gather(y for key, y in people.items() if key[1] == x) for x in ("standing", "walking")
+        x: pool_individuals(y for key, y in people.items() if key[1] == x)
+        for x in ("standing", "walking")
     }
     return tasks.look_around(plan, PUBLISHED | own)
 

@@ -5,7 +5,7 @@ import pytest
 
 from ifc_files import write_moved
 from lookwalk import place, tasks
-from lookwalk.place.scene import guid_of
+from lookwalk.place import guid_of
 
 ADULT, WHEELCHAIR = tasks.load_personas(["adult", "wheelchair"])
 # A walk, its stair, and that script's riser, tread and counts of spaces, doors and stairs.

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from lookwalk import InputError, body, place, tasks
-from lookwalk.bundled import bundled
-from lookwalk.rotations import Y, about
+from lookwalk._core.bundled import bundled
+from lookwalk._core.rotations import Y, from_axis_angle
 from planned import assert_continuous
 
 G = 9.80665
@@ -106,14 +106,14 @@ def test_a_walk_may_end_on_a_slope_or_a_tread_or_be_very_short(goal):
     ],
 )
 def test_an_impossible_step_is_named_before_any_motion_is_made(monkeypatch, step, message):
-    monkeypatch.setattr("lookwalk.tasks.walking._solve", None)
+    monkeypatch.setattr("lookwalk.tasks.gait.walking._solve", None)
     with pytest.raises(InputError, match=f"^Step 2.*{message}"):
         tasks.plan(HOUSE, [{"go_to": [2, 1]}, step], start="entrance")
 
 
 def test_a_gait_moves_only_what_it_declares_and_two_cannot_share_a_segment(monkeypatch):
     def bow(*segments):
-        turns = dict.fromkeys(["head", "spine"], about(Y, 0.3))
+        turns = dict.fromkeys(["head", "spine"], from_axis_angle(Y, 0.3))
         return tasks.Gait(
             f"bow_{len(segments)}", segments, 0.5, lambda posture: posture.turned(turns)
         )

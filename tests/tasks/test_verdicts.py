@@ -7,12 +7,12 @@ import pytest
 import xarray as xr
 
 from lookwalk import place, tasks
+from lookwalk._core.bundled import bundled
 from lookwalk.body import GRAVITY_M_S2
-from lookwalk.bundled import bundled
 from lookwalk.errors import InputError
-from lookwalk.tasks import rigs, wheeling
-from lookwalk.tasks.personas import PERSONAS
-from lookwalk.tasks.verdicts import find_peaks, judge
+from lookwalk.tasks.aids import wheelchair as wheeling
+from lookwalk.tasks.assessment import find_peaks, judge, rigs
+from lookwalk.tasks.people import PERSONAS
 
 PEOPLE = dict(zip(PERSONAS, tasks.load_personas(PERSONAS), strict=True))
 FRAIL, WHEELCHAIR = PEOPLE["frail_older_adult"], PEOPLE["wheelchair"]
@@ -126,7 +126,7 @@ def test_the_rims_supply_what_the_slope_takes(slope):
     forces = np.linalg.norm(plan.forces["force"].sel(time=slice(begin, begin + 2.99)), axis=-1)
     angle = np.arctan(slope)
     drag = (75 + 14) * GRAVITY_M_S2 * (np.sin(angle) + 0.012 * np.cos(angle))
-    assert forces.sum(axis=1).mean() * wheeling.RIM_M / wheeling.WHEEL_M == pytest.approx(
+    assert forces.sum(axis=1).mean() * wheeling.RIM_M / wheeling.WHEEL_RADIUS_M == pytest.approx(
         drag, rel=0.03
     )
     axle = plan.motion["position"].sel(segment="pelvis") - [0, 0, 0.2]

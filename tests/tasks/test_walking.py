@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lookwalk import body, place, stats, tasks
-from lookwalk.tasks.capacity import first_overstrain
+from lookwalk.tasks.people import first_rom_violation
 from planned import assert_continuous
 
 FLOOR = {"floors": {"floor": {"corners_m": [[-9, -4], [4, 4]]}}}
@@ -70,7 +70,7 @@ def test_any_person_keeps_feet_bones_joints_and_continuity_anywhere(kind, seed):
         person=person,
     )
     assert max(tasks.measure_footing(plan).values()) < 5
-    assert first_overstrain(body.joint_angles(plan.motion), person.capacity) is None
+    assert first_rom_violation(body.joint_angles(plan.motion), person.capacity) is None
     position, children = plan.motion["position"], plan.skeleton.isel(segment=slice(1, None))
     bones = (
         position[:, 1:].to_numpy() - position.sel(segment=children["parent"].to_numpy()).to_numpy()

@@ -7,11 +7,11 @@ import pytest
 import xarray as xr
 
 from lookwalk import InputError, head, views
-from lookwalk.views.agent_explorer import edited_profile
-from lookwalk.views.explorer import explore
-from lookwalk.views.playback import heads_svg
-from lookwalk.views.sweeps import draw_sweep
-from lookwalk.views.upload_explorer import read_upload
+from lookwalk.views.explorers.agent_explorer import edited_profile
+from lookwalk.views.explorers.explorer import explore
+from lookwalk.views.explorers.playback import heads_svg
+from lookwalk.views.explorers.upload_explorer import read_upload
+from lookwalk.views.figures.sweeps import draw_sweep
 from support import sessions_of, write_export
 
 

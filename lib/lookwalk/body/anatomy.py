@@ -4,7 +4,7 @@ import numpy as np
 
 GRAVITY_M_S2 = 9.80665
 SIDES = ("left", "right")
-LEFTWARD = {"left": 1.0, "right": -1.0}
+SIDE_SIGN = {"left": 1.0, "right": -1.0}
 
 # Segment: its parent, the joint between them, and +1 if flexion turns it about +Y (left).
 _TRUNK = {
@@ -33,15 +33,15 @@ _TREE = _TRUNK | {
 
 SEGMENTS = tuple(_TREE)
 JOINTS = tuple(joint for _, joint, _ in _TREE.values())
-INDEX = {name: position for position, name in enumerate(SEGMENTS)}
-PARENTS = np.array([INDEX.get(parent, -1) for parent, _, _ in _TREE.values()])
+SEGMENT_INDEX = {name: position for position, name in enumerate(SEGMENTS)}
+PARENTS = np.array([SEGMENT_INDEX.get(parent, -1) for parent, _, _ in _TREE.values()])
 FEET = ("left_foot", "right_foot")
 
 _FLEXING = np.array([sign for _, _, sign in _TREE.values()], float)
 _MIRROR = np.array([-1.0 if name.startswith("right") else 1.0 for name in SEGMENTS])
 _HANGING = np.array([-1.0 if name in _TRUNK else 1.0 for name in SEGMENTS])
 # Each turns a segment's X, Y and Z into names that mean the same on both sides of the body.
-ANGLES = ("abduction", "flexion", "external_rotation")
+JOINT_ANGLES = ("abduction", "flexion", "external_rotation")
 ANGLE_SIGNS = np.stack([_MIRROR, _FLEXING, _MIRROR], axis=-1)
 TORQUES = ("abduction", "extension", "external_rotation")
 TORQUE_SIGNS = ANGLE_SIGNS * [1, -1, 1]

@@ -3,11 +3,11 @@
 import numpy as np
 import xarray as xr
 
-from lookwalk import rotations
-from lookwalk.body.motion import make_motion, poses, time_step
-from lookwalk.curves import zero_phase
+from lookwalk._core import rotations
+from lookwalk._core.seeds import named_generator
+from lookwalk._core.signals import zero_phase_lowpass
+from lookwalk.body.motion import make_motion, segment_poses, time_step
 from lookwalk.errors import InputError, require_range
-from lookwalk.seeds import named_generator
 
 HAMPEL_WINDOW = 5
 DEVIATIONS_PER_MAD = 1.4826
@@ -15,13 +15,15 @@ DEVIATIONS_PER_MAD = 1.4826
 
 def filter_motion(motion: xr.Dataset, *, cutoff_hz: float = 6.0) -> xr.Dataset:
     """Low-pass positions and rotations with no lag, keeping their curvature at both ends."""
-    rate_hz, (position, rotation) = 1 / time_step(motion), poses(motion)
+    rate_hz, (position, rotation) = 1 / time_step(motion), segment_poses(motion)
     name = f"At {rate_hz:g} frames a second, the cut-off in Hz"
     require_range(name, cutoff_hz, 0, rate_hz / 2, exclusive=True)
     return make_motion(
         motion["time"].to_numpy(),
-        zero_phase(position, rate_hz, cutoff_hz),
-        rotations.unit(zero_phase(rotations.continuous(rotation), rate_hz, cutoff_hz)),
+        zero_phase_lowpass(position, rate_hz, cutoff_hz),
+        rotations.unit(
+            zero_phase_lowpass(rotations.without_sign_flips(rotation), rate_hz, cutoff_hz)
+        ),
     )
 
 
@@ -30,7 +32,7 @@ def average_motion(motion: xr.Dataset, *, alpha: float = 0.7) -> xr.Dataset:
 
     A small `alpha` smooths more, and lags by (1 - alpha) / alpha frames.
     """
-    position, rotation = poses(motion)
+    position, rotation = segment_poses(motion)
     position, rotation = exponential_average(position, alpha), rotation.copy()
     for frame in range(1, len(rotation)):
         rotation[frame] = rotations.slerp(rotation[frame - 1], rotation[frame], alpha)
@@ -55,8 +57,8 @@ def find_jitter(
     require_range("position_m", position_m, 0)
     require_range("rotation_deg", rotation_deg, 0)
     time_step(motion)
-    position, rotation = poses(motion)
-    turns = rotations.to_vector(rotations.multiply(rotation[1:], rotations.invert(rotation[:-1])))
+    position, rotation = segment_poses(motion)
+    turns = rotations.to_rotvec(rotations.multiply(rotation[1:], rotations.invert(rotation[:-1])))
     shifted, turned = (
         rotations.norm(np.diff(steps, 2, axis=0)) / 2
         for steps in (np.diff(position, axis=0), turns)
@@ -72,9 +74,9 @@ def add_jitter(
     """Add white noise of these standard deviations to every segment, on every axis."""
     require_range("position_m", position_m, 0)
     require_range("rotation_deg", rotation_deg, 0)
-    position, rotation = poses(motion)
+    position, rotation = segment_poses(motion)
     shift, turn = named_generator(seed, "jitter").standard_normal((2, *position.shape))
-    noise = rotations.from_vector(turn * np.radians(rotation_deg))
+    noise = rotations.from_rotvec(turn * np.radians(rotation_deg))
     time_s = motion["time"].to_numpy()
     return make_motion(time_s, position + position_m * shift, rotations.multiply(noise, rotation))
 

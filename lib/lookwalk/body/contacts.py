@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk import rotations
-from lookwalk.body.anatomy import FEET, INDEX
-from lookwalk.body.motion import poses, time_step
-from lookwalk.body.skeleton import sole
-from lookwalk.curves import stretches
+from lookwalk._core import rotations
+from lookwalk._core.rotations import Z
+from lookwalk._core.signals import true_runs
+from lookwalk.body.anatomy import FEET, SEGMENT_INDEX
+from lookwalk.body.motion import segment_poses, time_step
+from lookwalk.body.skeleton import sole_geometry
 from lookwalk.errors import InputError, listing
-from lookwalk.rotations import Z
 
 POINT = ["x_m", "y_m", "z_m"]
 NORMAL = ["normal_x", "normal_y", "normal_z"]
@@ -52,8 +52,10 @@ def foot_contacts(contacts: pd.DataFrame) -> list[pd.DataFrame]:
 
 def sole_points(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
     """By time, foot, point (heel, ball, tip of a flat sole) and space."""
-    position, rotation = (each[:, [INDEX[foot] for foot in FEET], None] for each in poses(motion))
-    return position + rotations.rotate(rotation, sole(skeleton)[0])
+    position, rotation = (
+        each[:, [SEGMENT_INDEX[foot] for foot in FEET], None] for each in segment_poses(motion)
+    )
+    return position + rotations.rotate(rotation, sole_geometry(skeleton)[0])
 
 
 def belt_velocity(points: np.ndarray, step_s: float) -> np.ndarray:
@@ -75,7 +77,7 @@ def find_contacts(skeleton: xr.Dataset, motion: xr.Dataset) -> pd.DataFrame:
     time_s, step = motion["time"].to_numpy(), time_step(motion)
     points = sole_points(skeleton, motion)
     belt = belt_velocity(points, step)
-    travel = np.gradient(poses(motion)[0][:, 0], step, axis=0) - belt
+    travel = np.gradient(segment_poses(motion)[0][:, 0], step, axis=0) - belt
     pace = uniform_filter1d(rotations.norm(travel[:, :2]), max(1, round(1 / step)), mode="reflect")
     speeds = rotations.norm(np.gradient(points, step, axis=0) - belt).min(axis=-1)
     shares = speeds / np.maximum(pace, SLOWEST_WALK_M_S)[:, None]
@@ -91,11 +93,11 @@ def find_contacts(skeleton: xr.Dataset, motion: xr.Dataset) -> pd.DataFrame:
 def _stances(share: np.ndarray, step_s: float) -> list[tuple[int, int]]:
     """The first and last frame of each stance."""
     is_slow = share < LEFT
-    for start, stop in stretches(~is_slow):
+    for start, stop in true_runs(~is_slow):
         if start and stop < len(share) and (stop - start) * step_s < SHORTEST_S:
             is_slow[start:stop] = True
     stances = []
-    for start, stop in stretches(is_slow):
+    for start, stop in true_runs(is_slow):
         landed = start + np.flatnonzero(share[start:stop] < LANDED)
         if start == 0 and (not landed.size or share[0] <= share[1] or landed[0] == 0):
             stances.append((0, stop - 1))
@@ -123,6 +125,6 @@ def classify_activity(skeleton: xr.Dataset, motion: xr.Dataset, contacts: pd.Dat
         return "treadmill"
     if np.ptp(heights := steps["z_m"].to_numpy()) > LEAST_CLIMB_M:
         return "stairs_up" if heights.argmax() > heights.argmin() else "stairs_down"
-    facing = rotations.rotate(poses(motion)[1][:, 0], rotations.X)
+    facing = rotations.rotate(segment_poses(motion)[1][:, 0], rotations.X)
     heading = np.degrees(np.unwrap(np.arctan2(facing[:, 1], facing[:, 0])))
     return "turn" if np.ptp(heading) > LEAST_TURN_DEG else "level"

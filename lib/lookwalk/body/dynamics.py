@@ -6,17 +6,17 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from lookwalk import rotations
+from lookwalk._core import rotations
 from lookwalk.body import anatomy
-from lookwalk.body.anatomy import INDEX, JOINTS, PARENTS, SEGMENTS
+from lookwalk.body.anatomy import JOINTS, PARENTS, SEGMENT_INDEX, SEGMENTS
 from lookwalk.body.motion import (
     RATES,
     SPACE,
     VECTORS,
     array,
     coordinates,
-    poses,
     quaternions,
+    segment_poses,
     unchecked,
     with_rates,
 )
@@ -54,7 +54,7 @@ def apply_force(
     With no `point_m` it acts at the segment's origin.
     """
     require_choice("segment", segment, SEGMENTS)
-    origin = array(motion, "position", VECTORS)[:, INDEX[segment]]
+    origin = array(motion, "position", VECTORS)[:, SEGMENT_INDEX[segment]]
     given = {"force_n": force_n, "torque_nm": torque_nm, "point_m": point_m}
     vectors = []
     for name, values in given.items():
@@ -115,7 +115,7 @@ def _gather(
     force, torque, point = (
         part[0] if len(part) == 1 else np.concatenate([none, *part], axis=1) for part in parts
     )
-    return np.array([INDEX[name] for name in segments], np.int64), force, torque, point
+    return np.array([SEGMENT_INDEX[name] for name in segments], np.int64), force, torque, point
 
 
 def to_anatomical(loads: xr.Dataset, motion: xr.Dataset) -> xr.Dataset:
@@ -124,7 +124,7 @@ def to_anatomical(loads: xr.Dataset, motion: xr.Dataset) -> xr.Dataset:
     Torques are the body's own: extension (plantar flexion at the ankle), abduction and
     external_rotation. Forces are compression, forward_shear and outward_shear.
     """
-    undo = rotations.invert(poses(motion)[1])
+    undo = rotations.invert(segment_poses(motion)[1])
     variables = {}
     for source, names, signs, units in (
         ("torque", anatomy.TORQUES, anatomy.TORQUE_SIGNS, "N m"),

@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk import rotations
-from lookwalk.body.anatomy import FEET, INDEX
+from lookwalk._core import rotations
+from lookwalk._core.rotations import Y, Z, dot, unit
+from lookwalk._core.signals import gaussian_smooth, smoothstep
+from lookwalk.body.anatomy import FEET, SEGMENT_INDEX
 from lookwalk.body.conditioning import exponential_average
 from lookwalk.body.contacts import NORMAL, POINT, foot_contacts, sole_points
 from lookwalk.body.dynamics import inverse_dynamics, make_forces
-from lookwalk.body.motion import centre_of_mass, poses, time_step
-from lookwalk.body.skeleton import sole
-from lookwalk.curves import blur, ease
+from lookwalk.body.motion import centre_of_mass, segment_poses, time_step
+from lookwalk.body.skeleton import sole_geometry
 from lookwalk.errors import require_choice, require_range
-from lookwalk.rotations import Y, Z, dot, unit
 
 MODELS = ("full", "paper")
 LONGEST_HANDOVER_S = 0.3
@@ -56,10 +56,10 @@ def estimate_ground_force(
         vertical = exponential_average(equal * np.maximum(force[:, 2:], 0), alpha)
         return make_forces(time_s, FEET, vertical[..., None] * Z, np.zeros_like(point), point)
 
-    root = poses(motion)[0][:, :1]
+    root = segment_poses(motion)[0][:, :1]
     # Quicker shifts than a sway are mostly noise, and move the centres of pressure instead.
     lever = _lever_share(force, moment, point - root)
-    lever = blur(lever, SWAY_S / 3, step_s=time_step(motion))
+    lever = gaussian_smooth(lever, SWAY_S / 3, step_s=time_step(motion))
     share = _shares(time_s, feet, is_down, lever)
     # The ground cannot pull. What it cannot supply stays at the root, as a residual.
     share = (share * (force[:, 2:] > 0))[..., None]
@@ -73,7 +73,7 @@ def estimate_ground_force(
         return moment - np.cross(place - root, each).sum(axis=1)
 
     shift = _balancing_shift(force, unbalanced(point))[:, None]
-    across, half_width = np.cross(normal, ahead), sole(skeleton)[1]
+    across, half_width = np.cross(normal, ahead), sole_geometry(skeleton)[1]
     along = np.clip(along + dot(shift, ahead), limits[..., 0], limits[..., 1])
     sideways = np.clip(dot(shift, across), -half_width, half_width)
     point = ball + along[..., None] * ahead + sideways[..., None] * across
@@ -98,12 +98,14 @@ def _support(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The ground under each ball, the foot's heading, and how far back and ahead it can bear."""
     heel, ball, _ = np.moveaxis(sole_points(skeleton, motion), 2, 0)
-    left = rotations.rotate(poses(motion)[1][:, [INDEX[foot] for foot in FEET]], Y)
+    left = rotations.rotate(segment_poses(motion)[1][:, [SEGMENT_INDEX[foot] for foot in FEET]], Y)
     ahead = unit(np.cross(left, normal))
     pitch = np.arctan2(dot(heel - ball, normal), dot(ball - heel, ahead))
-    heel_up, toes_up = (ease((each - LIFTING[0]) / np.ptp(LIFTING)) for each in (pitch, -pitch))
-    stations = sole(skeleton)[0][:, 0]
-    patch, rolled = PATCH * np.ptp(stations), ease(pitch / ON_TOES)
+    heel_up, toes_up = (
+        smoothstep((each - LIFTING[0]) / np.ptp(LIFTING)) for each in (pitch, -pitch)
+    )
+    stations = sole_geometry(skeleton)[0][:, 0]
+    patch, rolled = PATCH * np.ptp(stations), smoothstep(pitch / ON_TOES)
     toes = rolled * LOADED_TOES * (stations[2] - stations[1])
     at_heel = np.minimum(dot(heel - ball, ahead) + patch / 2, -patch)
     rear = at_heel + heel_up * (-patch - at_heel)

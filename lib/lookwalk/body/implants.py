@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 
 from lookwalk import datasets
-from lookwalk.body.reading.opensim import read_storage
+from lookwalk.body.io.opensim import read_storage
 from lookwalk.errors import require_choice
 
 CYCLE_POINTS = 101

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import xarray as xr
 
-from lookwalk import rotations
+from lookwalk._core import rotations
 from lookwalk.body.anatomy import SEGMENTS
 from lookwalk.errors import InputError, listing
 
@@ -14,7 +14,7 @@ SPACE = ("x", "y", "z")
 MIN_FRAMES = 5
 RATES = {"acceleration": "m s-2", "angular_velocity": "rad s-1", "angular_acceleration": "rad s-2"}
 VECTORS = ("time", "segment", "space")
-QUATERNIONS = ("time", "segment", "quaternion")
+ROTATION_DIMS = ("time", "segment", "quaternion")
 
 
 def make_motion(
@@ -24,7 +24,7 @@ def make_motion(
     return xr.Dataset(
         {
             "position": (VECTORS, position, {"units": "m"}),
-            "rotation": (QUATERNIONS, rotation, {"units": "1"}),
+            "rotation": (ROTATION_DIMS, rotation, {"units": "1"}),
             **{name: (VECTORS, values, {"units": units}) for (name, units), values in given},
         },
         coordinates(time_s, segment=SEGMENTS, space=SPACE, quaternion=(*SPACE, "w")),
@@ -72,16 +72,16 @@ def unchecked(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray:
     return np.ascontiguousarray(variable.to_numpy().transpose(order), float)
 
 
-def poses(motion: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
+def segment_poses(motion: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
     return array(motion, "position", VECTORS), quaternions(motion, "rotation")
 
 
 def quaternions(data: xr.Dataset, name: str) -> np.ndarray:
-    rotation = unchecked(data, name, QUATERNIONS)
+    rotation = unchecked(data, name, ROTATION_DIMS)
     flat = rotation.ravel()
     if abs(4 * rotations.dot(flat, flat) - flat.size) <= 1e-12 * flat.size:
         return rotation
-    rotation = array(data, name, QUATERNIONS)
+    rotation = array(data, name, ROTATION_DIMS)
     if np.abs(rotations.norm(rotation) - 1).max() > 0.01:
         raise InputError(f"{name} must hold unit quaternions, in the order x, y, z, w.")
     return rotations.unit(rotation)
@@ -101,9 +101,9 @@ def with_rates(motion: xr.Dataset) -> xr.Dataset:
     """The motion with its accelerations: its own exact ones, or else central differences."""
     if all(name in motion for name in RATES):
         return motion
-    (position, rotation), step = poses(motion), time_step(motion)
+    (position, rotation), step = segment_poses(motion), time_step(motion)
     turns = rotations.multiply(rotation[1:], rotations.invert(rotation[:-1]))
-    spin = rotations.to_vector(turns) / step
+    spin = rotations.to_rotvec(turns) / step
     rates = (
         _to_ends(np.diff(position, 2, axis=0) / step**2),
         _to_ends((spin[1:] + spin[:-1]) / 2),
@@ -118,7 +118,7 @@ def _to_ends(inner: np.ndarray) -> np.ndarray:
 
 def centre_of_mass(skeleton: xr.Dataset, motion: xr.Dataset) -> xr.DataArray:
     """The whole body's centre of mass, by time and space."""
-    position, rotation = poses(motion)
+    position, rotation = segment_poses(motion)
     mass = array(skeleton, "mass", ["segment"])
     centres = position + rotations.rotate(rotation, array(skeleton, "centre", VECTORS[1:]))
     coords = {"time": motion["time"], "space": list(SPACE)}

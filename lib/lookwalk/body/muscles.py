@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from lookwalk._core.bundled import bundled
 from lookwalk.body.anatomy import SIDES
 from lookwalk.body.motion import array
-from lookwalk.bundled import bundled
 from lookwalk.errors import InputError, require_range
 
 LEG_JOINTS = ("hip", "knee", "ankle")

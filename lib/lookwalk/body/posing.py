@@ -6,11 +6,11 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from lookwalk import rotations
-from lookwalk.body.anatomy import ANGLE_SIGNS, ANGLES, JOINTS, PARENTS, SEGMENTS
-from lookwalk.body.motion import QUATERNIONS, RATES, VECTORS, array, make_motion, quaternions
+from lookwalk._core import rotations
+from lookwalk._core.rotations import X, Y, Z
+from lookwalk.body.anatomy import ANGLE_SIGNS, JOINT_ANGLES, JOINTS, PARENTS, SEGMENTS
+from lookwalk.body.motion import RATES, ROTATION_DIMS, VECTORS, array, make_motion, quaternions
 from lookwalk.errors import InputError, require_choice
-from lookwalk.rotations import X, Y, Z
 
 JOINT_RATES = ("joint_velocity", "joint_acceleration")
 
@@ -60,14 +60,17 @@ def pose(
     for joint, curves in (angles_deg or {}).items():
         require_choice("A joint", joint, JOINTS)
         for name, curve in curves.items():
-            require_choice(f"An angle of {joint}", name, ANGLES)
+            require_choice(f"An angle of {joint}", name, JOINT_ANGLES)
             each = _for_each_frame(curve, times.shape, f"The {name} of {joint}")
-            angles[:, JOINTS.index(joint), ANGLES.index(name)] = each
+            angles[:, JOINTS.index(joint), JOINT_ANGLES.index(name)] = each
     x, y, z = np.moveaxis(np.radians(angles) * ANGLE_SIGNS, -1, 0)
-    turned = rotations.multiply(rotations.about(Y, y), rotations.about(X, x))
+    turned = rotations.multiply(rotations.from_axis_angle(Y, y), rotations.from_axis_angle(X, x))
     root = array(skeleton, "offset", VECTORS[1:])[0] if root_m is None else root_m
     state = {
-        "joint_rotation": (QUATERNIONS, rotations.multiply(turned, rotations.about(Z, z))),
+        "joint_rotation": (
+            ROTATION_DIMS,
+            rotations.multiply(turned, rotations.from_axis_angle(Z, z)),
+        ),
         "root_position": (("time", "space"), _for_each_frame(root, (len(times), 3), "root_m")),
     }
     return propagate(skeleton, xr.Dataset(state, {"time": times, "segment": list(SEGMENTS)}))
@@ -96,7 +99,7 @@ def joint_angles(motion: xr.Dataset) -> xr.Dataset:
     return xr.Dataset(
         {
             name: (("time", "joint"), np.degrees(turn) * signs, {"units": "degree"})
-            for name, turn, signs in zip(ANGLES, turns, ANGLE_SIGNS.T, strict=True)
+            for name, turn, signs in zip(JOINT_ANGLES, turns, ANGLE_SIGNS.T, strict=True)
         },
         {"time": motion["time"], "joint": list(JOINTS)},
     )

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lookwalk.algebra import Quaternion, Vector, cross, minus, multiply, rotate
-from lookwalk.compiled import kernel
+from lookwalk._core.algebra import Quaternion, Vector, cross, multiply, rotate, subtract
+from lookwalk._core.compiled import kernel
 
 
 def allocate(frames: int, links: int, *widths: int) -> tuple[np.ndarray, ...]:
@@ -117,13 +117,13 @@ def backward(
             _put(torque, frame, link, _add(rotate(q, twist), cross(arm, pull)))
         for load in range(len(targets)):
             link, pull = targets[load], _get(applied_force, frame, load)
-            arm = minus(_get(applied_point, frame, load), _get(position, frame, link))
+            arm = subtract(_get(applied_point, frame, load), _get(position, frame, link))
             twist = _add(_get(applied_torque, frame, load), cross(arm, pull))
-            _put(force, frame, link, minus(_get(force, frame, link), pull))
-            _put(torque, frame, link, minus(_get(torque, frame, link), twist))
+            _put(force, frame, link, subtract(_get(force, frame, link), pull))
+            _put(torque, frame, link, subtract(_get(torque, frame, link), twist))
         for link in range(len(parents) - 1, 0, -1):
             parent, pull = parents[link], _get(force, frame, link)
-            arm = minus(_get(position, frame, link), _get(position, frame, parent))
+            arm = subtract(_get(position, frame, link), _get(position, frame, parent))
             twist = _add(_get(torque, frame, link), cross(arm, pull))
             _put(force, frame, parent, _add(_get(force, frame, parent), pull))
             _put(torque, frame, parent, _add(_get(torque, frame, parent), twist))

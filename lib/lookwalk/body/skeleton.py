@@ -8,10 +8,10 @@ from functools import cache
 import numpy as np
 import xarray as xr
 
-from lookwalk.body.anatomy import INDEX, LEFTWARD, PARENTS, SEGMENTS, SIDES
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
+from lookwalk._core.rotations import X, Y, Z
+from lookwalk.body.anatomy import PARENTS, SEGMENT_INDEX, SEGMENTS, SIDE_SIGN, SIDES
 from lookwalk.errors import require_choice, require_range
-from lookwalk.rotations import X, Y, Z
 
 SEXES = ("", "female", "male")
 MASS_RANGE_KG = (5.0, 400.0)
@@ -103,9 +103,9 @@ def build_skeleton(
     )
 
 
-def sole(skeleton: xr.Dataset) -> tuple[np.ndarray, float]:
+def sole_geometry(skeleton: xr.Dataset) -> tuple[np.ndarray, float]:
     """The heel, ball and tip of a flat sole, from the ankle; and half the foot's width."""
-    ball = skeleton["offset"].to_numpy()[INDEX["left_toes"], 0]
+    ball = skeleton["offset"].to_numpy()[SEGMENT_INDEX["left_toes"], 0]
     length = ball / (HEEL_TO_BALL - HEEL_TO_ANKLE)
     along = length * (np.array([0, HEEL_TO_BALL, 1]) - HEEL_TO_ANKLE)
     return along[:, None] * X - ANKLE_HEIGHTS * skeleton.height_m * Z, FOOT_WIDTH * length / 2
@@ -122,7 +122,7 @@ def _joint_centres(
     rises += [lengths["upper_trunk"] / 2] * 2 + [lengths["head"] / 4, 3 * lengths["head"] / 4]
     chains = {SEGMENTS[:6]: hips + np.cumsum([0, *rises])[:, None] * Z}
     for side in SIDES:
-        out, shoulders, foot = LEFTWARD[side] * Y / 2, hips + lengths["trunk"] * Z, lengths["foot"]
+        out, shoulders, foot = SIDE_SIGN[side] * Y / 2, hips + lengths["trunk"] * Z, lengths["foot"]
         drops = np.cumsum([0, lengths["upper_arm"], lengths["forearm"], lengths["hand"]])
         arm = shoulders + lengths["shoulder_width"] * out - drops[:, None] * Z
         drops = np.cumsum([0, lengths["thigh"], lengths["shank"]])

@@ -3,17 +3,17 @@
 import numpy as np
 import xarray as xr
 
-from lookwalk import rotations
-from lookwalk.body.anatomy import FEET, GRAVITY_M_S2, INDEX, LEFTWARD, SIDES
+from lookwalk._core import rotations
+from lookwalk._core.rotations import X, Y, Z
+from lookwalk._core.seeds import named_generator
+from lookwalk.body.anatomy import FEET, GRAVITY_M_S2, SEGMENT_INDEX, SIDE_SIGN, SIDES
 from lookwalk.body.dynamics import inverse_dynamics, make_forces, to_anatomical
+from lookwalk.body.io.trials import PLATES
 from lookwalk.body.motion import SPACE, centre_acceleration
 from lookwalk.body.muscles import LEG_JOINTS
 from lookwalk.body.posing import pose
-from lookwalk.body.reading.trials import PLATES
 from lookwalk.body.skeleton import build_skeleton
 from lookwalk.errors import require_range
-from lookwalk.rotations import X, Y, Z
-from lookwalk.seeds import named_generator
 
 RATE_HZ = 100
 # Landmark: its segment, and its place on the left one, in body heights.
@@ -63,19 +63,20 @@ def synthesize_squats(
     moment = inverse_dynamics(skeleton, motion)["torque"].to_numpy()[:, 0]
     moment = moment + np.cross(position[:, 0], force)
     spot = (
-        -(moment @ Y / force[:, 2])[:, None, None] * X + position[:, [INDEX[x] for x in FEET]] * Y
+        -(moment @ Y / force[:, 2])[:, None, None] * X
+        + position[:, [SEGMENT_INDEX[x] for x in FEET]] * Y
     )
     plates = {"force": np.stack([force / 2] * 2, axis=1), "torque": 0 * spot, "point": spot}
     truth = inverse_dynamics(skeleton, motion, make_forces(time_s, FEET, *plates.values()))
     joints = [f"{side}_{joint}" for side in SIDES for joint in LEG_JOINTS]
     reference = to_anatomical(truth, motion)["extension"].sel(joint=joints)
 
-    places = {"head": (INDEX["head"], 0.06 * Z)} | {
+    places = {"head": (SEGMENT_INDEX["head"], 0.06 * Z)} | {
         f"{side}_{name}": (
-            INDEX.get(segment, INDEX.get(f"{side}_{segment}")),
+            SEGMENT_INDEX.get(segment, SEGMENT_INDEX.get(f"{side}_{segment}")),
             np.multiply(x, [1, sign, 1]),
         )
-        for side, sign in LEFTWARD.items()
+        for side, sign in SIDE_SIGN.items()
         for name, (segment, x) in PLACES.items()
     }
     links, local = (list(each) for each in zip(*places.values(), strict=True))

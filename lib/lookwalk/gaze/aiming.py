@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lookwalk._core.rotations import IDENTITY
 from lookwalk.gaze.rig import Rig, chain_arrays
 from lookwalk.gaze.settings import Attention, Eyes, Turning, pack
 from lookwalk.gaze.stepping import fit, read_pose
-from lookwalk.rotations import IDENTITY
 
 
 def aim_head(

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from lookwalk import algebra as a
-from lookwalk.algebra import AHEAD, TINY, Vector
-from lookwalk.compiled import kernel
+from lookwalk._core import algebra as a
+from lookwalk._core.algebra import FORWARD, TINY, Vector
+from lookwalk._core.compiled import kernel
 from lookwalk.gaze import state
 from lookwalk.gaze.events import LOTTERY, draw
 from lookwalk.gaze.shifts import EPSILON_S, OTHER_SHOULDER_RAD, bearing, shift
@@ -25,9 +25,9 @@ SPHERE_M = 3.0  # the baseline looks into a sphere of this radius, which touches
 @kernel
 def place_between(before: Any, now: Any, share: float, step_s: float) -> Vector:
     """Where a target is, part of the way through a frame. One that jumped has arrived."""
-    move = a.minus(a.vector(now), a.vector(before))
+    move = a.subtract(a.vector(now), a.vector(before))
     if a.length(move) < TELEPORT_M_S * step_s:
-        return a.plus(a.vector(now), move, share - 1)
+        return a.add_scaled(a.vector(now), move, share - 1)
     return a.vector(now)
 
 
@@ -37,7 +37,7 @@ def locate(before: Any, now: Any, share: float, step_s: float, places: Any, spee
     for row in range(len(places)):
         for at in range(places.shape[1]):
             point = place_between(before[row, at], now[row, at], share, step_s)
-            speed = a.length(a.minus(point, a.vector(places[row, at]))) / TICK_S
+            speed = a.length(a.subtract(point, a.vector(places[row, at]))) / TICK_S
             speeds[row, at] = speed if speed < math.inf else 0.0
             a.store(places[row, at], point)
 
@@ -47,7 +47,7 @@ def terms(agent: Any, number: int, at: int, scene: Any, settings: Any) -> tuple[
     """The five weighted terms of a target's utility, and the cosine of its angle or NaN."""
     places, speeds, priority, sound = scene[:4]
     row = min(number, len(places) - 1)
-    line = a.minus(a.vector(places[row, at]), a.vector(agent.judged_from))
+    line = a.subtract(a.vector(places[row, at]), a.vector(agent.judged_from))
     distance = a.length(line)
     cosine = 1.0 if distance < TINY else a.dot(line, a.vector(agent.judged_along)) / distance
     return (
@@ -105,11 +105,11 @@ def _by_lottery(agent: Any, number: int, scene: Any, time_s: float) -> int:
     count = agent.lotteries = agent.lotteries + 1
     agent.lottery_s = time_s + 2 + 2 * draw(agent.key, LOTTERY, count, 0)
     origin, winner, total = a.vector(agent.origin), IDLE, 0.0
-    centre = a.plus(origin, a.vector(agent.judged_along), SPHERE_M)
+    centre = a.add_scaled(origin, a.vector(agent.judged_along), SPHERE_M)
     for at in range(scene[0].shape[1]):
         point = a.vector(scene[0][row, at])
-        if a.length(a.minus(point, centre)) <= SPHERE_M and cell(scene[5], number, at):
-            weight = 100 / max(a.length(a.minus(point, origin)), 1.0)
+        if a.length(a.subtract(point, centre)) <= SPHERE_M and cell(scene[5], number, at):
+            weight = 100 / max(a.length(a.subtract(point, origin)), 1.0)
             if cell(scene[3], number, at) > 0:
                 weight *= 3 + 7 * draw(agent.key, LOTTERY, count, 3 * at + 1)
             if scene[1][row, at] > MOVING_M_S:
@@ -134,7 +134,7 @@ def attend(agents: Any, scene: Any, novelty: np.ndarray, time_s: float, record: 
             else:
                 fresh[at] = 1 - (1 - fresh[at]) * recovery
         a.store(agent.judged_from, a.vector(agent.origin))
-        a.store(agent.judged_along, a.rotate(a.quaternion(agent.frame), AHEAD))
+        a.store(agent.judged_along, a.rotate(a.quaternion(agent.frame), FORWARD))
         if time_s < agent.saccade_at_s + agent.saccade_s:
             agent.reason = state.SHIFTING
         elif settings.chooser == BY_LOTTERY:
@@ -148,15 +148,17 @@ def attend(agents: Any, scene: Any, novelty: np.ndarray, time_s: float, record: 
 def _look(agent: Any, number: int, chosen: int, scene: Any, time_s: float, settings: Any) -> None:
     """Shift to a new target, or catch up with the old one. Idle eyes follow the posed head."""
     origin, anchor = a.vector(agent.origin), a.vector(agent.anchor)
-    point, is_foreseen = a.plus(origin, a.vector(agent.ahead), IDLE_FOCUS_M), False
+    point, is_foreseen = a.add_scaled(origin, a.vector(agent.ahead), IDLE_FOCUS_M), False
     if chosen != IDLE:
         place = a.vector(scene[0][min(number, len(scene[0]) - 1), chosen])
         point, chosen = (place, chosen) if a.length(place) < math.inf else (point, IDLE)
     if chosen == IDLE:
-        is_off = a.dot(a.unit(a.minus(anchor, origin)), a.vector(agent.ahead)) < IDLE_COSINE
+        is_off = a.dot(a.unit(a.subtract(anchor, origin)), a.vector(agent.ahead)) < IDLE_COSINE
     else:
         is_foreseen = cell(scene[4], number, chosen) > 0
-        is_off = a.length(a.minus(point, anchor)) > CATCH_UP_RAD * a.length(a.minus(point, origin))
+        is_off = a.length(a.subtract(point, anchor)) > CATCH_UP_RAD * a.length(
+            a.subtract(point, origin)
+        )
     if abs(agent.yaw) == math.pi:
         is_off |= abs(bearing(agent, point, 0.0)[0]) < OTHER_SHOULDER_RAD
     if chosen != agent.target:

@@ -6,12 +6,18 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from lookwalk import rotations as r
+from lookwalk._core import rotations as r
+from lookwalk._io import user_path
+from lookwalk.character import (
+    add_animation,
+    embed_files,
+    local_matrix,
+    read_gltf,
+    without_scale,
+    write_gltf,
+)
 from lookwalk.errors import InputError
-from lookwalk.formats import user_path
-from lookwalk.gaze.nodes import local_matrix, without_scale
 from lookwalk.gaze.rig import Rig
-from lookwalk.gltf import add_animation, embed_files, read_gltf, write_gltf
 
 
 def bake_gaze(rig: Rig, looks: xr.Dataset, file: str | Path, *, name: str = "gaze") -> str:
@@ -34,7 +40,7 @@ def bake_gaze(rig: Rig, looks: xr.Dataset, file: str | Path, *, name: str = "gaz
         # The axis of a turn changes sign in a mirror.
         in_parent = np.column_stack([turn[:, :3] @ frame * np.linalg.det(frame), turn[:, 3]])
         rest = _rest_rotation(gltf.document["nodes"][node])
-        tracks[node, "rotation"] = r.continuous(r.unit(r.multiply(in_parent, rest)))
+        tracks[node, "rotation"] = r.without_sign_flips(r.unit(r.multiply(in_parent, rest)))
     for node, shut in binding.lids.items():
         tracks[node, "weights"] = _weights(gltf.document, node, shut, looks["lid"].values).ravel()
     name = add_animation(gltf, name, looks["time"].values - looks["time"].values[0], tracks)

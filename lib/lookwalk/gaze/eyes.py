@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from lookwalk import algebra as a
-from lookwalk.algebra import Vector
-from lookwalk.compiled import kernel
+from lookwalk._core import algebra as a
+from lookwalk._core.algebra import Vector
+from lookwalk._core.compiled import kernel
 from lookwalk.gaze.limits import KNEE, radius, soften
 from lookwalk.gaze.rig import EYE_SEPARATION_M
 
@@ -25,14 +25,14 @@ def nearest_focus(half_gap: Vector, settings: Any) -> float:
 @kernel
 def eye_radius(line: Vector, outward: float, settings: Any) -> float:
     """`outward` is +1 for the left eye and -1 for the right."""
-    yaw, pitch = a.angles(line)
+    yaw, pitch = a.to_yaw_pitch(line)
     side = settings.eye_out_rad if yaw * outward > 0 else settings.eye_in_rad
     return radius(yaw, pitch, side, settings.eye_up_rad, settings.eye_down_rad)
 
 
 @kernel
 def _worse_eye(focus: Vector, half_gap: Vector, settings: Any) -> float:
-    left, right = a.minus(focus, half_gap), a.plus(focus, half_gap, 1.0)
+    left, right = a.subtract(focus, half_gap), a.add_scaled(focus, half_gap, 1.0)
     return max(eye_radius(left, 1.0, settings), eye_radius(right, -1.0, settings))
 
 
@@ -50,20 +50,20 @@ def share_focus(focus: Vector, half_gap: Vector, nearest: float, settings: Any) 
     """Move the point out to the nearest focus, and towards straight ahead until both reach it."""
     distance = max(a.length(focus), nearest)
     focus = a.scaled(a.unit(focus), distance)
-    left, right = a.minus(focus, half_gap), a.plus(focus, half_gap, 1.0)
+    left, right = a.subtract(focus, half_gap), a.add_scaled(focus, half_gap, 1.0)
     if _is_central(left, settings) and _is_central(right, settings):
         return focus
     outer = _worse_eye(focus, half_gap, settings)
     wanted = soften(outer, settings.eye_limit)
     if wanted == outer:
         return focus
-    (yaw, pitch), low, high = a.angles(focus), 0.0, 1.0
+    (yaw, pitch), low, high = a.to_yaw_pitch(focus), 0.0, 1.0
     inner = _worse_eye((distance, 0.0, 0.0), half_gap, settings)
     # False position, on the share of both angles that is kept, aiming a hair inside the range.
     inner, outer, moved = inner - wanted + 1e-7, outer - wanted + 1e-7, 0
     for _ in range(40):
         share = (low * outer - high * inner) / (outer - inner)
-        focus = a.scaled(a.direction(share * yaw, share * pitch), distance)
+        focus = a.scaled(a.from_yaw_pitch(share * yaw, share * pitch), distance)
         miss = _worse_eye(focus, half_gap, settings) - wanted + 1e-7
         if abs(miss) < 1e-7:
             return focus
@@ -71,14 +71,14 @@ def share_focus(focus: Vector, half_gap: Vector, nearest: float, settings: Any) 
             high, outer, inner, moved = share, miss, inner / (2 if moved > 0 else 1), 1
         else:
             low, inner, outer, moved = share, miss, outer / (2 if moved < 0 else 1), -1
-    return a.scaled(a.direction(low * yaw, low * pitch), distance)
+    return a.scaled(a.from_yaw_pitch(low * yaw, low * pitch), distance)
 
 
 @kernel
 def _clamp_one(line: Vector, outward: float, settings: Any) -> Vector:
-    size, (yaw, pitch) = max(eye_radius(line, outward, settings), KNEE), a.angles(line)
+    size, (yaw, pitch) = max(eye_radius(line, outward, settings), KNEE), a.to_yaw_pitch(line)
     share = soften(size, settings.eye_limit) / size
-    return a.direction(share * yaw, share * pitch)
+    return a.from_yaw_pitch(share * yaw, share * pitch)
 
 
 @kernel
@@ -87,7 +87,7 @@ def turn_eyes(out: Any, focus: Vector, half_gap: Vector, nearest: float, setting
     if settings.binocular == SHARED_FOCUS:
         focus = share_focus(focus, half_gap, nearest, settings)
     for eye in range(2):
-        line = a.unit(a.plus(focus, half_gap, 2.0 * eye - 1))
+        line = a.unit(a.add_scaled(focus, half_gap, 2.0 * eye - 1))
         if settings.binocular == PER_EYE:
             line = _clamp_one(line, 1 - 2.0 * eye, settings)
-        a.store(out[eye], a.between(a.AHEAD, line))
+        a.store(out[eye], a.shortest_arc(a.FORWARD, line))

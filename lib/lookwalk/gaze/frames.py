@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from lookwalk import algebra as a
-from lookwalk.algebra import AHEAD, TINY, Quaternion, Vector
-from lookwalk.compiled import kernel
+from lookwalk._core import algebra as a
+from lookwalk._core.algebra import FORWARD, TINY, Quaternion, Vector
+from lookwalk._core.compiled import kernel
 from lookwalk.gaze import events
 from lookwalk.gaze.attention import IDLE_FOCUS_M, cell, place_between
 from lookwalk.gaze.eyes import SHARED_FOCUS, nearest_focus, turn_eyes
@@ -40,10 +40,10 @@ def settle(agents: Any, pose: Any, chain: Any, record: Any) -> None:
         for bone in range(len(reach)):
             a.store(turned[bone], _posed(pose, number, bone))
         chest = a.quaternion(turned[max(chain[4] - 1, 0)])
-        ahead = a.rotate(a.quaternion(turned[-1]), AHEAD)
+        ahead = a.rotate(a.quaternion(turned[-1]), FORWARD)
         _remember(agent, base, chest, ahead, eye_centre(turned, base, reach), reach[-1, 0])
         a.store(agent.ahead, ahead)
-        a.store(agent.anchor, a.plus(a.vector(agent.origin), ahead, IDLE_FOCUS_M))
+        a.store(agent.anchor, a.add_scaled(a.vector(agent.origin), ahead, IDLE_FOCUS_M))
         agent.target, agent.side, agent.slerped[3] = IDLE, 1.0, 1.0
         agent.since_s = agent.saccade_at_s = agent.head_at_s = agent.torso_at_s = -math.inf
         agent.micro_at_s = agent.blink_at_s = -math.inf
@@ -57,14 +57,14 @@ def settle(agents: Any, pose: Any, chain: Any, record: Any) -> None:
 def _remember(
     agent: Any, base: Vector, chest: Quaternion, facing: Vector, eyes: Vector, forward_m: float
 ) -> None:
-    origin = a.plus(eyes, facing, -forward_m)
+    origin = a.add_scaled(eyes, facing, -forward_m)
     a.store(agent.base, base)
     a.store(agent.chest, chest)
     a.store(agent.frame, chest)
     a.store(agent.facing, facing)
     a.store(agent.origin, origin)
     a.store(agent.eyes, eyes)
-    a.store(agent.arm, a.rotate(a.invert(chest), a.minus(origin, base)))
+    a.store(agent.arm, a.rotate(a.invert(chest), a.subtract(origin, base)))
 
 
 @kernel
@@ -80,19 +80,21 @@ def advance(agents: Any, pose: Any, targets: Any, times: Any, chain: Any, record
     for number in range(len(agents)):
         agent, before = agents[number], a.quaternion(agents[number].chest)
         chest = _posed(pose, number, max(chain[4] - 1, 0))
-        chest = a.mixed(before, 1 - share, chest, math.copysign(share, a.overlap(before, chest)))
-        base = a.plus(a.scaled(a.vector(agent.base), 1 - share), _base(pose, number), share)
-        ahead = a.rotate(_posed(pose, number, len(chain[0]) - 1), AHEAD)
-        arm = a.plus(a.vector(agent.arm), a.vector(agent.arm_speed), foreseen_s)
-        origin = a.plus(base, a.rotate(chest, arm), 1.0)
-        moved = a.minus(origin, a.vector(agent.origin))
+        chest = a.normalized_sum(
+            before, 1 - share, chest, math.copysign(share, a.quaternion_dot(before, chest))
+        )
+        base = a.add_scaled(a.scaled(a.vector(agent.base), 1 - share), _base(pose, number), share)
+        ahead = a.rotate(_posed(pose, number, len(chain[0]) - 1), FORWARD)
+        arm = a.add_scaled(a.vector(agent.arm), a.vector(agent.arm_speed), foreseen_s)
+        origin = a.add_scaled(base, a.rotate(chest, arm), 1.0)
+        moved = a.subtract(origin, a.vector(agent.origin))
         a.store(agent.frame, chest)
         a.store(agent.origin, origin)
-        a.store(agent.eyes, a.plus(a.vector(agent.eyes), moved, 1.0))
-        ahead = a.plus(a.scaled(a.vector(agent.ahead), 1 - onward), ahead, onward)
+        a.store(agent.eyes, a.add_scaled(a.vector(agent.eyes), moved, 1.0))
+        ahead = a.add_scaled(a.scaled(a.vector(agent.ahead), 1 - onward), ahead, onward)
         a.store(agent.ahead, a.unit(ahead))
         if agent.target == IDLE:
-            a.store(agent.anchor, a.plus(a.vector(agent.anchor), moved, 1.0))
+            a.store(agent.anchor, a.add_scaled(a.vector(agent.anchor), moved, 1.0))
         else:
             was, now = (
                 cell(targets[0], number, agent.target),
@@ -106,17 +108,17 @@ def advance(agents: Any, pose: Any, targets: Any, times: Any, chain: Any, record
 def _focus(agent: Any, head_yaw: float, least_m: float, time_s: float, settings: Any) -> Vector:
     """The point that the eyes are on, from the origin of aims, in the chest's frame."""
     origin, yaw, pitch = a.vector(agent.origin), agent.yaw, agent.pitch
-    nearness = 1 / max(a.length(a.minus(a.vector(agent.anchor), origin)), least_m)
+    nearness = 1 / max(a.length(a.subtract(a.vector(agent.anchor), origin)), least_m)
     left = 1 - saccade_done(agent, time_s)
     if left > 0:
         old = a.vector(agent.left_behind)
         old_yaw, old_pitch = bearing(agent, old, agent.side_before)
         yaw, pitch = yaw + left * (old_yaw - yaw), pitch + left * (old_pitch - pitch)
-        nearness += left * (1 / max(a.length(a.minus(old, origin)), least_m) - nearness)
+        nearness += left * (1 / max(a.length(a.subtract(old, origin)), least_m) - nearness)
     across, upward = events.microsaccade(agent, time_s, settings)
     # Further round than this, the eyes would look for the target on their other side.
     yaw = min(max(yaw + across, head_yaw - math.pi / 2), head_yaw + math.pi / 2)
-    return a.scaled(a.direction(yaw, pitch + upward), 1 / nearness)
+    return a.scaled(a.from_yaw_pitch(yaw, pitch + upward), 1 / nearness)
 
 
 @kernel
@@ -133,7 +135,7 @@ def pose_all(agents: Any, pose: Any, times: Any, chain: Any, record: Any, out: A
         for bone in range(len(reach)):
             a.store(turned[bone], _posed(pose, number, bone))
         chest, weight = a.quaternion(agent.frame), min(max(agent.angle[WEIGHT], 0.0), 1.0)
-        heading, tilt = a.angles(a.rotate(a.invert(chest), a.vector(agent.ahead)))
+        heading, tilt = a.to_yaw_pitch(a.rotate(a.invert(chest), a.vector(agent.ahead)))
         torso = agent.angle[TORSO]
         yaw = (1 - weight) * heading + agent.angle[YAW] - torso
         pitch = (1 - weight) * tilt + agent.angle[PITCH]
@@ -141,20 +143,24 @@ def pose_all(agents: Any, pose: Any, times: Any, chain: Any, record: Any, out: A
         turn = heading, yaw + torso - heading, pitch - tilt, torso
         solve(turned, chest, turn, chain, settings, points)
         head, eyes = a.quaternion(turned[-1]), eye_centre(turned, base, reach)
-        facing = a.rotate(head, AHEAD)
+        facing = a.rotate(head, FORWARD)
         slip = a.scaled(a.vector(agent.slip), fading)
-        slip = a.plus(slip, a.minus(facing, a.vector(agent.facing)), slipping)
+        slip = a.add_scaled(slip, a.subtract(facing, a.vector(agent.facing)), slipping)
         a.store(agent.slip, slip)
         arm = a.vector(agent.arm)
         _remember(agent, base, chest, facing, eyes, reach[-1, 0])
-        a.store(agent.arm_speed, a.scaled(a.minus(a.vector(agent.arm), arm), 1 / max(step_s, 1e-3)))
+        a.store(
+            agent.arm_speed, a.scaled(a.subtract(a.vector(agent.arm), arm), 1 / max(step_s, 1e-3))
+        )
         agent.yaw, agent.pitch = bearing(agent, a.vector(agent.anchor), agent.side)
         focus = a.rotate(chest, _focus(agent, yaw + torso, least_m, time_s, settings))
-        focus = a.plus(a.plus(focus, slip, a.length(focus)), facing, -reach[-1, 0])
+        focus = a.add_scaled(a.add_scaled(focus, slip, a.length(focus)), facing, -reach[-1, 0])
         if has_eyes:
             turn_eyes(out[1][number], a.rotate(a.invert(head), focus), half_gap, nearest, settings)
         for eye in range(2):
-            a.store(out[2][number, eye], a.plus(eyes, a.rotate(head, half_gap), 1 - 2.0 * eye))
+            a.store(
+                out[2][number, eye], a.add_scaled(eyes, a.rotate(head, half_gap), 1 - 2.0 * eye)
+            )
             if not has_eyes:
                 a.store(out[1][number, eye], (0.0, 0.0, 0.0, 1.0))
         out[3][number] = events.lid(agent, time_s, settings)
@@ -170,19 +176,19 @@ def aim_all(targets: Any, pose: Any, chain: Any, record: Any, out: Any) -> None:
     for number in range(len(targets)):
         turned, base, target = out[number], _base(pose, number), a.vector(targets[number])
         chest = _posed(pose, number, max(chain[4] - 1, 0))
-        ahead = a.rotate(_posed(pose, number, len(reach) - 1), AHEAD)
-        heading, tilt = a.angles(a.rotate(a.invert(chest), ahead))
+        ahead = a.rotate(_posed(pose, number, len(reach) - 1), FORWARD)
+        heading, tilt = a.to_yaw_pitch(a.rotate(a.invert(chest), ahead))
         turn, origin = (heading, 0.0, 0.0, 0.0), (math.inf, 0.0, 0.0)
         for _ in range(MOST_ROUNDS):
             for bone in range(len(reach)):
                 a.store(turned[bone], _posed(pose, number, bone))
             solve(turned, chest, turn, chain, settings, points)
-            before, facing = origin, a.rotate(a.quaternion(turned[-1]), AHEAD)
-            origin = a.plus(eye_centre(turned, base, reach), facing, -reach[-1, 0])
-            line = a.rotate(a.invert(chest), a.minus(target, origin))
-            if not 1e6 * a.length(a.minus(origin, before)) > a.length(line) > 1e-6:
+            before, facing = origin, a.rotate(a.quaternion(turned[-1]), FORWARD)
+            origin = a.add_scaled(eye_centre(turned, base, reach), facing, -reach[-1, 0])
+            line = a.rotate(a.invert(chest), a.subtract(target, origin))
+            if not 1e6 * a.length(a.subtract(origin, before)) > a.length(line) > 1e-6:
                 break
-            yaw, pitch = a.angles(line)
+            yaw, pitch = a.to_yaw_pitch(line)
             torso = torso_turn(yaw, settings) * (chain[4] > 0)
             yaw, pitch = limit_neck(yaw - torso, pitch, 1.0, 0.0, settings)
             turn = heading, yaw + torso - heading, pitch - tilt, torso

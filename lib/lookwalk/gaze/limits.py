@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from lookwalk.compiled import kernel
+from lookwalk._core.compiled import kernel
 
 HARD, HERMITE, TANH = range(3)
 # A soft limit leaves angles alone up to this share of the range.

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk.curves import stretches
+from lookwalk._core.signals import true_runs
 
 SLOPE_SAMPLES, SPIKE_S = 7, 0.045
 SHIFT_COLUMNS = ["time_s", "side", "amplitude_deg", "dwell_s", "head_share"]
@@ -24,7 +24,7 @@ def measure_saccades(trace: xr.Dataset) -> pd.DataFrame:
     level = np.cos(np.radians(pitch))
     speed = np.hypot(level * _speed(yaw, step_s), _speed(pitch, step_s))
     rows = []
-    for start, stop in stretches(trace["in_saccade"].values):
+    for start, stop in true_runs(trace["in_saccade"].values):
         if start and stop < len(yaw):
             across = (yaw[stop - 1] - yaw[start]) * level[start:stop].mean()
             size = np.hypot(across, pitch[stop - 1] - pitch[start])

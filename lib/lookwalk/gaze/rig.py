@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import xarray as xr
 
+from lookwalk._core.rotations import X, Y, Z
 from lookwalk.errors import InputError
 from lookwalk.gaze.settings import Turning
-from lookwalk.rotations import X, Y, Z
 
 if TYPE_CHECKING:
     from lookwalk.gaze.rig_files import Binding

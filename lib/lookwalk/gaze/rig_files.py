@@ -7,13 +7,22 @@ from typing import Any
 
 import numpy as np
 
+from lookwalk._io import user_path
+from lookwalk.character import (
+    Gltf,
+    Nodes,
+    find_axes,
+    find_chain,
+    find_eyes,
+    find_pairs,
+    linked_files,
+    read_gltf,
+    read_nodes,
+    vrm_bones,
+    words,
+)
 from lookwalk.errors import InputError, warn
-from lookwalk.formats import user_path
-from lookwalk.gaze.bone_names import find_chain, find_eyes, find_pairs, vrm_bones, words
-from lookwalk.gaze.facing import find_axes
-from lookwalk.gaze.nodes import Nodes, read_nodes
 from lookwalk.gaze.rig import Rig
-from lookwalk.gltf import Gltf, linked_files, read_gltf
 
 SUFFIXES = (".glb", ".gltf", ".vrm")
 OTHER_SUFFIXES = (".fbx", ".blend", ".dae")  # characters too, which are refused with advice

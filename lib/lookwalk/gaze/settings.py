@@ -11,7 +11,7 @@ SMOOTHINGS = ("spring", "slerp")
 LIMITS = ("hard", "hermite", "tanh")
 BINOCULAR = ("shared_focus", "per_eye", "unclamped")
 CHOOSERS = ("utility", "lottery")
-CHOICES = {
+SETTING_CHOICES = {
     "solver": SOLVERS,
     "head_smoothing": SMOOTHINGS,
     "neck_limit": LIMITS,
@@ -24,8 +24,8 @@ CHOICES = {
 def _check(settings: object, ranges: dict[str, tuple[float, float]]) -> None:
     for field in fields(settings):  # type: ignore[arg-type]
         name, value = field.name, getattr(settings, field.name)
-        if name in CHOICES:
-            require_choice(name, value, CHOICES[name])
+        if name in SETTING_CHOICES:
+            require_choice(name, value, SETTING_CHOICES[name])
         else:
             require_range(name, value, *ranges.get(name, (0, np.inf)))
 
@@ -139,6 +139,6 @@ def pack(attention: Attention, turning: Turning, eyes: Eyes) -> np.ndarray:
             name = kind.__name__
             raise InputError(f"{name.lower()} must be a gaze.{name}, not {settings!r}.")
         for name, value in vars(settings).items():
-            number = CHOICES[name].index(value) if name in CHOICES else value
+            number = SETTING_CHOICES[name].index(value) if name in SETTING_CHOICES else value
             values.append(number if _short(name) == name else np.radians(number))
     return np.array([tuple(values)], RECORD)

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from lookwalk import algebra as a
-from lookwalk.algebra import AHEAD, LEFT, TINY, UP, Vector
-from lookwalk.compiled import kernel
+from lookwalk._core import algebra as a
+from lookwalk._core.algebra import FORWARD, LEFT, TINY, UP, Vector
+from lookwalk._core.compiled import kernel
 from lookwalk.gaze.limits import torso_turn
 from lookwalk.gaze.smoothing import approach, glide, slerp, spring
 from lookwalk.gaze.state import IDLE, PITCH, TORSO, WEIGHT, YAW
@@ -23,8 +23,8 @@ TORSO_SLOWNESS, FADING_RAD, EPSILON_S = 1.5, 1.0, 1e-9
 @kernel
 def bearing(agent: Any, point: Vector, side: float) -> tuple[float, float]:
     """Yaw and pitch from the chest. What is behind stays on this side, unless that is 0."""
-    line = a.rotate(a.invert(a.quaternion(agent.frame)), a.minus(point, a.vector(agent.origin)))
-    yaw, pitch = a.angles(line) if a.length(line) > 1e-6 else (0.0, 0.0)
+    line = a.rotate(a.invert(a.quaternion(agent.frame)), a.subtract(point, a.vector(agent.origin)))
+    yaw, pitch = a.to_yaw_pitch(line) if a.length(line) > 1e-6 else (0.0, 0.0)
     return (side * math.pi if yaw * side < -math.pi / 2 else yaw), pitch
 
 
@@ -37,8 +37,10 @@ def shift(agent: Any, point: Vector, time_s: float, is_foreseen: bool, settings:
         agent.side = math.copysign(1.0, yaw)
     yaw = bearing(agent, point, agent.side)[0]
     across = (yaw - agent.yaw) * math.cos((pitch + agent.pitch) / 2)
-    old = a.unit(a.minus(a.vector(agent.anchor), a.vector(agent.eyes)))
-    at_eyes = math.acos(min(max(a.dot(old, a.unit(a.minus(point, a.vector(agent.eyes)))), -1), 1))
+    old = a.unit(a.subtract(a.vector(agent.anchor), a.vector(agent.eyes)))
+    at_eyes = math.acos(
+        min(max(a.dot(old, a.unit(a.subtract(point, a.vector(agent.eyes)))), -1), 1)
+    )
     size_deg = math.degrees(max(math.hypot(across, pitch - agent.pitch), at_eyes))
     a.store(agent.left_behind, a.vector(agent.anchor))
     a.store(agent.anchor, point)
@@ -72,13 +74,13 @@ def saccade_done(agent: Any, time_s: float) -> float:
 @kernel
 def pursue(agent: Any, target: Vector, moved: Vector, step_s: float, settings: Any) -> None:
     """Carry the anchor with its target, less and less above the top speed of pursuit."""
-    move = a.minus(target, a.vector(agent.seen))
-    size = min(a.length(move), a.length(a.minus(move, moved)))
+    move = a.subtract(target, a.vector(agent.seen))
+    size = min(a.length(move), a.length(a.subtract(move, moved)))
     if not size < math.inf:
         return
-    most = settings.pursuit_rad_s * step_s * a.length(a.minus(target, a.vector(agent.origin)))
+    most = settings.pursuit_rad_s * step_s * a.length(a.subtract(target, a.vector(agent.origin)))
     gain = min(max(2 - size / max(most, TINY), 0.0), 1.0)
-    a.store(agent.anchor, a.plus(a.vector(agent.anchor), move, gain))
+    a.store(agent.anchor, a.add_scaled(a.vector(agent.anchor), move, gain))
     a.store(agent.seen, target)
 
 
@@ -123,9 +125,13 @@ def _slerp_to(agent: Any, goals: Any, start_s: float, end_s: float, speed: float
             if late and (torso_s if part == TORSO else head_s) < end_s:
                 agent.goal[part] = goals[part]
         angle = speed * (end_s - head_s if late else head_s - start_s)
-        goal = a.multiply(a.about(UP, agent.goal[YAW]), a.about(LEFT, -agent.goal[PITCH]))
+        goal = a.multiply(
+            a.from_axis_angle(UP, agent.goal[YAW]), a.from_axis_angle(LEFT, -agent.goal[PITCH])
+        )
         a.store(agent.slerped, slerp(a.quaternion(agent.slerped), goal, angle))
         agent.angle[WEIGHT] = approach(agent.angle[WEIGHT], agent.goal[WEIGHT], angle / FADING_RAD)
         angle = speed * (end_s - torso_s if late else torso_s - start_s) / TORSO_SLOWNESS
         agent.angle[TORSO] = approach(agent.angle[TORSO], agent.goal[TORSO], angle)
-    agent.angle[YAW], agent.angle[PITCH] = a.angles(a.rotate(a.quaternion(agent.slerped), AHEAD))
+    agent.angle[YAW], agent.angle[PITCH] = a.to_yaw_pitch(
+        a.rotate(a.quaternion(agent.slerped), FORWARD)
+    )

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from lookwalk._core.rotations import X, angle_between, dot, multiply, rotate, unit
 from lookwalk.gaze.rig import Rig
 from lookwalk.gaze.settings import Attention, Eyes, Turning
 from lookwalk.gaze.stepping import Sees, start_gaze, step_gaze
 from lookwalk.gaze.targets import CUES
-from lookwalk.rotations import X, angle_between, dot, multiply, rotate, unit
 
 DIMENSIONS = {
     "rotation": ("bone", "quaternion"),

@@ -2,8 +2,8 @@
 
 import math
 
-from lookwalk.algebra import Quaternion, mixed, overlap
-from lookwalk.compiled import kernel
+from lookwalk._core.algebra import Quaternion, normalized_sum, quaternion_dot
+from lookwalk._core.compiled import kernel
 
 
 @kernel
@@ -27,10 +27,10 @@ def spring(
 @kernel
 def slerp(start: Quaternion, goal: Quaternion, angle: float) -> Quaternion:
     """Turn by at most this angle. Signs are kept, so a head never goes round by the back."""
-    whole = math.acos(min(max(overlap(start, goal), -1.0), 1.0))
+    whole = math.acos(min(max(quaternion_dot(start, goal), -1.0), 1.0))
     if whole <= angle / 2:
         return goal
-    return mixed(start, math.sin(whole - angle / 2), goal, math.sin(angle / 2))
+    return normalized_sum(start, math.sin(whole - angle / 2), goal, math.sin(angle / 2))
 
 
 @kernel

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lookwalk._core.rotations import IDENTITY, dot
+from lookwalk._core.seeds import named_generator
 from lookwalk.errors import InputError, require_range
 from lookwalk.gaze.rig import Rig, chain_arrays
 from lookwalk.gaze.settings import Attention, Eyes, Turning, pack
 from lookwalk.gaze.state import AGENT, TICK_S
-from lookwalk.rotations import IDENTITY, dot
-from lookwalk.seeds import named_generator
 
 Sees = Callable[[np.ndarray, np.ndarray], ArrayLike]
 LONGEST_STEP_S = 60.0
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class GazeFrame:
     """One frame, with a row for each agent."""
 
     rotation: np.ndarray  # of each bone in the world, from its rest pose
@@ -74,7 +74,7 @@ def step_gaze(
     sound: ArrayLike = 0.0,
     predictable: ArrayLike = False,
     sees: Sees | None = None,
-) -> Look:
+) -> GazeFrame:
     """Move on by `dt_s`, to a frame that has these targets and this pose.
 
     Arrays broadcast: `targets` to (agent, target, 3), with NaN for one that is absent; `position`,
@@ -112,7 +112,7 @@ def step_gaze(
     out = (*(np.empty((len(agents), *x)) for x in sizes), np.empty(len(agents), bool))
     frames.pose_all(agents, pose, (end_s, float(dt_s)), chain, record, out)
     gazers.time_s, gazers._targets[...] = end_s, now
-    return Look(*out, agents["target"].copy())  # type: ignore[call-arg]
+    return GazeFrame(*out, agents["target"].copy())  # type: ignore[call-arg]
 
 
 def _numbers(name: str, value: ArrayLike) -> np.ndarray:

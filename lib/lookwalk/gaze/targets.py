@@ -8,19 +8,27 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from lookwalk._io import (
+    decimal_mark,
+    find_layout,
+    is_blank,
+    normalize_name,
+    parse_numbers,
+    read_table,
+    user_path,
+)
 from lookwalk.errors import InputError, listing, require_range, valid_choices, warn
-from lookwalk.formats import user_path
 from lookwalk.gaze.rig import Rig
-from lookwalk.tables.layout import find_layout
-from lookwalk.tables.names import squash
-from lookwalk.tables.numbers import decimal_mark, is_blank, parse_numbers
-from lookwalk.tables.rows import read_table
 
-OWN_AXES, FILE_AXES = ["forward_m", "left_m", "up_m"], ["x", "y", "z"]
+BODY_AXES, FILE_AXES = ["forward_m", "left_m", "up_m"], ["x", "y", "z"]
 CUES = ["priority", "sound", "predictable"]
-COLUMNS = ["time_s", "name", *OWN_AXES, *FILE_AXES, *CUES]
-SPELLINGS = {squash(x): x for x in COLUMNS} | {"time": "time_s", "t": "time_s", "target": "name"}
-SPELLINGS |= {f"{x}m": x for x in FILE_AXES} | {x[:-2]: x for x in OWN_AXES}
+COLUMNS = ["time_s", "name", *BODY_AXES, *FILE_AXES, *CUES]
+SPELLINGS = {normalize_name(x): x for x in COLUMNS} | {
+    "time": "time_s",
+    "t": "time_s",
+    "target": "name",
+}
+SPELLINGS |= {f"{x}m": x for x in FILE_AXES} | {x[:-2]: x for x in BODY_AXES}
 WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 MOST_FRAMES = 10**6
 
@@ -46,7 +54,7 @@ def read_targets(file: str | Path, rig: Rig) -> pd.DataFrame:
                 where = f"{path}, line {rows.lines[row]}"
                 raise InputError(f"{where}: {name} is {cells[row]!r}, which is not a number.")
     if set(FILE_AXES) <= set(table):
-        table[OWN_AXES] = table[FILE_AXES].to_numpy()
+        table[BODY_AXES] = table[FILE_AXES].to_numpy()
     try:
         _check(table)
     except InputError as error:
@@ -54,29 +62,29 @@ def read_targets(file: str | Path, rig: Rig) -> pd.DataFrame:
     if (table["name"] == "").all() and (table["time_s"] == table["time_s"].min()).sum() > 1:
         warn(f"{path.name} starts with a jump. If these are several targets, add a name column.")
     if rig.binding and set(FILE_AXES) <= set(table):
-        table[OWN_AXES] = table[OWN_AXES].to_numpy() @ rig.binding.axes.T
+        table[BODY_AXES] = table[BODY_AXES].to_numpy() @ rig.binding.axes.T
     return table.drop(columns=FILE_AXES, errors="ignore")
 
 
 def _headings(names: Sequence[str]) -> dict[str, int]:
-    plain = (squash(re.sub(r" \([sm-]\)$", "", name)) for name in names)
+    plain = (normalize_name(re.sub(r" \([sm-]\)$", "", name)) for name in names)
     return {SPELLINGS[x]: at for at, x in enumerate(plain) if x in SPELLINGS}
 
 
 def _count_headings(names: Sequence[str]) -> int:
     columns = set(_headings(names))
-    return len(columns) * any({"time_s", *axes} <= columns for axes in (OWN_AXES, FILE_AXES))
+    return len(columns) * any({"time_s", *axes} <= columns for axes in (BODY_AXES, FILE_AXES))
 
 
 def _check(table: pd.DataFrame) -> None:
-    if lacking := [x for x in ("time_s", *OWN_AXES) if x not in table]:
+    if lacking := [x for x in ("time_s", *BODY_AXES) if x not in table]:
         raise InputError(f"The targets lack {listing(lacking)}.")
     if table.empty:
         raise InputError("There are no targets.")
     for name in ("time_s", *(x for x in CUES if x in table)):
         if (table[name] < 0).any() or table["time_s"].isna().any():
             raise InputError(f"{name} must be at least 0 in every row.")
-    if (is_partial := table[OWN_AXES].isna().sum(axis=1).isin([1, 2])).any():
+    if (is_partial := table[BODY_AXES].isna().sum(axis=1).isin([1, 2])).any():
         time_s = table["time_s"][is_partial].iloc[0]
         raise InputError(f"At {time_s:g} s a place has only some of its three coordinates.")
 
@@ -97,11 +105,11 @@ def sample_targets(
         f"At {rate_hz:g} Hz, the duration in seconds", duration_s, 0, MOST_FRAMES / rate_hz
     )
     time_s = np.arange(round(duration_s * rate_hz) + 1) / rate_hz
-    table = table.reindex(columns=["time_s", "name", *OWN_AXES, *CUES]).astype({"name": object})
+    table = table.reindex(columns=["time_s", "name", *BODY_AXES, *CUES]).astype({"name": object})
     names, places, cues = [], [], []
     for name, own in table.groupby(table["name"].fillna(""), sort=False):
         own = own.sort_values("time_s", kind="stable")
-        keys, points = own["time_s"].to_numpy(float), own[OWN_AXES].to_numpy(float)
+        keys, points = own["time_s"].to_numpy(float), own[BODY_AXES].to_numpy(float)
         rows = np.searchsorted(keys, time_s + 1e-9) - 1
         after = np.minimum(rows + 1, len(keys) - 1)
         share = (time_s - keys[rows]) / np.maximum(keys[after] - keys[rows], 1e-9)

@@ -10,7 +10,7 @@ from lookwalk.errors import InputError, require_choice
 
 RATE_HZ = 10.0
 BLOCK_SAMPLES = 2**18
-NAMES = ("participant", "action", "session")
+RECORDING_KEYS = ("participant", "action", "session")
 DEGREES = {"units": "degree"}
 SECONDS = {"units": "s"}
 COUNT = {"units": "1"}
@@ -44,7 +44,7 @@ def make_cohort(
     time: np.ndarray,
     angles: Mapping[str, np.ndarray],
 ) -> xr.Dataset:
-    coords = {name: ("recording", np.array(names[name], dtype=object)) for name in NAMES}
+    coords = {name: ("recording", np.array(names[name], dtype=object)) for name in RECORDING_KEYS}
     return xr.Dataset(
         {
             "length": ("recording", lengths, COUNT | {"sample_dimension": "sample"}),
@@ -61,7 +61,7 @@ def require_variables(data: xr.Dataset, made_by: str, *names: str) -> None:
 
 
 def recording_coords(data: xr.Dataset) -> dict[str, xr.Variable]:
-    return {name: data.variables[name] for name in NAMES}
+    return {name: data.variables[name] for name in RECORDING_KEYS}
 
 
 def recording_starts(cohort: xr.Dataset) -> np.ndarray:
@@ -107,7 +107,7 @@ def select_recording(
 ) -> xr.Dataset:
     """One recording of a cohort on a time axis; by default the first session."""
     chosen = np.ones(cohort.sizes["recording"], dtype=bool)
-    for name, wanted in zip(NAMES, (participant, action, session), strict=True):
+    for name, wanted in zip(RECORDING_KEYS, (participant, action, session), strict=True):
         if wanted is not None:
             require_choice(name, str(wanted), dict.fromkeys(cohort[name].values[chosen]))
             chosen &= cohort[name].values == str(wanted)
@@ -117,7 +117,7 @@ def select_recording(
     return cohort.isel(recording=index, sample=samples).swap_dims(sample="time")
 
 
-def subset(cohort: xr.Dataset, keep: np.ndarray) -> xr.Dataset:
+def select_recordings(cohort: xr.Dataset, keep: np.ndarray) -> xr.Dataset:
     """The cohort of those recordings for which `keep` is true."""
     return cohort.isel(
         recording=keep, sample=np.flatnonzero(np.repeat(keep, cohort["length"].values))

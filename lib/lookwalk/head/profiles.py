@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from lookwalk._io import FORMAT_VERSIONS, check_format, read_json, write_atomically
 from lookwalk.errors import InputError, require_range
-from lookwalk.formats import FORMAT_VERSIONS, check_format, read_json, write_atomically
-from lookwalk.head.individuals import Individual, Lifelike, gather
-from lookwalk.head.sessions import PARAMETERS, participant_means
+from lookwalk.head.agents.individuals import Individual, Lifelike, pool_individuals
+from lookwalk.head.sessions import PROFILE_PARAMETERS, participant_means
 
 Origin = Literal["measured", "synthetic", "published"]
 
@@ -39,7 +39,7 @@ class Profile:
     dwell_counts: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        for name in (*PARAMETERS, "switching_interval_sd_s"):
+        for name in (*PROFILE_PARAMETERS, "switching_interval_sd_s"):
             if (value := getattr(self, name)) is not None:
                 low = -math.inf if name == "directional_bias_deg" else 0
                 require_range(name, value, low, exclusive=name.endswith(("period_s", "interval_s")))
@@ -94,7 +94,7 @@ def fit_profiles(
     used = set(zip(sessions["participant"], sessions["action"], strict=True))
     known = {key: each for key, each in (individuals or {}).items() if key in used}
     cast = {name: [each for key, each in known.items() if key[1] == name] for name in actions}
-    lifelike = {name: gather(own) for name, own in cast.items() if own}
+    lifelike = {name: pool_individuals(own) for name, own in cast.items() if own}
     return Profiles(origin=origin, actions=actions, common=common, lifelike=lifelike)
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
 from lookwalk.errors import require_choice
 from lookwalk.head.profiles import Profiles, load_profiles
 

@@ -6,12 +6,21 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk.head.cohort import NAMES, require_variables
+from lookwalk.head.cohort import RECORDING_KEYS, require_variables
 from lookwalk.head.timing import timing_quality
 
 COUNTS = ["samples", "invalid_rows", "duplicates", "gaps", "artifacts"]
 COLUMNS = [
-    *("file", *NAMES, "used", "reason", "samples", "duration_s", "rate_hz", "invalid_rows"),
+    *(
+        "file",
+        *RECORDING_KEYS,
+        "used",
+        "reason",
+        "samples",
+        "duration_s",
+        "rate_hz",
+        "invalid_rows",
+    ),
     *(
         "duplicates",
         "gaps",
@@ -30,8 +39,8 @@ def describe_recordings(recordings: Sequence[xr.Dataset]) -> pd.DataFrame:
     """The table that `read_recordings` gives of files, for recordings that came from none."""
     return pd.DataFrame(
         {
-            "file": "/".join(each.attrs[name] for name in NAMES),
-            **{name: each.attrs[name] for name in NAMES},
+            "file": "/".join(each.attrs[name] for name in RECORDING_KEYS),
+            **{name: each.attrs[name] for name in RECORDING_KEYS},
             "used": True,
             "source": each.attrs.get("origin", ""),
             **timing_quality(each["time"].values, np.isfinite(each["yaw"].values)),
@@ -44,7 +53,7 @@ def quality_table(files: pd.DataFrame, cohort: xr.Dataset, drift: xr.DataArray) 
     """Join what reading found of each file with what cleaning found of its recording."""
     require_variables(cohort, "clean", "artifacts")
     cleaned = cohort["artifacts"].to_dataframe().assign(drift_deg=drift.values, used=True)
-    table = files.merge(cleaned, how="left", on=[*NAMES, "used"]).reindex(columns=COLUMNS)
+    table = files.merge(cleaned, how="left", on=[*RECORDING_KEYS, "used"]).reindex(columns=COLUMNS)
     text = ["reason", "device", "source", "clock", "notes"]
     return table.astype(dict.fromkeys(COUNTS, "Int64") | dict.fromkeys(text, object)).fillna(
         dict.fromkeys(text, "")

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from lookwalk.errors import InputError
-from lookwalk.head.cohort import NAMES, RATE_HZ, make_cohort
+from lookwalk.head.cohort import RATE_HZ, RECORDING_KEYS, make_cohort
 from lookwalk.head.timing import MAX_GAP_S, since_start, split_at_gaps, usable_rows
 
 FAST_SOURCE_HZ = 20.0
@@ -20,10 +20,12 @@ def resample(recordings: Iterable[xr.Dataset]) -> xr.Dataset:
 
     Nothing is made up inside a gap of over 1 s: `time` skips it.
     """
-    ordered = sorted(recordings, key=lambda each: [_natural(each.attrs[name]) for name in NAMES])
+    ordered = sorted(
+        recordings, key=lambda each: [_natural(each.attrs[name]) for name in RECORDING_KEYS]
+    )
     if not ordered:
         raise InputError("There are no recordings.")
-    labels = Counter(tuple(each.attrs[name] for name in NAMES) for each in ordered)
+    labels = Counter(tuple(each.attrs[name] for name in RECORDING_KEYS) for each in ordered)
     if (repeated := labels.most_common(1)[0])[1] > 1:
         raise InputError(f"Two recordings are both {', '.join(repeated[0])}: name their sessions.")
     # Filled in place, to hold the cohort once. Room that is never written costs no memory.
@@ -35,7 +37,7 @@ def resample(recordings: Iterable[xr.Dataset]) -> xr.Dataset:
         for column, values in zip(columns, resampled, strict=True):
             column[ends[-2] : ends[-1]] = values
     time, *angles = (column[: ends[-1]] for column in columns)
-    names = {name: [each.attrs[name] for each in ordered] for name in NAMES}
+    names = {name: [each.attrs[name] for each in ordered] for name in RECORDING_KEYS}
     cohort = make_cohort(
         names, np.diff(ends), time, dict(zip(("raw_yaw", "pitch", "roll"), angles, strict=True))
     )
@@ -58,7 +60,7 @@ def _resample_one(recording: xr.Dataset) -> list[np.ndarray]:
     time, *angles = (recording.variables[name].data for name in ("time", "yaw", "pitch", "roll"))
     rows = usable_rows(time, np.isfinite(angles[0]))
     if not rows.size:
-        label = ", ".join(recording.attrs[name] for name in NAMES)
+        label = ", ".join(recording.attrs[name] for name in RECORDING_KEYS)
         raise InputError(f"The recording {label} has no row with a valid time and yaw.")
     time, angles = since_start(time[rows]), [_unwrap(angle[rows]) for angle in angles]
     pieces = []

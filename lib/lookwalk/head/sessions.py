@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk.head.cohort import NAMES, RATE_HZ, mean_by, ratio, require_variables
+from lookwalk.head.cohort import RATE_HZ, RECORDING_KEYS, mean_by, ratio, require_variables
 from lookwalk.head.states import RAPID_TURN, SCANNING, STATES, state_shares
 
-PARAMETERS = (
+PROFILE_PARAMETERS = (
     "scan_amplitude_deg",
     "scan_period_s",
     "directional_bias_deg",
@@ -46,8 +46,8 @@ def session_parameters(labelled: xr.Dataset, switches: xr.Dataset) -> pd.DataFra
         mean_extent(RAPID_TURN),
         *state_shares(labelled).T,
     ]
-    names = {name: labelled[name].values for name in NAMES}
-    return pd.DataFrame(names | dict(zip(PARAMETERS, values, strict=True)))
+    names = {name: labelled[name].values for name in RECORDING_KEYS}
+    return pd.DataFrame(names | dict(zip(PROFILE_PARAMETERS, values, strict=True)))
 
 
 def _scan_period(labelled: xr.Dataset, episode: np.ndarray) -> np.ndarray:
@@ -66,7 +66,7 @@ def _scan_period(labelled: xr.Dataset, episode: np.ndarray) -> np.ndarray:
 
 
 def participant_means(sessions: pd.DataFrame) -> pd.DataFrame:
-    return sessions.groupby(["action", "participant"])[list(PARAMETERS)].mean()
+    return sessions.groupby(["action", "participant"])[list(PROFILE_PARAMETERS)].mean()
 
 
 def summarize_sessions(sessions: pd.DataFrame) -> pd.DataFrame:
@@ -78,7 +78,7 @@ def summarize_sessions(sessions: pd.DataFrame) -> pd.DataFrame:
     recordings = sessions.groupby("action")["switching_interval_s"]
     means, deviations = people.mean(), people.std()
     table = pd.DataFrame({"participants": people.size(), "recordings": recordings.size()})
-    for name in PARAMETERS:
+    for name in PROFILE_PARAMETERS:
         table[name], table[f"{name}_sd"] = means[name], deviations[name]
     table["undefined_intervals"] = recordings.size() - recordings.count()
     return table.reset_index()

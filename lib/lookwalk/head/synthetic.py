@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from lookwalk._core.seeds import named_generator
 from lookwalk.errors import require_choice, require_range
 from lookwalk.head.cohort import make_recording
 from lookwalk.head.published import published_table
-from lookwalk.seeds import named_generator
 
 TRAITS = [
     "scan_amplitude_deg",

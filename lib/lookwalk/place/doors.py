@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lookwalk.rotations import Z
+from lookwalk._core.rotations import Z
 
 HANDLE_INSET_M, HANDLE_STANDOFF_M = 0.07, 0.06
-USUAL_HANDLE_M, USUAL_FORCE_N = 1.0, 22.0
+DEFAULT_HANDLE_HEIGHT_M, USUAL_FORCE_N = 1.0, 22.0
 
 
 @dataclass(frozen=True, eq=False)

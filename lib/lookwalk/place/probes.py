@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookwalk.compiled import kernel
+from lookwalk._core.compiled import kernel
 
 BIN_M = 0.5
 EDGE = 1e-9

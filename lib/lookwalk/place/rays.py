@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lookwalk.compiled import kernel
+from lookwalk._core.compiled import kernel
 from lookwalk.place.probes import BIN_M, EDGE, Bins
 
 

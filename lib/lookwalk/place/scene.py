@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lookwalk._core.rotations import Z, norm, unit
+from lookwalk._io import normalize_name
 from lookwalk.errors import InputError, listing, valid_choices
 from lookwalk.place.doors import Door
 from lookwalk.place.memo import Memo
-from lookwalk.rotations import Z, norm, unit
-from lookwalk.tables.names import squash
 
 if TYPE_CHECKING:
     from lookwalk.place.probes import Bins
@@ -205,7 +205,11 @@ class Scene:
     def _candidates(self, name: str) -> str:
         names = [f"{key} {x.long_name}".strip() for key, x in self.spaces.items()]
         names += list(self.waypoints)
-        alike = [each for each in names if squash(name) and squash(name) in squash(each)]
+        alike = [
+            each
+            for each in names
+            if normalize_name(name) and normalize_name(name) in normalize_name(each)
+        ]
         return valid_choices(name, alike or names)
 
 

@@ -5,10 +5,10 @@ from itertools import compress
 
 import numpy as np
 
+from lookwalk._core.rotations import Z, norm
 from lookwalk.place.scene import Scene, Sign
-from lookwalk.rotations import Z, norm
 
-CLEAR = -1
+UNOCCLUDED = -1
 # A line of sight stops this short of its target, which may be set a little into its wall.
 SHORT_M = 0.1
 IN_FRONT_M = 0.4
@@ -19,30 +19,30 @@ FURTHER_PER_LETTER = 0.305 / 0.0032
 Blocker = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
-def above_floor_m(scene: Scene, sign: Sign) -> float:
+def sign_height_m(scene: Scene, sign: Sign) -> float:
     """Over the floor in front of it, or NaN if there is none."""
     floor_m = scene.ground(sign.point[None] + IN_FRONT_M * sign.facing)[0][0]
     return float(sign.point[2] - floor_m) if np.isfinite(floor_m) else np.nan
 
 
 def doubt_about(scene: Scene, sign: Sign) -> str:
-    if np.isnan(above_floor_m(scene, sign)):
+    if np.isnan(sign_height_m(scene, sign)):
         return "has no floor in front of it. Is at_m in metres, and facing_deg towards its readers?"
     start, end = (sign.point + x * sign.facing for x in (SHORT_M, IN_FRONT_M))
-    if (found := blocker_test(scene)(start, end, np.zeros(len(scene.doors)))) != CLEAR:
+    if (found := occlusion_test(scene)(start, end, np.zeros(len(scene.doors)))) != UNOCCLUDED:
         return f"is inside or faces {[*scene.elements, *scene.doors][found]}."
     return ""
 
 
-def legible_within_m(scene: Scene, sign: Sign) -> float:
+def legible_distance_m(scene: Scene, sign: Sign) -> float:
     """The level distance that the ADA allows. Smaller letters than it knows keep their angle."""
-    row = np.searchsorted(SIGN_HEIGHTS_M, np.nan_to_num(above_floor_m(scene, sign)))
+    row = np.searchsorted(SIGN_HEIGHTS_M, np.nan_to_num(sign_height_m(scene, sign)))
     if (spare_m := sign.letter_height_m - LETTERS_M[row]) < 0:
         return DISTANCES_M[row] * sign.letter_height_m / LETTERS_M[row]
     return DISTANCES_M[row] + FURTHER_PER_LETTER * spare_m
 
 
-def blocker_test(scene: Scene) -> Blocker:
+def occlusion_test(scene: Scene) -> Blocker:
     """A function of lines' starts and ends, and of the doors' angles in radians.
 
     It gives what blocks each line, as an index into the elements and then the doors, or CLEAR.
@@ -60,7 +60,7 @@ def blocker_test(scene: Scene) -> Blocker:
         )
     )
     leaf_owners = len(scene.elements) + np.tile(np.arange(len(doors)), 2)
-    owners = np.concatenate([scene.owners, leaf_owners, [CLEAR]])
+    owners = np.concatenate([scene.owners, leaf_owners, [UNOCCLUDED]])
 
     def blocker(starts: np.ndarray, ends: np.ndarray, doors_rad: np.ndarray) -> np.ndarray:
         edge = hinge + np.cos(doors_rad)[:, None] * shut + np.sin(doors_rad)[:, None] * opened
@@ -73,9 +73,9 @@ def blocker_test(scene: Scene) -> Blocker:
     return blocker
 
 
-def within_talk(scene: Scene, place: np.ndarray) -> list[str]:
+def conversation_partners(scene: Scene, place: np.ndarray) -> list[str]:
     """Who joins a talk at this point of the floor: those near, and not behind a wall or door."""
     lines = np.reshape([each.point - place for each in scene.people.values()], (-1, 3))
     start = place + TALK_HEIGHT_M * Z
-    is_clear = blocker_test(scene)(start, start + lines, np.zeros(len(scene.doors))) == CLEAR
+    is_clear = occlusion_test(scene)(start, start + lines, np.zeros(len(scene.doors))) == UNOCCLUDED
     return list(compress(scene.people, is_clear & (norm(lines) < TALK_M)))

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import shapely
 
+from lookwalk._core.rotations import Z, norm
 from lookwalk.place.scene import ABOVE_SPACE_M, BELOW_SPACE_M, Scene, Space
-from lookwalk.rotations import Z, norm
 
 SPACING_M, MOST_POINTS, PASSAGE_M = 0.1, 5_000, 0.2
 # Whatever is between these heights takes up room. More than this much room is as good as any.

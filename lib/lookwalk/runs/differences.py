@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from lookwalk._io import read_json
 from lookwalk.errors import listing
-from lookwalk.formats import read_json
 from lookwalk.runs import results
 from lookwalk.runs.fingerprints import hash_files, software_differences
 from lookwalk.runs.folders import MANIFEST, read_manifest

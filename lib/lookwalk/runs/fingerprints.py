@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lookwalk import __version__
-from lookwalk.bundled import PACKAGE
+from lookwalk._core.bundled import PACKAGE
 
 MISSING = "missing"
 

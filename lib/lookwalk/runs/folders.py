@@ -7,8 +7,7 @@ import uuid
 from pathlib import Path
 from typing import Any
 
-from lookwalk.errors import InputError
-from lookwalk.formats import (
+from lookwalk._io import (
     FORMAT_VERSIONS,
     check_format,
     read_json,
@@ -16,6 +15,7 @@ from lookwalk.formats import (
     write_atomically,
     write_json,
 )
+from lookwalk.errors import InputError
 from lookwalk.runs.fingerprints import digest, environment, hash_files, hash_path
 from lookwalk.runs.plans import Plan
 

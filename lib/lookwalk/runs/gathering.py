@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lookwalk._io import write_atomically
 from lookwalk.errors import warn
-from lookwalk.formats import write_atomically
 from lookwalk.runs import results
 from lookwalk.runs.fingerprints import hash_files, hash_path
 from lookwalk.runs.folders import DONE

@@ -10,8 +10,8 @@ import uuid
 from pathlib import Path
 from typing import Any
 
-from lookwalk.bundled import PACKAGE
-from lookwalk.formats import read_json, write_json
+from lookwalk._core.bundled import PACKAGE
+from lookwalk._io import read_json, write_json
 from lookwalk.runs.fingerprints import hash_files, hash_path
 from lookwalk.runs.reads import signature
 

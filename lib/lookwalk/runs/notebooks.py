@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
+from lookwalk._io import read_json
 from lookwalk.errors import InputError, valid_choices
-from lookwalk.formats import read_json
 from lookwalk.runs.fingerprints import digest
 from lookwalk.runs.parameters import SHARED, Parameter, parse_cell
 

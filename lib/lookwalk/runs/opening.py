@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
+from lookwalk._io import read_json, write_json
 from lookwalk.errors import InputError, InputWarning, require_choice, valid_choices
-from lookwalk.formats import read_json, write_json
 from lookwalk.runs.jobs import JOB_VARIABLE, READS
 from lookwalk.runs.notebooks import Notebook, load_notebooks, notebook_folder, project_folder
 from lookwalk.runs.parameters import SHARED, Parameter, convert, parse_cell

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lookwalk._io import user_path
 from lookwalk.errors import InputError
-from lookwalk.formats import user_path
 
 SHARED = ("study", "seed", "out")
 SCALARS = {

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lookwalk._io import user_path
 from lookwalk.errors import InputError, valid_choices, warn
-from lookwalk.formats import user_path
 from lookwalk.runs.notebooks import (
     Notebook,
     load_notebooks,

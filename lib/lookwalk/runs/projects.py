@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
 from lookwalk.errors import InputError, listing
 from lookwalk.runs.studies import STUDY_FILE
 

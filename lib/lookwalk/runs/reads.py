@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from lookwalk.bundled import PACKAGE, bundled
+from lookwalk._core.bundled import PACKAGE, bundled
 
 SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/etc", "/usr/share", "/usr/lib", "/System")
 MACHINERY = {"matplotlib", ".matplotlib", ".ipython", ".jupyter", "__pycache__", "fonts", "Fonts"}

@@ -4,7 +4,7 @@ import base64
 from pathlib import Path
 from typing import Any
 
-from lookwalk.formats import write_atomically
+from lookwalk._io import write_atomically
 from lookwalk.runs.pages import render
 from lookwalk.runs.step import read_contents
 

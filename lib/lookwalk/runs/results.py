@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lookwalk._io import FORMAT_VERSIONS, check_format
 from lookwalk.errors import InputError
-from lookwalk.formats import FORMAT_VERSIONS, check_format
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
+from lookwalk._io import write_json
 from lookwalk.errors import InputError, LookwalkError, warn
-from lookwalk.formats import write_json
 from lookwalk.runs.folders import DONE, MANIFEST, mark_latest, start_run
 from lookwalk.runs.plans import Plan, make_plan, read_request
 from lookwalk.runs.report import write_report

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lookwalk._io import write_json
 from lookwalk.datasets import data_folder
 from lookwalk.errors import require_range
-from lookwalk.formats import write_json
 from lookwalk.runs.fingerprints import digest
 from lookwalk.runs.folders import DONE, MANIFEST, earlier_steps, reuse
 from lookwalk.runs.jobs import run_job

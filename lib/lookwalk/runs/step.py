@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from lookwalk._io import read_json, write_json
 from lookwalk.errors import InputError, require_choice, valid_choices
-from lookwalk.formats import read_json, write_json
 from lookwalk.runs import results
 from lookwalk.runs.pages import render
 

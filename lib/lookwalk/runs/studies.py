@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lookwalk.bundled import bundled
+from lookwalk._core.bundled import bundled
+from lookwalk._io import read_yaml, user_path
 from lookwalk.errors import InputError, valid_choices
-from lookwalk.formats import user_path
-from lookwalk.tables.documents import read_document
 
 STUDY_FILE = "study.yaml"
 
@@ -43,7 +42,7 @@ def load_study(study: str, base: Path, children: tuple[Path, ...] = ()) -> Study
         )
     if path in children:
         raise InputError(f"{path}: it extends itself.")
-    content = read_document(path, "study")
+    content = read_yaml(path, "study")
     parent, axes = content.pop("extends", ""), content.pop("grid", {}) or {}
     if not isinstance(axes, dict) or not all(isinstance(each, list) for each in axes.values()):
         raise InputError(f"{path}: grid holds lines of name: [value, value].")

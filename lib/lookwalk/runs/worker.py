@@ -14,7 +14,7 @@ import papermill
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 
-from lookwalk.formats import read_json, write_json
+from lookwalk._io import read_json, write_json
 from lookwalk.runs.audit import first_failure, mark_failure, show_widgets_as_notes
 from lookwalk.runs.jobs import JOB_VARIABLE, OUTCOME
 from lookwalk.runs.pages import TEMPLATES

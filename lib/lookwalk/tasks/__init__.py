@@ -1,22 +1,41 @@
 """A virtual human who carries out tasks, and the verdicts on them."""
 
-from lookwalk.tasks.assessing import assess
-from lookwalk.tasks.capacity import Capacity
-from lookwalk.tasks.cycles import load_norms, middle_cycle, published_table
-from lookwalk.tasks.demands import measure_demand
-from lookwalk.tasks.footing import measure_footing
-from lookwalk.tasks.habits import Looking
-from lookwalk.tasks.loads import measure_loads
-from lookwalk.tasks.looking import look_around, watch_signs
-from lookwalk.tasks.person import Person
-from lookwalk.tasks.personas import describe_persona, load_persona, load_personas
-from lookwalk.tasks.planning import Plan, plan
-from lookwalk.tasks.posture import Gait
-from lookwalk.tasks.remedies import find_changes
-from lookwalk.tasks.scenarios import load_scenario
-from lookwalk.tasks.steps import STEPS
-from lookwalk.tasks.surveying import reachable_spaces, survey
-from lookwalk.tasks.verdicts import Criteria, Verdict, barrier_table, verdict_table
+from lookwalk.tasks.aids import CANE_HEIGHTS, HALF_TRACK_M, WHEEL_RADIUS_M
+from lookwalk.tasks.assessment import (
+    VERDICTS,
+    Criteria,
+    Verdict,
+    assess,
+    barrier_table,
+    find_changes,
+    measure_demand,
+    reachable_spaces,
+    survey,
+    verdict_table,
+)
+from lookwalk.tasks.people import (
+    PERSONAS,
+    SEAT_HEIGHT_M,
+    Capacity,
+    Person,
+    describe_persona,
+    load_persona,
+    load_personas,
+)
+from lookwalk.tasks.perception import Looking, look_around, watch_signs
+from lookwalk.tasks.planner import (
+    STEPS,
+    Plan,
+    load_norms,
+    load_scenario,
+    measure_footing,
+    measure_loads,
+    middle_cycle,
+    plan,
+    published_table,
+    save_scenario,
+)
+from lookwalk.tasks.pose import Gait
 
 __all__ = [
     "STEPS",
@@ -46,4 +65,15 @@ __all__ = [
     "survey",
     "verdict_table",
     "watch_signs",
+]
+
+# For the rest of the library. These may change in any release.
+__all__ += [
+    "CANE_HEIGHTS",
+    "HALF_TRACK_M",
+    "PERSONAS",
+    "SEAT_HEIGHT_M",
+    "VERDICTS",
+    "WHEEL_RADIUS_M",
+    "save_scenario",
 ]

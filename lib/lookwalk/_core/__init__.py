@@ -1,0 +1,1 @@
+"""Numerical tools that know nothing of people: rotations, signals, least squares and seeds."""

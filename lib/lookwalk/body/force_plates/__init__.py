@@ -1,0 +1,1 @@
+"""Force plates: cleaning their signals, and assigning them to feet."""

@@ -1,3 +1,0 @@
-"""Readers of motion-capture files."""
-
-__all__: list[str] = []

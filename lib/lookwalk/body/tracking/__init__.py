@@ -1,3 +1,0 @@
-"""From markers to a motion of the skeleton."""
-
-__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""Agents that turn a head."""

@@ -1,0 +1,1 @@
+"""A building's dimensions and entrances."""

@@ -1,1 +1,0 @@
-"""IFC models, read through ifcopenshell."""

@@ -1,0 +1,1 @@
+"""Scenes from YAML, meshes and IFC."""

@@ -1,0 +1,341 @@
+"""One synthetic recording, written in the ways that tools and people write it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
+
+from lookwalk import InputError, head
+from lookwalk.head.io.describe import describe_export
+from lookwalk.head.io.streams import read_streams
+
+TIME = np.round(np.arange(120) * 0.1 + np.arange(120) % 7 * 0.003, 3)
+YAW = np.round((170 + 40 * np.sin(TIME) + 180) % 360 - 180, 2)
+MOMENTS = pd.Timestamp("2024-02-01 23:59:55.036") + pd.to_timedelta((TIME * 1000).round(), "ms")
+CLEAN = "time (s),yaw (°),note\n" + "".join(f"{t},{y},ok\n" for t, y in zip(TIME, YAW, strict=True))
+
+
+def table(header, *columns, separator=","):
+    rows = [header.split(","), *zip(*columns, strict=True)]
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def save(folder, content, name="export.csv"):
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder / name
+
+
+def read(path, **hints):
+    (stream,) = read_streams(path, head.Hints(**hints), one=True)
+    time, angles = stream.ordered("angles")
+    return time - time[0], angles[:, 0]
+
+
+def assert_is_the_recording(path, **hints):
+    time, yaw = read(path, **hints)
+    np.testing.assert_allclose(time, TIME, atol=1e-5)
+    np.testing.assert_allclose(yaw, YAW, atol=1e-6)
+
+
+def stamped(form, header="time,yaw_deg", separator=","):
+    stamps = [
+        moment.strftime(form).replace("MS", f"{moment.microsecond // 1000:03}")
+        for moment in MOMENTS
+    ]
+    return table(header, stamps, YAW, separator=separator)
+
+
+def unpadded(mark):
+    stamps = [
+        f"{m.year}-{m.month}-{m.day} {m.hour}:{m.minute}:{m.second}{mark}{m.microsecond // 1000}"
+        for m in MOMENTS
+    ]
+    return table("time,AngleZ(°)", stamps, YAW, separator="\t")
+
+
+HEADER, BODY = CLEAN.split("\n", 1)
+LINES = BODY.splitlines(keepends=True)
+EPOCH_MS = 1_700_000_000_000 + (TIME * 1000).round().astype(int)
+SAME_RECORDING = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "spaces": CLEAN.replace(",", "   "),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": table(
+        "time_s,yaw_deg", *([f'"{x}"'.replace(".", ",") for x in each] for each in (TIME, YAW))
+    ),
+    "bare decimal commas": HEADER + "\n" + BODY.replace(",", ", ").replace(".", ","),
+    "thousands": table("time (ms),yaw (deg)", [f'"{round(t * 1000):,}"' for t in TIME], YAW),
+    "european thousands": table(
+        "Zeit [ms],Yaw [Grad]",
+        [f"{round(t * 1000):,}".replace(",", ".") for t in TIME],
+        [str(y).replace(".", ",") for y in YAW],
+        separator=";",
+    ),
+    "windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    **{code: CLEAN.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-le", "latin-1")},
+    "gbk": table("时间,角度Z(°)", MOMENTS.strftime("%H:%M:%S.%f"), YAW).encode("gbk"),
+    "capitals": CLEAN.upper(),
+    "typographic minus": CLEAN.replace("-", "−"),
+    "units in cells": table("time,yaw_deg", [f"{t} s" for t in TIME], [f"{y}°" for y in YAW]),
+    "title rows": "Yaw over time\n\nDevice:,cap\nStartTime:,2024-02-01\n" + CLEAN,
+    "sep line": "sep=,\n" + CLEAN,
+    "commented header": "# " + CLEAN,
+    "units row": "time,yaw,note\ns,deg,\n" + BODY,
+    "group row": "Clock,Angle,\ntime (s),Z (deg),note\n" + BODY,
+    "repeated header": CLEAN.replace(LINES[50], HEADER + "\n" + LINES[50]),
+    "blank rows and a total": CLEAN.replace(LINES[9], "\n,,\n" + LINES[9]) + "Total,5000,\n",
+    "a field more than the header": HEADER + "\n" + BODY.replace("\n", ",\n"),
+    "cut off in a number": CLEAN + "12.1,17",
+    "padded with zeros": CLEAN + "\0" * 4000,
+    "null cells": CLEAN + "12.2,null,ok\nnull,3.0,ok\n",
+    "null stamps": stamped("%Y-%m-%d %H:%M:%S.MS") + "null,3.0\n,4.0\n",
+    "backwards": HEADER + "\n" + "".join(LINES[::-1]),
+    "repeated stamp": CLEAN.replace(LINES[9], LINES[9] + f"{TIME[9]},0.0,ok\n"),
+    "a stamp before the clock was set": table("epoch (ms),yaw_deg", [0, *EPOCH_MS], [5, *YAW]),
+    "epoch without a unit": table("timestamp,yaw", EPOCH_MS, YAW),
+    "nanoseconds": table("time,yaw", EPOCH_MS * 10**6, YAW),
+    "32-bit overflow": table(
+        "t_us,yaw", ((TIME * 1e6).round().astype(int) - 5_000_000) % 2**32, YAW
+    ),
+    "radians": table("t,yaw [rad]", TIME, np.radians(YAW)),
+    "radians that wrap": table("t,yaw", TIME, np.radians(YAW)),
+    "gps heading": table("time_s,GPS heading(°),GPS Yaw(°),Angle Z(°)", TIME, YAW * 0, -YAW, YAW),
+    "yaw rate": table("time_s,yaw_rate,head_yaw_deg", TIME, -YAW, YAW),
+    "temperature called T": table("Time(s),T(°),AngleZ(deg)", TIME, 20 + TIME, YAW),
+    "impossible chip date": table(
+        "Chip Time(),Time,Angle Z(°)", ["2015-0-0 0:0:1.5"] * 120, MOMENTS.strftime("%T.%f"), YAW
+    ),
+    "only an impossible date": stamped("2015-0-0 %H:%M:%S.MS"),
+    "compact date": stamped("%Y%m%d%H%M%SMS"),
+    "compact time": stamped("%H%M%S.MS"),
+    "a garbled stamp": table("time_s,yaw_deg", np.insert(TIME, 60, 200), np.insert(YAW, 60, 0)),
+    "a mark for each column": table(
+        "t (s),yaw (deg)", TIME, [f"{y:.3f}".replace(".", ",") for y in YAW], separator=";"
+    ),
+    "chinese heading": table("时间(s),航向角(°),角度Z(°)", TIME, -YAW, YAW),
+    "rates named after angles": table("t,gyro_yaw,omega_yaw,head_yaw", TIME, -YAW, -YAW, YAW),
+    "a filter's frequency above": "// Low-pass frequency: 2 Hz\n"
+    + table("t,yaw", TIME * 1000, YAW),
+    "iso": stamped("%Y-%m-%dT%H:%M:%S.MS+02:00"),
+    "day first": stamped("%d/%m/%Y %H:%M:%S.MS"),
+    "month first": stamped("%m/%d/%Y %I:%M:%S.MS %p"),
+    "dotted date": stamped("%d.%m.%Y %H:%M:%S,MS", separator=";"),
+    "month name": stamped("%d %b %Y %H:%M:%S.MS"),
+    "no date": stamped("%H:%M:%S.MS"),
+    "minutes only": stamped("%M:%S.MS"),
+    "date apart": stamped("%d/%m/%Y,%H:%M:%S.MS", "Date,Time,yaw_deg"),
+    "unpadded milliseconds": unpadded("."),
+    "unpadded after a colon": unpadded(":"),
+    "trimmed zeros": table("time,yaw_deg", [f"0:00:{t:g}" for t in TIME], YAW),
+    "a rounded clock beside a good one": table(
+        "timestamp,elapsed (s),yaw_deg", MOMENTS.strftime("%F %T"), TIME, YAW
+    ),
+}
+
+
+@pytest.mark.parametrize("form", SAME_RECORDING)
+def test_every_form_gives_the_same_recording(tmp_path, form):
+    assert_is_the_recording(save(tmp_path, SAME_RECORDING[form]))
+
+
+def test_a_workbook(tmp_path):
+    pd.DataFrame({"Time": MOMENTS, "Yaw (deg)": YAW}).to_excel(tmp_path / "a.xlsx", index=False)
+    assert_is_the_recording(tmp_path / "a.xlsx")
+
+
+@given(
+    separator=st.sampled_from(";\t|"),
+    decimal=st.sampled_from(".,"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    title=st.sampled_from(["", "Étude 3, day 2\n\n"]),
+    order=st.permutations(range(3)),
+    case=st.sampled_from([str.upper, str.title, str.lower]),
+)
+def test_forms_combine(tmp_path_factory, separator, decimal, encoding, ending, title, order, case):
+    rows = (line.split(",") for line in case(CLEAN).splitlines())
+    text = "\n".join(separator.join(row[index] for index in order) for row in rows)
+    content = (title + text.replace(".", decimal)).replace("\n", ending).encode(encoding)
+    assert_is_the_recording(save(tmp_path_factory.mktemp("forms"), content))
+
+
+TWO_DEVICES = [
+    np.repeat(TIME, 2),
+    ["Cap-01", "Foot-02"] * 120,
+    np.column_stack([YAW, TIME]).ravel(),
+]
+SETTLED_BY = {
+    "device": (table("time_s,Device name,yaw_deg", *TWO_DEVICES), {"device": "cap"}),
+    "imu_columns": (table("t,Heading (deg)", TIME, YAW), {"imu_columns": ["yaw:heading"]}),
+    "imu_columns, as in yaw:head_yaw": (
+        table("t,head_yaw,torso_yaw", TIME, YAW, -YAW),
+        {"imu_columns": ["yaw:head_yaw"]},
+    ),
+    "imu_columns, as in device:": (
+        table("time_s,Label,yaw_deg", *TWO_DEVICES),
+        {"imu_columns": ["device:Label"], "device": "Cap-01"},
+    ),
+}
+
+
+@pytest.mark.parametrize("parameter", SETTLED_BY)
+def test_an_ambiguous_file_names_the_parameter_that_settles_it(tmp_path, parameter):
+    content, hints = SETTLED_BY[parameter]
+    path = save(tmp_path, content)
+    with pytest.raises(InputError, match=parameter):
+        read(path)
+    assert_is_the_recording(path, **hints)
+
+
+def test_small_angles_with_no_unit_are_not_guessed(tmp_path):
+    path = save(tmp_path, table("time,yaw", TIME, np.sin(TIME)))
+    with pytest.raises(InputError, match=r"degrees or radians.*imu_angle_unit"):
+        read(path)
+    np.testing.assert_allclose(read(path, imu_angle_unit="rad")[1], np.degrees(np.sin(TIME)))
+    np.testing.assert_allclose(read(path, imu_angle_unit="deg")[1], np.sin(TIME))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        table("yaw_deg", YAW),
+        table("counter,yaw_deg", range(120), YAW),
+        table("time,yaw_deg", range(120), YAW),
+        stamped("%Y-%m-%d %H:%M:%S"),
+    ],
+)
+def test_an_unknown_time_base_is_settled_by_the_rate(tmp_path, content):
+    path = save(tmp_path, content)
+    with pytest.raises(InputError, match="imu_rate_hz"):
+        read(path)
+    np.testing.assert_allclose(read(path, imu_rate_hz=10)[0], np.arange(120) / 10)
+
+
+def test_a_time_unit_is_not_guessed_where_two_would_fit(tmp_path):
+    path = save(tmp_path, table("time,yaw_deg", np.arange(120) * 1000, YAW))
+    with pytest.raises(InputError, match="imu_time_unit"):
+        read(path)
+    assert read(path, imu_time_unit="us")[0][-1] == pytest.approx(0.119)
+
+
+def test_what_a_file_states_beats_a_hint(tmp_path):
+    assert_is_the_recording(
+        save(tmp_path, CLEAN), imu_angle_unit="rad", imu_time_unit="ms", imu_rate_hz=3
+    )
+
+
+def test_what_a_file_shows_beats_a_hint_that_was_meant_for_another(tmp_path):
+    path = save(
+        tmp_path, table("time,seconds_elapsed,yaw", EPOCH_MS * 10**6, TIME, np.radians(YAW))
+    )
+    assert_is_the_recording(path, imu_angle_unit="deg", imu_time_unit="ms")
+    assert_is_the_recording(save(tmp_path, table("t,yaw", TIME * 1000, YAW)), imu_rate_hz=50)
+
+
+def test_thousands_among_whole_numbers(tmp_path):
+    content = table(
+        "Time (ms),yaw_deg", [f"{n * 100:,}" for n in range(120)], range(120), separator=";"
+    )
+    np.testing.assert_allclose(read(save(tmp_path, content))[0], np.arange(120) / 10)
+
+
+@pytest.mark.parametrize("dead", [[0] * 120, [3] * 5 + ["null"] * 115])
+def test_a_dead_yaw_column_gives_way_to_the_quaternion(tmp_path, dead):
+    quaternion = Rotation.from_euler("z", YAW[:, None], degrees=True).as_quat().T
+    assert_is_the_recording(save(tmp_path, table("t,yaw_deg,qx,qy,qz,qw", TIME, dead, *quaternion)))
+
+
+def test_a_counter_keeps_the_time_of_lost_packets_across_an_overflow(tmp_path):
+    counts = np.delete(np.arange(130), np.s_[40:50])
+    content = "// Update Rate: 20.0Hz\n" + table("PacketCounter,Yaw", (counts + 65500) % 65536, YAW)
+    np.testing.assert_allclose(read(save(tmp_path, content))[0], counts / 20, atol=1e-9)
+
+
+def test_right_positive_yaw_is_turned_round(tmp_path):
+    quaternion = Rotation.from_euler("z", YAW[:, None], degrees=True).as_quat().T
+    android = table("seconds_elapsed,qx,qy,qz,qw,yaw", TIME, *quaternion, -np.radians(YAW))
+    assert_is_the_recording(save(tmp_path, android))
+    assert_is_the_recording(save(tmp_path, table("t,yaw", TIME, -YAW)), imu_yaw_positive="right")
+
+
+@pytest.mark.parametrize(
+    "header", ["qw,qx,qy,qz", "Q0(),Q1(),Q2(),Q3()", "Quat_W,Quat_X,Quat_Y,Quat_Z", "w,x,y,z"]
+)
+def test_quaternions(tmp_path, header):
+    quaternion = Rotation.from_euler("z", YAW[:, None], degrees=True).as_quat(scalar_first=True)
+    quaternion[::3] *= -1
+    assert_is_the_recording(save(tmp_path, table(f"time,{header}", TIME, *quaternion.T)))
+
+
+def test_the_angle_is_preferred_to_a_stale_quaternion(tmp_path):
+    still = np.tile([[1], [0], [0], [0]], 120)
+    assert_is_the_recording(save(tmp_path, table("t,Q0,Q1,Q2,Q3,AngleZ", TIME, *still, YAW)))
+
+
+BAD = {
+    "empty": b"",
+    "binary": bytes(range(256)) * 9,
+    "zip archive": b"PK\x03\x04" + bytes(99),
+    "no rows of data": HEADER + "\n",
+    "no header row": BODY,
+    "only blank lines": "\n\n",
+    "'yaw_deg' is empty": table("time_s,yaw_deg", TIME, ["null"] * 120),
+    "line 2: 'north'": table("time_s,yaw_deg", TIME, ["north"] * 120),
+    "commas are both separators and decimal marks": "time_s,yaw_deg\n"
+    + table("0,0", TIME, YAW).replace(".", ","),
+    "stray quotation mark": CLEAN.replace(LINES[70], '"' + LINES[70]),
+    "line 122: the clock goes back": CLEAN + table("0,0,0", TIME, -YAW, TIME),
+    "scaled or raw unit": table("time_s,yaw (mrad)", TIME, YAW),
+    "in a scaled or raw": table("time_s,yaw (0.01 deg)", TIME, YAW),
+    "'place' alternates between chest, head": table(
+        "time_s,place,gx,gy,gz", TIME, ["head", "chest"] * 60, *[TIME] * 3
+    ),
+    "'id' alternates between 1, 2": table(
+        "time_s,id,yaw_deg", np.repeat(TIME, 2), [1, 2] * 120, [0.5] * 240
+    ),
+    "imu_gyro_unit": table("time_s,gx,gy,gz,ax,ay,az", *[TIME] * 7),
+    "no yaw, quaternion": table("time_s,q1,q2,q3,q4", *[TIME] * 5),
+}
+
+
+@pytest.mark.parametrize("cause", BAD)
+def test_a_bad_file_is_named_with_its_cause(tmp_path, cause):
+    with pytest.raises(InputError, match=rf"export\.csv.*{cause}"):
+        read(save(tmp_path, BAD[cause]))
+
+
+def test_an_oversized_file_is_refused_unread(tmp_path):
+    with save(tmp_path, CLEAN).open("ab") as stream:
+        stream.truncate(4 * 2**30 + 1)
+    with pytest.raises(InputError, match="size limit of 4 GiB"):
+        read(tmp_path / "export.csv")
+    (tmp_path / "export.csv").unlink()
+
+
+@given(st.integers(0, len(CLEAN)), st.binary(max_size=12), st.integers(0, 300))
+def test_damage_never_gives_another_kind_of_error(tmp_path_factory, position, junk, lost):
+    content = unpadded(".").encode()
+    path = save(
+        tmp_path_factory.mktemp("damage"), content[:position] + junk + content[position + lost :]
+    )
+    try:
+        (entry,) = describe_export(path)
+    except InputError as error:
+        assert "export.csv" in str(error)
+    else:
+        assert entry["samples"] <= 121
+
+
+def test_quality_is_counted(tmp_path):
+    time = np.r_[np.arange(50), 49, np.arange(80, 130)] / 10
+    content = table("time_s,yaw_deg", time, [*np.arange(100) * 5 % 360, "null"])
+    (entry,) = describe_export(save(tmp_path, content))
+    expected = {"samples": 100, "invalid_rows": 1, "duplicates": 1, "gaps": 1, "gap_s": 3.1}
+    expected |= {"duration_s": 12.8, "rate_hz": 10, "yaw_range_deg": 495}
+    assert {name: entry[name] for name in expected} == expected

@@ -1,0 +1,91 @@
+"""Files as users' tools wrote them, against readings made here without the library."""
+
+import numpy as np
+import pytest
+
+from lookwalk import head
+from lookwalk.head.io.describe import describe_export
+from lookwalk.head.io.orientation import fuse
+from lookwalk.head.io.streams import read_streams
+
+# File: encoding, separator, lines above the data, device column, yaw column, degrees a unit.
+BY_POSITION = {
+    "witmotion_app_en_dot_ms.txt": ("utf-8", "\t", 1, 1, 10, 1),
+    "witmotion_app_zh_colon_ms.txt": ("utf-8", "\t", 1, 1, 10, 1),
+    "witmotion_pc_en_bom_two_devices.csv": ("utf-8", ",", 1, 1, 11, 1),
+    "witmotion_pc_en_latin1_tab.txt": ("latin-1", "\t", 1, 1, 11, 1),
+    "witmotion_pc_zh_wifi_multi.csv": ("utf-8", ",", 1, 1, 11, 1),
+    "witmotion_miniimu_head_left.txt": ("utf-8", "\t", 2, 0, 10, 1),
+    "movella_dot_euler.csv": ("utf-8", ",", 12, None, 4, 1),
+    "phyphox_orientation.csv": ("utf-8", ",", 1, None, 1, 1),
+    "sensorlogger_Headphone_airpods.csv": ("utf-8", ",", 1, None, 8, 180 / np.pi),
+}
+
+
+@pytest.fixture
+def exports(public_data):
+    return public_data("imu_exports")
+
+
+@pytest.mark.parametrize("name", BY_POSITION)
+def test_every_row_of_the_right_column_is_read(exports, name):
+    encoding, separator, above, device, yaw, scale = BY_POSITION[name]
+    lines = (exports / name).read_text(encoding=encoding).splitlines()[above:]
+    expected = {}
+    for cells in (line.split(separator) for line in lines):
+        expected.setdefault("" if device is None else cells[device], []).append(
+            float(cells[yaw]) * scale
+        )
+    streams = read_streams(exports / name, head.Hints())
+    assert [stream.device for stream in streams] == list(expected)
+    for stream in streams:
+        np.testing.assert_allclose(stream.signals["angles"][:, 0], expected[stream.device])
+        assert np.diff(stream.time).min() >= 0
+
+
+@pytest.mark.parametrize(
+    ("name", "devices", "duration_s", "rate_hz"),
+    [
+        ("witmotion_app_en_dot_ms.txt", 2, 51, 9.9),
+        ("witmotion_app_zh_colon_ms.txt", 3, 265, 10),
+        ("witmotion_pc_en_bom_two_devices.csv", 2, 33, 10),
+        ("witmotion_pc_zh_wifi_multi.csv", 2, 97, 10),
+        ("movella_dot_euler.csv", 1, 40, 60 * 0.8),
+        ("xsens_mt_manager.txt", 1, 19, 50),
+        ("ximu3_Quaternion.csv", 1, 10, 50),
+        ("ximu3_Inertial.csv", 1, 10, 50),
+    ],
+)
+def test_clocks(exports, name, devices, duration_s, rate_hz):
+    entries = describe_export(exports / name)
+    assert len(entries) == devices
+    for entry in entries:
+        assert entry["duration_s"] == pytest.approx(duration_s, abs=0.5)
+        assert entry["rate_hz"] == pytest.approx(rate_hz, rel=0.05)
+        assert entry["usable"]
+
+
+def test_a_turn_to_the_left_is_positive(exports):
+    (stream,) = read_streams(exports / "witmotion_miniimu_head_left.txt", head.Hints())
+    turn = stream.signals["angles"][:, 0] - stream.signals["angles"][0, 0]
+    assert turn.max() > 2 * -turn.min()
+
+
+def test_a_slow_file_is_called_slow(exports):
+    (entry,) = describe_export(exports / "phyphox_orientation.csv")
+    assert not entry["usable"]
+    assert "1 Hz, which is too slow" in entry["problem"]
+
+
+def test_fusion_agrees_with_the_sensors_own(exports):
+    (own,), (raw,) = (
+        read_streams(exports / f"ximu3_{kind}.csv", head.Hints())
+        for kind in ("Quaternion", "Inertial")
+    )
+    fused = fuse(raw.ordered("gyroscope"), raw.ordered("accelerometer"))[:, 0]
+    expected = np.unwrap(own.signals["angles"][:, 0], period=360)
+    assert np.ptp(expected) > 100
+    # This sensor is tumbled by hand at up to 700 deg/s, and upside down it has no yaw to compare.
+    is_upright = np.hypot(*own.signals["angles"][:, 1:].T) < 90
+    assert np.std((fused - expected)[is_upright]) < 3
+    assert "upside down" in own.notes[0]
