@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from jupyterlab_driver import answer_s, chromium, drag, find_chromium, jupyterlab, run_all
-from lookwalk.runs.projects import start_project
+from lookwalk.runs.configuration.projects import start_project
 from measuring import report
 
 SLIDERS = {

@@ -3,8 +3,8 @@
 import nbformat
 
 from lookwalk._core.bundled import bundled
-from lookwalk.runs.notebooks import load_notebooks
-from lookwalk.runs.parameters import SHARED, parse_cell
+from lookwalk.runs.configuration.notebooks import load_notebooks
+from lookwalk.runs.configuration.parameters import SHARED_PARAMETERS, parse_cell
 
 for path in sorted(bundled("notebooks").glob("*.ipynb")):
     notebook = nbformat.read(path, as_version=4)
@@ -26,7 +26,7 @@ for path in sorted(bundled("notebooks").glob("*.ipynb")):
 page = bundled("docs", "parameters.md")
 lines = [page.read_text(encoding="utf-8").partition("\n## ")[0]]
 for step in load_notebooks(bundled("notebooks")).values():
-    if own := [each for each in step.declared.values() if each.name not in SHARED]:
+    if own := [each for each in step.declared.values() if each.name not in SHARED_PARAMETERS]:
         lines += [f"## {step.title}\n", "| Name | Type | Default | Meaning |", "|---|---|---|---|"]
         for each in own:
             default = (

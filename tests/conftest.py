@@ -8,7 +8,12 @@ from hypothesis import settings
 from jupyterlab_driver import chromium, find_chromium
 from lookwalk import head
 from lookwalk.datasets import CREDITS, data_folder
+from manual import LAST_RELEASE, released_archive
 from support import ROOT, lookwalk, run_folder, write_toy_project
+
+# A test that uses one of these belongs to `make test-full`.
+SLOW_FIXTURES = {"browser", "smoke_run", "public_run"}
+FULL_TIMEOUT_S = 900
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -31,9 +36,13 @@ def pytest_runtest_makereport():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """So that one process runs the public study, once."""
     for item in items:
-        if "public_run" in getattr(item, "fixturenames", ()):
+        fixtures = set(getattr(item, "fixturenames", ()))
+        if fixtures & SLOW_FIXTURES:
+            item.add_marker(pytest.mark.full)
+        if item.get_closest_marker("full"):
+            item.add_marker(pytest.mark.timeout(FULL_TIMEOUT_S))
+        if "public_run" in fixtures:  # so that one process runs that study, once
             item.add_marker(pytest.mark.xdist_group("public"))
 
 
@@ -44,6 +53,16 @@ def public_data():
             pytest.skip(f"needs the data set {name} in LOOKWALK_DATA: see docs/development.md")
         return data_folder() / name
 
+    return folder
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """A folder with the files of the last release."""
+    if not released_archive():
+        pytest.skip(f"needs a git checkout that has commit {LAST_RELEASE}")
+    folder = tmp_path_factory.mktemp("released")
+    released_archive().extractall(folder, filter="data")
     return folder
 
 

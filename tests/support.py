@@ -1,7 +1,6 @@
 """Helpers that several test modules share."""
 
 import json
-import re
 import subprocess
 import sys
 import time
@@ -10,14 +9,14 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pandas as pd
-import pytest
 
 from lookwalk import head
-from lookwalk.runs.parameters import parse_cell
+from lookwalk.runs.configuration.parameters import parse_cell
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SHARED = 'study: str = "demo"\nseed: int = 0\nout: Path = ""\n'
+# For a few toy notebooks to start or to end.
+WAIT_S = 45
 LOOKWALK = [sys.executable, "-m", "lookwalk"]
 
 
@@ -48,8 +47,8 @@ def statuses(run):
     return {name[:2]: record["status"] for name, record in manifest(run)["steps"].items()}
 
 
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
+def wait_until(condition):
+    deadline = time.monotonic() + WAIT_S
     while not (value := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.05)
@@ -134,12 +133,3 @@ def write_export(path, seed=0, seconds=20):
     table = pd.DataFrame({"time (s)": time_s, "yaw (deg)": 25 * np.sin(time_s) + wander})
     table.round(3).to_csv(path, index=False)
     return path
-
-
-def blocks(language):
-    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.M | re.S)
-    return [
-        pytest.param(block, id=page.name)
-        for page in PAGES
-        for block in pattern.findall(page.read_text(encoding="utf-8"))
-    ]

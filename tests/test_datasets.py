@@ -71,14 +71,14 @@ def test_a_file_inside_an_archive(server, tmp_path):
     server.files["a.zip"] = (tmp_path / "a.zip").read_bytes()
     url = f"http://127.0.0.1:{server.server_port}/a.zip#inner.csv"
     sha256 = hashlib.sha256(b"content").hexdigest()
-    datasets.download([{"file": "x/b.csv", "url": url, "sha256": sha256, "bytes": "7"}], "")
+    datasets.download([datasets.RemoteFile("x/b.csv", url, sha256, 7)], "")
     assert (datasets.data_folder() / "x/b.csv").read_bytes() == b"content"
 
 
 def test_every_address_is_pinned_to_a_commit():
     files = datasets.read_registry(bundled("data", "registry.csv"))
     assert len(files) >= 240
-    assert all(re.match(r"https://.*/[0-9a-f]{40}/", file["url"]) for file in files)
+    assert all(re.match(r"https://.*/[0-9a-f]{40}/", file.url) for file in files)
 
 
 def test_an_unknown_data_set():

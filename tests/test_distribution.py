@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from ifc_files import write_house
-from lookwalk.runs.differences import compare_files
+from lookwalk.runs.storage.file_comparison import compare_files
 from support import ROOT, command, edit, lookwalk, manifest, run_folder, statuses
 
 UV = [sys.executable, "-m", "uv", "--system-certs"]

@@ -4,60 +4,10 @@ import re
 import numpy as np
 import pytest
 
-from lookwalk import body, gaze, head, place, tasks
-from lookwalk.body import load_marker_set
-from lookwalk.runs.runner import plan_run
-from support import PAGES, ROOT, blocks
-
-
-@pytest.mark.parametrize("code", blocks("python"))
-def test_python_examples_run(code, request, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    if "from 03_profiles" in code:
-        monkeypatch.chdir(request.getfixturevalue("smoke_run") / "03_profiles")
-    namespace = {}
-    exec(code, namespace)
-    assert len(namespace) > 1
-
-
-@pytest.mark.parametrize("text", blocks("yaml"))
-def test_study_examples_load(text, tmp_path):
-    (tmp_path / "example.yaml").write_text(text)
-    assert plan_run(tmp_path / "example.yaml", "", {}, None).study.name == "example"
-
-
-@pytest.mark.parametrize("text", blocks("yaml marker_set"))
-def test_marker_set_examples_load(text, tmp_path):
-    (tmp_path / "example.yaml").write_text(text)
-    assert "left_heel" in load_marker_set(tmp_path / "example.yaml")
-
-
-@pytest.mark.parametrize("text", blocks("yaml scenario"))
-def test_scenario_examples_are_carried_out(text, tmp_path):
-    (tmp_path / "example.yaml").write_text(text)
-    assert len(tasks.plan(**tasks.load_scenario(tmp_path / "example.yaml")).footsteps) > 2
-
-
-@pytest.mark.parametrize(
-    ("kind", "holds"),
-    [
-        ("additions", lambda file: place.load_scene("clinic", additions=file).lifts),
-        ("persona", lambda file: tasks.load_persona(file).height_m == 1.52),
-        ("rules", lambda file: len(place.check_dimensions(place.load_scene("clinic"), file)) == 4),
-    ],
-)
-def test_the_examples_for_buildings_load(kind, holds, tmp_path):
-    ((text,),) = (each.values for each in blocks(f"yaml {kind}"))
-    (tmp_path / "example.yaml").write_text(text)
-    assert holds(tmp_path / "example.yaml")
-
-
-@pytest.mark.parametrize("text", blocks("csv targets"))
-def test_the_example_of_targets_loads(text, tmp_path):
-    (tmp_path / "example.csv").write_text(text)
-    rig = gaze.build_rig(body.build_skeleton(height_m=1.75, mass_kg=75))
-    scene = gaze.sample_targets(gaze.read_targets(tmp_path / "example.csv", rig))
-    assert list(scene["position"].sel(time=2, target="visitor").values) == [3, 0, 1.6]
+from lookwalk import head
+from lookwalk.runs.configuration.run_config import configure_run, read_request
+from manual import PAGES
+from support import ROOT
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -76,7 +26,9 @@ def test_every_parameter_is_listed():
     listed = re.findall(
         r"^\| `(\w+)`", (ROOT / "docs/parameters.md").read_text(encoding="utf-8"), re.M
     )
-    assert {"seed", *listed} == set(plan_run("demo", "", {}, None).parameters), "run make notebooks"
+    assert {"seed", *listed} == set(configure_run(read_request("demo")).parameters), (
+        "run make notebooks"
+    )
 
 
 def test_the_documented_stepping_rule_is_the_librarys():

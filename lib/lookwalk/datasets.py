@@ -5,7 +5,8 @@ import os
 import sys
 import tempfile
 import zipfile
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import platformdirs
 
@@ -32,76 +33,186 @@ CREDITS = {
 }
 
 
+class RemoteFile(NamedTuple):
+    """One row of a registry.
+
+    Attributes
+    ----------
+    file
+        Its path within the data folder, which starts with its data set's name.
+    url
+        Where it is. An address of the form ``archive.zip#member`` is one file inside an archive.
+    sha256
+        The hash of its content.
+    size_bytes
+        Its size, for the progress bar.
+    """
+
+    file: str
+    url: str
+    sha256: str
+    size_bytes: int
+
+
 def data_folder() -> Path:
-    chosen = os.environ.get("LOOKWALK_DATA")
-    return user_path(chosen or platformdirs.user_cache_dir("lookwalk"), Path.cwd())
+    """Find the folder that holds the public data sets.
+
+    Returns
+    -------
+    Path
+        `LOOKWALK_DATA`, or else the user's cache folder.
+    """
+    folder = os.environ.get("LOOKWALK_DATA") or platformdirs.user_cache_dir("lookwalk")
+    return user_path(folder, Path.cwd())
 
 
 def credit(name: str) -> str:
-    """Who made a public data set, and on what terms it is shared."""
+    """Say who made a public data set, and on what terms it is shared.
+
+    Parameters
+    ----------
+    name
+        The data set, one of `CREDITS`.
+
+    Returns
+    -------
+    str
+        A line to print beside any result from it.
+
+    Examples
+    --------
+    >>> credit("classyglass")
+    'ClassyGlass Dataset, MU-Smart, CC BY 4.0'
+    """
     require_choice("The data set", name, CREDITS)
     return CREDITS[name]
 
 
 def fetch(name: str) -> Path:
-    """The folder of a public data set, after downloading any file that is missing or damaged."""
+    """Download whichever files of a public data set are missing or damaged.
+
+    Parameters
+    ----------
+    name
+        The data set, one of `CREDITS`.
+
+    Returns
+    -------
+    Path
+        Its folder.
+
+    Examples
+    --------
+    ::
+
+        recordings = fetch("classyglass")
+    """
     terms = credit(name)
-    files = read_registry(bundled("data", "registry.csv"))
-    download([file for file in files if file["file"].startswith(f"{name}/")], terms)
+    download(_files_of(name), terms)
     return data_folder() / name
 
 
 def find(name: str, stem: str) -> Path:
-    """One file of a public data set, by its name without the extension."""
-    files = [Path(each["file"]) for each in read_registry(bundled("data", "registry.csv"))]
-    own = {each.stem: each for each in files if each.parts[0] == name}
-    require_choice(f"A file of {name}", stem, own)
-    return fetch(name).parent / own[stem]
+    """Fetch a public data set, and find one file of it.
+
+    Parameters
+    ----------
+    name
+        The data set, one of `CREDITS`.
+    stem
+        The file's name, without its suffix.
+
+    Returns
+    -------
+    Path
+        The file.
+
+    Examples
+    --------
+    ::
+
+        model = find("buildings", "duplex")
+    """
+    files_by_stem = {PurePosixPath(remote.file).stem: remote.file for remote in _files_of(name)}
+    require_choice(f"A file of {name}", stem, files_by_stem)
+    fetch(name)
+    return data_folder() / files_by_stem[stem]
 
 
-def read_registry(path: Path) -> list[dict[str, str]]:
+def read_registry(path: Path) -> list[RemoteFile]:
+    """Read a list of files to download.
+
+    Parameters
+    ----------
+    path
+        A CSV file with the columns `file`, `url`, `sha256` and `bytes`.
+
+    Returns
+    -------
+    list of RemoteFile
+        Its rows.
+    """
     with path.open(encoding="utf-8", newline="") as stream:
-        return list(csv.DictReader(stream))
+        return [
+            RemoteFile(row["file"], row["url"], row["sha256"], int(row["bytes"]))
+            for row in csv.DictReader(stream)
+        ]
 
 
-def download(files: list[dict[str, str]], terms: str) -> None:
+def download(files: list[RemoteFile], terms: str) -> None:
+    """Download into the data folder those of some files that are not there intact.
+
+    Parameters
+    ----------
+    files
+        The files.
+    terms
+        Their credit and terms, which are printed before any download.
+    """
     import pooch
     from tqdm import tqdm
 
-    def is_intact(file: dict[str, str]) -> bool:
-        path = folder / file["file"]
-        return path.is_file() and pooch.file_hash(str(path)) == file["sha256"]
-
     folder = data_folder()
-    wanted = [file for file in files if not is_intact(file)]
-    if not wanted:
+
+    def is_intact(remote: RemoteFile) -> bool:
+        path = folder / remote.file
+        return path.is_file() and pooch.file_hash(str(path)) == remote.sha256
+
+    needed = [remote for remote in files if not is_intact(remote)]
+    if not needed:
         return
     print(f"Downloading {terms}, into {folder}", file=sys.stderr)
     pooch.get_logger().setLevel("WARNING")
-    total = sum(int(file["bytes"]) for file in wanted)
-    with tqdm(total=total, unit="B", unit_scale=True, mininterval=1, file=sys.stderr) as bar:
-        for file in wanted:
+    total_bytes = sum(remote.size_bytes for remote in needed)
+    with tqdm(total=total_bytes, unit="B", unit_scale=True, mininterval=1, file=sys.stderr) as bar:
+        for remote in needed:
             try:
-                _retrieve(file, folder / file["file"])
+                _retrieve(remote, folder / remote.file)
             except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
                 raise LookwalkError(
-                    f"Could not download {file['file']} from {file['url']}: {error}\n"
+                    f"Could not download {remote.file} from {remote.url}: {error}\n"
                     "Finished files are kept, so the same command resumes. With no network, "
                     "set LOOKWALK_DATA to a folder that holds the data set."
                 ) from None
-            bar.update(int(file["bytes"]))
+            bar.update(remote.size_bytes)
 
 
-def _retrieve(file: dict[str, str], target: Path) -> None:
-    """An address of the form `archive.zip#member` is one file inside an archive."""
+def _files_of(name: str) -> list[RemoteFile]:
+    """The shipped registry's rows for one data set."""
+    registry = read_registry(bundled("data", "registry.csv"))
+    return [remote for remote in registry if remote.file.startswith(f"{name}/")]
+
+
+def _retrieve(remote: RemoteFile, target: Path) -> None:
+    """Download one file, and keep it only if its hash is right."""
     import pooch
 
-    url, _, member = file["url"].partition("#")
+    url, _, member = remote.url.partition("#")
 
-    def unzipping(url: str, output: str, store: object) -> None:
+    def download_member(url: str, output: str, store: object) -> None:
         with tempfile.TemporaryFile() as archive:
             pooch.HTTPDownloader()(url, archive, store)
             Path(output).write_bytes(zipfile.ZipFile(archive).read(member))
 
-    downloader = unzipping if member else None
-    pooch.retrieve(url, file["sha256"], target.name, target.parent, downloader=downloader)
+    downloader = download_member if member else None
+    pooch.retrieve(url, remote.sha256, target.name, target.parent, downloader=downloader)

@@ -3,7 +3,6 @@ import pytest
 from scipy.spatial.transform import Rotation, Slerp
 
 from lookwalk._core import rotations
-from lookwalk._core.signals import zero_phase_lowpass
 
 A, B = Rotation.random(50, rng=1), Rotation.random(50, rng=2)
 VECTORS = np.random.default_rng(3).normal(size=(50, 3))
@@ -26,15 +25,5 @@ def test_the_algebra_is_scipys():
 
 
 @pytest.mark.parametrize("end", [A.apply(VECTORS), VECTORS, -VECTORS])
-def test_between_turns_one_direction_into_another_even_its_opposite(end):
+def test_the_shortest_arc_turns_one_direction_into_another_even_its_opposite(end):
     assert rotations.rotate(rotations.shortest_arc(VECTORS, end), VECTORS) == pytest.approx(end)
-
-
-def test_the_filter_halves_a_wave_at_its_cut_off_without_lag():
-    wave = np.sin(2 * np.pi * 6 * np.arange(1000) / 100)
-    assert zero_phase_lowpass(wave, 100, 6)[200:800] == pytest.approx(wave[200:800] / 2, abs=1e-6)
-
-
-def test_the_filter_keeps_a_falling_bodys_acceleration_to_both_ends():
-    height = -4.9 * (np.arange(80) / 100) ** 2
-    assert np.diff(zero_phase_lowpass(height, 100, 6), 2) * 1e4 == pytest.approx(-9.8, rel=0.03)

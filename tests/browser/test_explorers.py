@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from jupyterlab_driver import answer_s, control, drag, jupyterlab, run_all
-from lookwalk.runs.projects import start_project
+from lookwalk.runs.configuration.projects import start_project
 from support import ROOT, edit, write_export
 
 

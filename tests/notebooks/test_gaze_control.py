@@ -6,7 +6,7 @@ import pytest
 import xarray as xr
 
 from lookwalk import gaze
-from lookwalk.runs.runner import plan_run
+from lookwalk.runs.configuration.run_config import configure_run, read_request
 
 
 def table(run, name):
@@ -26,7 +26,7 @@ def test_only_the_shared_focus_is_both_in_range_and_never_crossed(smoke_run):
 
 
 def test_the_notebook_has_the_librarys_defaults():
-    defaults = plan_run("demo", "10", {}, None).parameters
+    defaults = configure_run(read_request("demo", "10")).parameters
     ours = {
         x.name: x.default
         for kind in (gaze.Attention, gaze.Turning, gaze.Eyes)

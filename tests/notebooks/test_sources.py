@@ -9,8 +9,8 @@ import papermill
 import pytest
 
 from lookwalk import head, tasks
-from lookwalk.runs.notebooks import load_notebooks
-from lookwalk.runs.runner import plan_run
+from lookwalk.runs.configuration.notebooks import load_notebooks
+from lookwalk.runs.configuration.run_config import configure_run, read_request
 from support import ROOT
 
 PATHS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -51,9 +51,9 @@ def test_only_public_names_are_used(path):
 @pytest.mark.parametrize("name", STEPS)
 def test_parameters_are_recorded_explained_and_visible_to_papermill(name):
     notebook = STEPS[name]
-    assert notebook.committed == {key: each.value for key, each in notebook.declared.items()}, (
-        "run make notebooks"
-    )
+    assert notebook.committed_defaults == {
+        key: each.value for key, each in notebook.declared.items()
+    }, "run make notebooks"
     assert all(each.help for each in notebook.declared.values())
     assert list(papermill.inspect_notebook(str(notebook.path))) == list(notebook.declared)
     opening = nbformat.read(notebook.path, 4).cells[0].source
@@ -73,7 +73,7 @@ def test_parameters_are_recorded_explained_and_visible_to_papermill(name):
     ],
 )
 def test_the_library_and_the_notebooks_have_the_same_defaults(kind):
-    defaults = plan_run("demo", "", {}, None).parameters
+    defaults = configure_run(read_request("demo")).parameters
     for field in fields(kind):
         assert defaults[field.name] == (
             list(field.default) if isinstance(field.default, tuple) else field.default

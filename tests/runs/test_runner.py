@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 
 from lookwalk import runs
-from lookwalk.runs import folders
 from lookwalk.runs.fingerprints import hash_files, hash_path
-from support import edit, lookwalk, manifest, run_folder, statuses, write_notebook
+from support import lookwalk, manifest, run_folder, statuses, write_notebook
 
 
 def rerun(**options):
@@ -45,77 +44,6 @@ def test_a_run_from_the_command_line(project):
     assert "&lt;i&gt;x" in (run / "report.html").read_text(encoding="utf-8")
 
 
-def test_a_step_is_reused_until_something_that_it_depends_on_changes(project):
-    first = runs.run()
-    before = hash_files(first)
-    assert rerun() == "rrr"
-    assert rerun(parameters={"factor": 3}) == "rer"
-    assert rerun(parameters={"size": 2}) == "eer"
-    assert rerun(parameters={"seed": 1}, only="03") == "e"
-    assert rerun(only="03", force=True) == "e"
-    edit(project / "notebooks/02_second.ipynb", "size * factor", "size + factor")
-    assert rerun() == "rer"
-    assert hash_files(first) == before
-
-
-@pytest.mark.parametrize("part", ["code", "packages"])
-def test_other_software_reuses_nothing(project, monkeypatch, part):
-    assert rerun(only="03") == "e"
-    now = folders.environment()
-    monkeypatch.setattr(folders, "environment", lambda: now | {part: now[part] | {"version": "9"}})
-    assert rerun(only="03") == "e"
-
-
-def test_every_file_that_a_notebook_reads_counts(project):
-    (project / "inbox").mkdir()
-    (project / "inbox/a.txt").write_text("1")
-    (project / "notebooks/mine.py").write_text("GAIN = 1")
-    cell = "import mine\n[path.read_text() for path in Path('../inbox').iterdir()]"
-    write_notebook(project, "04_reader", cells=[cell])
-    assert rerun(only="04") + rerun(only="04") == "er"
-    for name in ("inbox/a.txt", "inbox/b.txt", "notebooks/mine.py"):
-        (project / name).write_text("2")
-        assert rerun(only="04") == "e"
-    assert rerun(only="04") == "r"
-
-
-def test_a_listing_of_the_notebooks_own_folder_counts(project):
-    write_notebook(project, "04_lister", cells=["list(Path().glob('*.csv'))"])
-    assert rerun(only="04") + rerun(only="04") == "er"
-    (project / "notebooks/new.csv").touch()
-    assert rerun(only="04") == "e"
-
-
-def test_saving_a_notebook_as_jupyterlab_does_changes_nothing(project):
-    assert rerun(only="01") == "e"
-    path = project / "notebooks/01_first.ipynb"
-    edit(path, '"size": 1.0', '"size": 1')
-    edit(path, '"execution_count": null', '"execution_count": 1')
-    assert rerun(only="01") == "r"
-
-
-def test_shipped_data_is_an_input_like_any_other(smoke_run):
-    inputs = manifest(smoke_run)["steps"]["01_preprocessing"]["inputs"]
-    assert [Path(name).name for name in inputs] == ["head_table_3.csv"]
-
-
-def test_a_changed_input_reaches_the_steps_downstream(project):
-    options = {"only": "02", "parameters": {"source": "in.txt"}}
-    for text in ("one", "two"):
-        (project / "in.txt").write_text(text)
-        assert rerun(**options) == "ee"
-
-
-def test_damaged_runs_are_not_reused(project):
-    run = runs.run(only="01")
-    (run / "01_first/first.json").write_text("tampered")
-    (run.parent / "other").mkdir()
-    (run.parent / "other/manifest.json").write_text("{")
-    fresh = runs.run(only="01")
-    assert statuses(fresh) == {"01": "executed"}
-    assert json.loads((fresh / "01_first/first.json").read_text())["size"] == 1
-
-
 def test_bad_input_exits_with_2_and_no_traceback_before_any_run(project):
     result = lookwalk("run", "-p", "sise", "2")
     assert result.returncode == 2
@@ -125,6 +53,7 @@ def test_bad_input_exits_with_2_and_no_traceback_before_any_run(project):
     assert not (project / "outputs").exists()
 
 
+@pytest.mark.full
 def test_a_users_own_python3_kernel_is_not_used(project, monkeypatch):
     decoy = project / "jupyter/kernels/python3"
     decoy.mkdir(parents=True)
@@ -134,6 +63,7 @@ def test_a_users_own_python3_kernel_is_not_used(project, monkeypatch):
     assert rerun(only="03") == "e"
 
 
+@pytest.mark.full
 def test_parallel_steps_have_a_process_one_thread_and_a_connection_each(project):
     cell = (
         "import ipykernel\nlink = ipykernel.get_connection_info(unpack=True)\n"

@@ -6,6 +6,18 @@ PACKAGE = Path(__file__).parents[1]
 
 
 def bundled(*parts: str) -> Path:
-    """A shipped path: inside the package when installed from a wheel, else in the checkout."""
-    packaged = PACKAGE / "_bundled"
-    return (packaged if packaged.is_dir() else PACKAGE.parents[1]).joinpath(*parts)
+    """Find a shipped file or folder.
+
+    Parameters
+    ----------
+    *parts
+        Its path from the repository's root, such as ``"data", "personas"``.
+
+    Returns
+    -------
+    Path
+        Inside the package if that was installed from a wheel, and otherwise in the checkout.
+    """
+    in_wheel = PACKAGE / "_bundled"
+    root = in_wheel if in_wheel.is_dir() else PACKAGE.parents[1]
+    return root.joinpath(*parts)

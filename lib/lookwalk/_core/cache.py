@@ -1,4 +1,4 @@
-"""Where lookwalk keeps what it can make again."""
+"""Where lookwalk keeps what it can compute again."""
 
 import os
 from pathlib import Path
@@ -6,19 +6,30 @@ from pathlib import Path
 import platformdirs
 
 
-def cache_folder(kind: str) -> Path:
-    """The folder for one kind of cached result, apart from every downloaded data set.
-
-    Parameters
-    ----------
-    kind
-        What is cached, such as "kernels" or "meshes".
+def cache_root() -> Path:
+    """Find the folder that holds every cache, and no download.
 
     Returns
     -------
     Path
-        A folder under `LOOKWALK_CACHE`, or else in the user's cache. It may not exist yet.
+        `LOOKWALK_CACHE`, or else `computed` in the user's cache folder. By default the public
+        data sets lie beside it, each under its own name.
     """
-    # Downloads go into the user's cache too, each under its data set's name.
     default = platformdirs.user_cache_path("lookwalk") / "computed"
-    return Path(os.environ.get("LOOKWALK_CACHE") or default).expanduser() / kind
+    return Path(os.environ.get("LOOKWALK_CACHE") or default).expanduser().absolute()
+
+
+def cache_folder(kind: str) -> Path:
+    """Find the folder for one kind of cached result.
+
+    Parameters
+    ----------
+    kind
+        What is cached: "kernels" or "meshes".
+
+    Returns
+    -------
+    Path
+        A folder in `cache_root`, which may not exist yet.
+    """
+    return cache_root() / kind

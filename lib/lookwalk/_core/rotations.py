@@ -1,4 +1,7 @@
-"""Arrays of scalar-last quaternions, with any leading shape."""
+"""Arrays of vectors and of scalar-last quaternions, whose leading shapes broadcast.
+
+SciPy's `Rotation` does the same, but several times more slowly at the sizes used here.
+"""
 
 import numpy as np
 
@@ -7,21 +10,68 @@ X, Y, Z = np.eye(3)
 
 
 def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Take dot products along the last axis.
+
+    Parameters
+    ----------
+    a, b
+        Shape (..., n).
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (...).
+    """
     return np.einsum("...i,...i->...", a, b)
 
 
 def norm(vectors: np.ndarray) -> np.ndarray:
+    """Give the lengths of vectors.
+
+    Parameters
+    ----------
+    vectors
+        Shape (..., n).
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (...).
+    """
     return np.sqrt(dot(vectors, vectors))
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
-    """Vectors of length one. A zero vector stays zero."""
+    """Scale vectors to length one. A zero vector stays zero.
+
+    Parameters
+    ----------
+    vectors
+        Shape (..., n).
+
+    Returns
+    -------
+    numpy.ndarray
+        Of the same shape.
+    """
     return vectors / np.maximum(norm(vectors), 1e-300)[..., None]
 
 
 def multiply(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """The rotation b followed by a."""
-    (ax, ay, az, aw), (bx, by, bz, bw) = np.moveaxis(a, -1, 0), np.moveaxis(b, -1, 0)
+    """Compose rotations, by the Hamilton product.
+
+    Parameters
+    ----------
+    a, b
+        Unit quaternions, shape (..., 4).
+
+    Returns
+    -------
+    numpy.ndarray
+        The rotation `b` followed by `a`.
+    """
+    ax, ay, az, aw = np.moveaxis(a, -1, 0)
+    bx, by, bz, bw = np.moveaxis(b, -1, 0)
     parts = [
         aw * bx + ax * bw + ay * bz - az * by,
         aw * by - ax * bz + ay * bw + az * bx,
@@ -32,52 +82,165 @@ def multiply(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def invert(rotation: np.ndarray) -> np.ndarray:
+    """Invert rotations.
+
+    Parameters
+    ----------
+    rotation
+        Unit quaternions, shape (..., 4).
+
+    Returns
+    -------
+    numpy.ndarray
+        Their conjugates.
+    """
     return rotation * [-1, -1, -1, 1]
 
 
 def rotate(rotation: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """
-    >>> rotate(from_rotvec(Z * np.pi / 2), X).round(12).tolist()
+    """Rotate vectors.
+
+    Parameters
+    ----------
+    rotation
+        Unit quaternions, shape (..., 4).
+    vectors
+        Shape (..., 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (..., 3).
+
+    Examples
+    --------
+    >>> rotate(from_axis_angle(Z, np.pi / 2), X).round(12).tolist()
     [0.0, 1.0, 0.0]
     """
-    (x, y, z, w), (a, b, c) = np.moveaxis(rotation, -1, 0), np.moveaxis(vectors, -1, 0)
-    p, q, r = 2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)
-    parts = [a + w * p + y * r - z * q, b + w * q + z * p - x * r, c + w * r + x * q - y * p]
+    qx, qy, qz, qw = np.moveaxis(rotation, -1, 0)
+    vx, vy, vz = np.moveaxis(vectors, -1, 0)
+    # v + qw t + cross(q, t), where t = 2 cross(q, v). Written out, since np.cross is slow.
+    tx = 2 * (qy * vz - qz * vy)
+    ty = 2 * (qz * vx - qx * vz)
+    tz = 2 * (qx * vy - qy * vx)
+    parts = [
+        vx + qw * tx + qy * tz - qz * ty,
+        vy + qw * ty + qz * tx - qx * tz,
+        vz + qw * tz + qx * ty - qy * tx,
+    ]
     return np.stack(parts, axis=-1)
 
 
 def from_rotvec(vectors: np.ndarray) -> np.ndarray:
-    """From axis times angle, in radians."""
-    half = norm(vectors)[..., None] / 2
-    return np.concatenate([vectors * np.sinc(half / np.pi) / 2, np.cos(half)], axis=-1)
+    """Make rotations from rotation vectors: the exponential map.
+
+    Parameters
+    ----------
+    vectors
+        Axis times angle, in radians, shape (..., 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        Unit quaternions, shape (..., 4).
+    """
+    half_angle = norm(vectors)[..., None] / 2
+    # sinc gives sin(angle) / angle with no division by zero.
+    imaginary = vectors * np.sinc(half_angle / np.pi) / 2
+    return np.concatenate([imaginary, np.cos(half_angle)], axis=-1)
 
 
 def to_rotvec(rotation: np.ndarray) -> np.ndarray:
-    """Axis times angle, the shorter way round."""
-    axis, real = rotation[..., :3], rotation[..., 3]
-    half = np.arctan2(norm(axis), np.abs(real))
-    return axis * (np.copysign(2, real) / np.sinc(half / np.pi))[..., None]
+    """Give rotation vectors, the shorter way round: the logarithmic map.
+
+    Parameters
+    ----------
+    rotation
+        Unit quaternions, shape (..., 4).
+
+    Returns
+    -------
+    numpy.ndarray
+        Axis times angle, in radians, shape (..., 3).
+    """
+    imaginary, real = rotation[..., :3], rotation[..., 3]
+    half_angle = np.arctan2(norm(imaginary), np.abs(real))
+    scale = np.copysign(2, real) / np.sinc(half_angle / np.pi)
+    return imaginary * scale[..., None]
 
 
 def from_axis_angle(axis: np.ndarray, angle_rad: np.ndarray | float) -> np.ndarray:
+    """Make rotations about an axis, by the right-hand rule.
+
+    Parameters
+    ----------
+    axis
+        Unit vectors, shape (..., 3).
+    angle_rad
+        Angles in radians, shape (...).
+
+    Returns
+    -------
+    numpy.ndarray
+        Unit quaternions, shape (..., 4).
+    """
     return from_rotvec(np.asarray(angle_rad)[..., None] * axis)
 
 
 def slerp(start: np.ndarray, end: np.ndarray, share: np.ndarray | float) -> np.ndarray:
+    """Interpolate between rotations at a constant angular speed.
+
+    Parameters
+    ----------
+    start, end
+        Unit quaternions, shape (..., 4).
+    share
+        0 at `start` and 1 at `end`, shape (...).
+
+    Returns
+    -------
+    numpy.ndarray
+        Unit quaternions, shape (..., 4).
+    """
     turn = to_rotvec(multiply(end, invert(start)))
     return multiply(from_rotvec(turn * np.asarray(share)[..., None]), start)
 
 
 def shortest_arc(start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """The least rotation that turns one direction into another."""
+    """Find the least rotation that turns one direction into another.
+
+    Parameters
+    ----------
+    start, end
+        Vectors of any length, shape (..., 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        Unit quaternions, shape (..., 4).
+    """
     start, end = np.broadcast_arrays(unit(start), unit(end))
-    axis, real = np.cross(start, end), 1 + dot(start, end)[..., None]
+    imaginary = np.cross(start, end)
+    real = 1 + dot(start, end)[..., None]
     # Between opposites, half a turn about any perpendicular is as short as another.
     perpendicular = np.cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)])
-    return unit(np.concatenate([np.where(real < 1e-14, perpendicular, axis), real], axis=-1))
+    imaginary = np.where(real < 1e-14, perpendicular, imaginary)
+    return unit(np.concatenate([imaginary, real], axis=-1))
 
 
 def from_matrix(matrices: np.ndarray) -> np.ndarray:
+    """Make rotations from rotation matrices.
+
+    Parameters
+    ----------
+    matrices
+        Shape (..., 3, 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        Unit quaternions, shape (..., 4).
+    """
     from scipy.spatial.transform import Rotation
 
     flat = Rotation.from_matrix(matrices.reshape(-1, 3, 3)).as_quat()
@@ -85,23 +248,70 @@ def from_matrix(matrices: np.ndarray) -> np.ndarray:
 
 
 def from_axes(*, left: np.ndarray, up: np.ndarray) -> np.ndarray:
-    """The frame whose Z is exactly `up`, and whose Y is as near to `left` as that allows."""
+    """Make the orientation of a frame from two of its axes.
+
+    Parameters
+    ----------
+    left
+        Its Y is as near to this as `up` allows. Shape (..., 3).
+    up
+        Its Z is exactly along this. Shape (..., 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        Unit quaternions, shape (..., 4).
+    """
     up, left = np.broadcast_arrays(unit(up), left)
     forward = unit(np.cross(left, up))
     return from_matrix(np.stack([forward, np.cross(up, forward), up], axis=-1))
 
 
 def without_sign_flips(rotation: np.ndarray) -> np.ndarray:
-    """The same rotations, with no flip of sign along the first axis."""
+    """Choose between ``q`` and ``-q`` so that a sequence can be filtered or interpolated.
+
+    Parameters
+    ----------
+    rotation
+        Unit quaternions, shape (samples, ..., 4).
+
+    Returns
+    -------
+    numpy.ndarray
+        The same rotations, each on the side of the one before.
+    """
     flips = np.where(dot(rotation[1:], rotation[:-1]) < 0, -1.0, 1.0).cumprod(axis=0)
     return np.concatenate([rotation[:1], rotation[1:] * flips[..., None]])
 
 
 def heading(rotation: np.ndarray) -> np.ndarray:
-    """The yaw in radians, taken from the frame's left, which stays level when it bends forward."""
+    """Give a frame's yaw, from its left axis, which stays level when it bends forward.
+
+    Parameters
+    ----------
+    rotation
+        Unit quaternions, shape (..., 4).
+
+    Returns
+    -------
+    numpy.ndarray
+        Radians to the left of X, shape (...).
+    """
     left = rotate(rotation, Y)
     return np.arctan2(-left[..., 0], left[..., 1])
 
 
 def angle_between(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Give the angle between vectors, accurately even near 0 and pi.
+
+    Parameters
+    ----------
+    a, b
+        Vectors of any length, shape (..., 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        Radians, shape (...).
+    """
     return np.arctan2(norm(np.cross(a, b)), dot(a, b))

@@ -7,6 +7,20 @@ import numpy as np
 
 
 def named_generator(seed: int, *names: object) -> np.random.Generator:
-    """A stream that depends on the seed and the names alone, not on what was drawn before."""
+    """Make a random stream that does not depend on what any other has drawn.
+
+    Parameters
+    ----------
+    seed
+        The run's seed.
+    *names
+        What the stream is for, such as a participant and an action. Each counts as its text.
+
+    Returns
+    -------
+    numpy.random.Generator
+        The same stream for the same seed and names.
+    """
     label = json.dumps([int(seed), *map(str, names)]).encode()
-    return np.random.default_rng(int.from_bytes(hashlib.sha256(label).digest()[:16], "big"))
+    entropy = int.from_bytes(hashlib.sha256(label).digest()[:16], "big")
+    return np.random.default_rng(entropy)

@@ -1,63 +1,153 @@
-"""Small tools for signals on a time axis, which is always the first."""
+"""Easing curves, interpolation and smoothing of signals whose first axis is time."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+BUTTERWORTH_ORDER = 2
+# Both in periods of the cut-off frequency: how far each end of a signal is continued, and how much
+# of the signal the parabola that continues it is fitted to.
+PADDING_PERIODS = 2
+FITTED_PERIODS = 0.75
+MIN_FITTED_SAMPLES = 4
 
-def smoothstep(share: ArrayLike) -> np.ndarray:
-    """From 0 to 1 with no slope at either end, and constant beyond them."""
-    x = np.clip(share, 0, 1)
-    return x * x * (3 - 2 * x)
+
+def smoothstep(progress: ArrayLike) -> np.ndarray:
+    """Rise from 0 to 1 along the cubic that has no slope at either end.
+
+    Parameters
+    ----------
+    progress
+        From 0 to 1. Values beyond are clipped.
+
+    Returns
+    -------
+    numpy.ndarray
+        ``3 t**2 - 2 t**3``.
+    """
+    t = np.clip(progress, 0, 1)
+    return t * t * (3 - 2 * t)
 
 
-def minimum_jerk(share: ArrayLike) -> np.ndarray:
-    """From 0 to 1 with the least jerk, so with no slope or curvature at either end."""
-    x = np.clip(share, 0, 1)
-    return x**3 * (10 - 15 * x + 6 * x * x)
+def minimum_jerk(progress: ArrayLike) -> np.ndarray:
+    """Rise from 0 to 1 with the least jerk, and so with no slope or curvature at either end.
+
+    Parameters
+    ----------
+    progress
+        From 0 to 1. Values beyond are clipped.
+
+    Returns
+    -------
+    numpy.ndarray
+        ``10 t**3 - 15 t**4 + 6 t**5``.
+    """
+    t = np.clip(progress, 0, 1)
+    return t**3 * (10 - 15 * t + 6 * t * t)
 
 
 def true_runs(flags: np.ndarray) -> np.ndarray:
-    """The start and the stop of each unbroken run of true values.
+    """Find each unbroken run of true values.
 
+    Parameters
+    ----------
+    flags
+        Booleans, shape (samples,).
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (runs, 2): each run's first index, and the index after its last.
+
+    Examples
+    --------
     >>> true_runs(np.array([1, 1, 0, 1], bool)).tolist()
     [[0, 2], [3, 4]]
     """
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    edges = np.diff(flags, prepend=False, append=False)
+    return np.flatnonzero(edges).reshape(-1, 2)
 
 
-def interpolate(wanted: np.ndarray, known: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Linear interpolation that holds the end values."""
-    columns = [np.interp(wanted, known, column) for column in values.reshape(len(known), -1).T]
-    return np.stack(columns, axis=-1).reshape(len(wanted), *values.shape[1:])
+def interpolate(new_times: np.ndarray, times: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Interpolate linearly along the first axis, and hold the end values beyond it.
+
+    Parameters
+    ----------
+    new_times
+        Where values are wanted, shape (new samples,).
+    times
+        Where they are known, increasing, shape (samples,). Distances serve as well as times.
+    values
+        Shape (samples, ...).
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (new samples, ...).
+    """
+    channels = values.reshape(len(times), -1).T
+    resampled = [np.interp(new_times, times, channel) for channel in channels]
+    return np.stack(resampled, axis=-1).reshape(len(new_times), *values.shape[1:])
 
 
-def gaussian_smooth(values: np.ndarray, seconds: float, *, step_s: float) -> np.ndarray:
-    """A Gaussian average of this standard deviation, which holds the end values."""
+def gaussian_smooth(values: np.ndarray, sigma_s: float, *, step_s: float) -> np.ndarray:
+    """Smooth with a Gaussian kernel, as if the end values went on for ever.
+
+    Parameters
+    ----------
+    values
+        Shape (samples, ...).
+    sigma_s
+        The kernel's standard deviation, in seconds.
+    step_s
+        The time between samples, in seconds.
+
+    Returns
+    -------
+    numpy.ndarray
+        Of the same shape.
+    """
     from scipy.ndimage import gaussian_filter1d
 
-    return gaussian_filter1d(values, seconds / step_s, axis=0, mode="nearest")
+    return gaussian_filter1d(values, sigma_s / step_s, axis=0, mode="nearest")
 
 
 def zero_phase_lowpass(values: np.ndarray, rate_hz: float, cutoff_hz: float) -> np.ndarray:
-    """A second-order Butterworth filter, forward and back, which halves a wave at the cut-off."""
+    """Apply a second-order Butterworth low-pass filter forward and backward, so with no lag.
+
+    Parameters
+    ----------
+    values
+        Shape (samples, ...).
+    rate_hz
+        The sampling rate.
+    cutoff_hz
+        The frequency whose amplitude the two passes halve.
+
+    Returns
+    -------
+    numpy.ndarray
+        Of the same shape.
+    """
     from scipy import signal
 
-    sections = signal.butter(2, cutoff_hz, fs=rate_hz, output="sos")
-    reach = min(len(values) - 1, round(2 * rate_hz / cutoff_hz))
-    fitted = max(4, round(0.75 * rate_hz / cutoff_hz))
-    before, after = (_extend(each, reach, fitted) for each in (values, values[::-1]))
-    padded = np.concatenate([before[::-1], values, after])
-    return signal.sosfiltfilt(sections, padded, axis=0, padlen=0)[reach : reach + len(values)]
+    sections = signal.butter(BUTTERWORTH_ORDER, cutoff_hz, fs=rate_hz, output="sos")
+    padding = min(len(values) - 1, round(PADDING_PERIODS * rate_hz / cutoff_hz))
+    fitted = max(MIN_FITTED_SAMPLES, round(FITTED_PERIODS * rate_hz / cutoff_hz))
+    before = _extrapolate_backwards(values, padding, fitted)[::-1]
+    after = _extrapolate_backwards(values[::-1], padding, fitted)
+    padded = np.concatenate([before, values, after])
+    filtered = signal.sosfiltfilt(sections, padded, axis=0, padlen=0)
+    return filtered[padding : padding + len(values)]
 
 
-def _extend(values: np.ndarray, reach: int, fitted: int) -> np.ndarray:
-    """Continue backwards from the first sample, keeping value, slope and curvature.
+def _extrapolate_backwards(values: np.ndarray, count: int, fitted: int) -> np.ndarray:
+    """Samples before the first, nearest first, that keep its value, slope and curvature.
 
     The usual point reflection reverses curvature, which would force every acceleration to zero at
-    both ends of a trial.
+    both ends of a trial. Adding twice the quadratic term of a fitted parabola restores it.
     """
-    near = values[:fitted].reshape(len(values[:fitted]), -1)
-    start, _, bend = np.polynomial.polynomial.polyfit(np.arange(len(near)), near, 2)
-    steps = np.arange(1, reach + 1)[:, None]
-    mirrored = values[1 : reach + 1].reshape(reach, -1)
-    return (2 * start - mirrored + 2 * bend * steps**2).reshape(reach, *values.shape[1:])
+    opening = values[:fitted].reshape(len(values[:fitted]), -1)
+    intercept, _, quadratic = np.polynomial.polynomial.polyfit(np.arange(len(opening)), opening, 2)
+    lags = np.arange(1, count + 1)[:, None]
+    reflected = 2 * intercept - values[1 : count + 1].reshape(count, -1)
+    return (reflected + 2 * quadratic * lags**2).reshape(count, *values.shape[1:])

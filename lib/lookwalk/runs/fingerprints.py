@@ -1,4 +1,4 @@
-"""Hashes of everything that a result depends on."""
+"""Hashes and versions of everything that a result depends on."""
 
 import hashlib
 import json
@@ -11,21 +11,47 @@ from typing import Any
 from lookwalk import __version__
 from lookwalk._core.bundled import PACKAGE
 
-MISSING = "missing"
+MISSING = "missing"  # in place of the hash of a file that cannot be read
+# Shipped data is hashed only where a step reads it.
+UNHASHED_FOLDERS = ("__pycache__", "_bundled")
+# The keys `code`, `python` and `packages`, as a manifest holds them.
+Software = dict[str, Any]
 
 
-def digest(content: object) -> str:
+def hash_json(content: object) -> str:
+    """Hash anything that JSON can hold, whatever the order of its keys.
+
+    Parameters
+    ----------
+    content
+        Numbers, text, and lists and dictionaries of them.
+
+    Returns
+    -------
+    str
+        A SHA-256 in hexadecimal.
+    """
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def hash_path(path: Path) -> str:
-    """The SHA-256 of a file's bytes, or of the names in a folder."""
+    """Hash a file's bytes, or the names in a folder.
+
+    Parameters
+    ----------
+    path
+        The file or folder.
+
+    Returns
+    -------
+    str
+        A SHA-256 in hexadecimal, or `MISSING`.
+    """
     try:
         if path.is_dir():
-            names = (each.name for each in path.iterdir())
-            return digest(
-                sorted(name for name in names if not name.startswith((".", "__pycache__")))
-            )
+            names = (entry.name for entry in path.iterdir())
+            visible = (name for name in names if not name.startswith((".", "__pycache__")))
+            return hash_json(sorted(visible))
         if not path.is_file():
             return MISSING
         with path.open("rb") as stream:
@@ -35,50 +61,84 @@ def hash_path(path: Path) -> str:
 
 
 def hash_files(folder: Path) -> dict[str, str]:
-    """The hash of each file below a folder, by relative name."""
-    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return {
-        name.as_posix(): hash_path(folder / name)
-        for name in names
-        if not any(
-            part.startswith(".") or part in ("__pycache__", "_bundled") for part in name.parts
-        )
-    }
+    """Hash each file below a folder, apart from hidden ones.
+
+    Parameters
+    ----------
+    folder
+        The folder.
+
+    Returns
+    -------
+    dict
+        Each file's SHA-256, by its relative path with forward slashes.
+    """
+    hashes = {}
+    for path in sorted(folder.rglob("*")):
+        relative = path.relative_to(folder)
+        is_hidden = any(part.startswith(".") or part in UNHASHED_FOLDERS for part in relative.parts)
+        if path.is_file() and not is_hidden:
+            hashes[relative.as_posix()] = hash_path(path)
+    return hashes
 
 
-def environment() -> dict[str, Any]:
-    """The versions of the code and of every installed package."""
+def installed_software() -> Software:
+    """Describe the software that is running.
+
+    Returns
+    -------
+    dict
+        lookwalk's version and a hash of its source, and the versions of Python and every package.
+    """
     packages: dict[str, str] = {}
-    for each in metadata.distributions():
-        about = each.metadata
-        packages.setdefault(str(about["Name"]).lower().replace("_", "-"), about["Version"])
+    for distribution in metadata.distributions():
+        fields = distribution.metadata
+        name = str(fields["Name"]).lower().replace("_", "-")
+        # The first on the path is the one that gets imported.
+        packages.setdefault(name, fields["Version"])
     return {
-        "code": {
-            "version": __version__,
-            "library_sha256": digest(hash_files(PACKAGE)),
-        },
+        "code": {"version": __version__, "library_sha256": hash_json(hash_files(PACKAGE))},
         "python": platform.python_version(),
         "packages": dict(sorted(packages.items())),
     }
 
 
 def software_differences(
-    one: dict[str, Any], other: dict[str, Any], *, required_only: bool = False
+    first: Software, second: Software, *, required_only: bool = False
 ) -> list[str]:
-    """How two results of `environment` differ; if asked, only in what lookwalk itself requires."""
+    """List how two sets of software differ.
 
-    def versions(software: dict[str, Any]) -> dict[str, str]:
-        code = software["code"]
-        library = f"{code['version']} with source {code['library_sha256'][:8]}"
-        return software["packages"] | {"lookwalk": library, "python": software["python"]}
+    Parameters
+    ----------
+    first, second
+        Results of `installed_software`, or manifests.
+    required_only
+        Compare only Python, lookwalk and the packages that it requires.
 
-    before, after = versions(one), versions(other)
+    Returns
+    -------
+    list of str
+        A line for each package, as in "numpy: 2.2.0, then 2.3.1".
+    """
+    before, after = _versions(first), _versions(second)
     names = before.keys() | after.keys()
     if required_only:
-        requirements = [each for each in metadata.requires("lookwalk") or [] if "extra" not in each]
-        names &= {"lookwalk", "python", *(re.split(r"[^\w-]", each)[0] for each in requirements)}
+        names &= {"lookwalk", "python", *_required_packages()}
     return [
         f"{name}: {before.get(name, 'absent')}, then {after.get(name, 'absent')}"
         for name in sorted(names)
         if before.get(name) != after.get(name)
     ]
+
+
+def _versions(software: Software) -> dict[str, str]:
+    """One version for each name, with Python and lookwalk among the packages."""
+    code = software["code"]
+    library = f"{code['version']} with source {code['library_sha256'][:8]}"
+    return software["packages"] | {"lookwalk": library, "python": software["python"]}
+
+
+def _required_packages() -> list[str]:
+    """The names of lookwalk's dependencies, without those of its extras."""
+    requirements = metadata.requires("lookwalk") or []
+    return [re.split(r"[^\w-]", line)[0] for line in requirements if "extra" not in line]

@@ -1,20 +1,28 @@
 """One run: its steps, its report and, if every step succeeds, `latest`."""
 
-import sys
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from lookwalk._core.bundled import bundled
-from lookwalk._io import write_json
 from lookwalk.errors import InputError, LookwalkError, warn
-from lookwalk.runs.folders import DONE, MANIFEST, mark_latest, start_run
-from lookwalk.runs.plans import Plan, make_plan, read_request
-from lookwalk.runs.report import write_report
-from lookwalk.runs.schedule import Record, Task, local_workers, work_through
-from lookwalk.runs.step import read_contents
+from lookwalk.runs.configuration.run_config import RunConfig, configure_run, read_request
+from lookwalk.runs.execution.scheduler import (
+    Task,
+    describe_outcome,
+    local_workers,
+    print_progress,
+    run_tasks,
+)
+from lookwalk.runs.storage.report import write_report
+from lookwalk.runs.storage.result_files import read_contents
+from lookwalk.runs.storage.run_folder import (
+    Manifest,
+    RunKind,
+    has_succeeded,
+    mark_latest,
+    recorded_run,
+)
 
 
 def run(
@@ -26,85 +34,138 @@ def run(
     jobs: int | None = None,
     force: bool = False,
 ) -> Path:
-    """What `lookwalk run` does. Gives the run folder."""
-    plan = plan_run(study, only, parameters or {}, out)
-    if plan.study.grid:
-        warn(f"The grid in {plan.study.source} is ignored here: lookwalk sweep runs it.")
-    folder = run_plan(plan, jobs=jobs, force=force)
+    """Run the notebooks into a new run folder, as `lookwalk run` does.
+
+    Parameters
+    ----------
+    study
+        "demo", "public", "smoke", or a study file.
+    only
+        The steps to run, as in "01-04,09", with those that they build on. Empty for all.
+    parameters
+        Values that take precedence over the study's, by name.
+    out
+        Where run folders go; `outputs/` by default.
+    jobs
+        How many notebooks run at once; by default one a core, up to four.
+    force
+        Reuse nothing from earlier runs.
+
+    Returns
+    -------
+    Path
+        The run's folder, which holds `report.html`.
+
+    Raises
+    ------
+    InputError
+        If a parameter or an input file cannot be used.
+    LookwalkError
+        If a step fails for any other reason.
+
+    Examples
+    --------
+    ::
+
+        folder = run("smoke", only="01-03", parameters={"seed": 1})
+    """
+    config = configure_run(read_request(study, only, parameters, out))
+    if config.study.grid:
+        warn(f"The grid in {config.study.source} is ignored here: lookwalk sweep runs it.")
+    folder = execute_run(config, RunKind.RUN, jobs=jobs, force=force)
     mark_latest(folder)
     return folder
 
 
-def plan_run(
-    study: str | Path, only: str, parameters: Mapping[str, Any], out: str | Path | None
-) -> Plan:
-    return make_plan(read_request(study, only, parameters, out))
+def execute_run(config: RunConfig, kind: RunKind, *, jobs: int | None, force: bool) -> Path:
+    """Run every step of a configuration, and write the report.
 
+    Parameters
+    ----------
+    config
+        The steps and their parameters.
+    kind
+        What the manifest calls this run.
+    jobs
+        How many notebooks run at once; None for the default.
+    force
+        Reuse nothing from earlier runs.
 
-def run_plan(plan: Plan, *, jobs: int | None, force: bool, kind: str = "run") -> Path:
-    with recorded_run(plan, kind) as (folder, manifest):
-        progress(f"Running {describe(plan)}")
-        _run_steps(plan, list(plan.notebooks), folder, manifest, jobs, force)
+    Returns
+    -------
+    Path
+        The run's folder.
+    """
+    with recorded_run(config, kind) as (folder, manifest):
+        print_progress(f"Running {describe_config(config)}")
+        _run_steps(config, list(config.notebooks), folder, manifest, jobs=jobs, force=force)
         write_report(folder, manifest)
     return folder
 
 
-def describe(plan: Plan) -> str:
-    home = next(iter(plan.notebooks.values())).path.parent
-    steps = ", ".join(name[:2] for name in plan.notebooks)
-    own = "" if home == bundled("notebooks") else f", with the notebooks in {home}"
-    return f"{steps} of {plan.study.name}{own}"
+def run_upstream(config: RunConfig, step: str) -> Path:
+    """Run or reuse the steps before a notebook that is itself being run by other means.
 
+    Parameters
+    ----------
+    config
+        The steps and their parameters.
+    step
+        The notebook's name.
 
-def run_upstream(plan: Plan, step: str) -> Path:
-    """A run folder with the upstream steps of a notebook that is being run by other means."""
-    with recorded_run(plan, "notebook") as (folder, manifest):
-        _run_steps(plan, plan.upstream(step), folder, manifest, None, False)
+    Returns
+    -------
+    Path
+        A new run folder, with an empty folder in it for that step.
+    """
+    with recorded_run(config, RunKind.NOTEBOOK) as (folder, manifest):
+        _run_steps(config, config.upstream(step), folder, manifest, jobs=None, force=False)
         (folder / step).mkdir()
     return folder
 
 
-@contextmanager
-def recorded_run(plan: Plan, kind: str) -> Iterator[tuple[Path, Record]]:
-    """A new run folder, whose manifest ends up saying how the block ended."""
-    started = time.monotonic()
-    folder, manifest = start_run(plan, kind)
-    status = "failed"
-    try:
-        yield folder, manifest
-        is_whole = all(record["status"] in DONE for record in manifest["steps"].values())
-        status = "finished" if is_whole else "failed"
-    except KeyboardInterrupt:
-        status = "interrupted"
-        raise
-    finally:
-        manifest["steps"] = dict(sorted(manifest["steps"].items()))
-        manifest |= {"status": status, "seconds": round(time.monotonic() - started, 2)}
-        write_json(folder / MANIFEST, manifest)
+def describe_config(config: RunConfig) -> str:
+    """Say what is about to run.
+
+    Parameters
+    ----------
+    config
+        The steps and their parameters.
+
+    Returns
+    -------
+    str
+        As in "01, 02 of demo", and where the notebooks are if they are the user's.
+    """
+    numbers = ", ".join(step[:2] for step in config.notebooks)
+    description = f"{numbers} of {config.study.name}"
+    folder = next(iter(config.notebooks.values())).path.parent
+    if folder != bundled("notebooks"):
+        description += f", with the notebooks in {folder}"
+    return description
 
 
 def _run_steps(
-    plan: Plan, steps: list[str], run: Path, manifest: Record, jobs: int | None, force: bool
+    config: RunConfig,
+    steps: list[str],
+    folder: Path,
+    manifest: Manifest,
+    *,
+    jobs: int | None,
+    force: bool,
 ) -> None:
-    tasks = {step: Task(plan, step, tuple(plan.upstream(step))) for step in steps}
+    """Run steps with a line of progress for each, and stop at the first that fails."""
+    tasks = {step: Task(config, step, tuple(config.upstream(step))) for step in steps}
     with local_workers(jobs) as submit:
-        for step, record in work_through(tasks, run, manifest, submit, force=force):
-            progress(f"[{len(manifest['steps'])}/{len(tasks)}] {step}: {outcome(record)}")
-            if record["status"] not in DONE:
-                if record.get("bad_input"):
-                    raise InputError(record["error"])
+        for step, record in run_tasks(tasks, folder, manifest, submit, force=force):
+            count = f"[{len(manifest['steps'])}/{len(tasks)}]"
+            print_progress(f"{count} {step}: {describe_outcome(record)}")
+            if record.get("bad_input"):
+                raise InputError(record["error"])
+            if not has_succeeded(record):
                 raise LookwalkError(
-                    f"{step} failed. {record['error']}\nIts notebook is in {run / step}"
+                    f"{step} failed. {record['error']}\nIts notebook is in {folder / step}"
                 )
-            for item in read_contents(run / step)["items"]:
+            for item in read_contents(folder / step)["items"]:
                 if item["kind"] == "warning":
-                    progress(f"Warning: {item['name']}")
-
-
-def outcome(record: Record) -> str:
-    is_timed = record["status"] == "executed"
-    return f"executed in {record['seconds']:.0f} s" if is_timed else record["status"]
-
-
-def progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+                    print_progress(f"Warning: {item['name']}")

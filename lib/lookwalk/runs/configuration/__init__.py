@@ -1,0 +1,1 @@
+"""What is to be run: the notebooks, their parameters, and the study that sets them."""

@@ -1,0 +1,1 @@
+"""Run a grid of parameter values, and gather its results into tidy tables."""

@@ -1,0 +1,134 @@
+"""Programs and files that follow the docs work, whether today's or the last release's."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from lookwalk import body, gaze, place, tasks
+from lookwalk.runs.configuration.run_config import configure_run, read_request
+from manual import code_blocks
+from support import ROOT
+
+
+def each_block(language):
+    blocks = code_blocks(language)
+    return pytest.mark.parametrize("text", blocks, ids=blocks.values())
+
+
+def saved(text, folder, name="example.yaml"):
+    (folder / name).write_text(text, encoding="utf-8")
+    return folder / name
+
+
+def check_squats(knee, **_):
+    assert knee["contact"].max() > 2 * knee["net"].max() > 0
+
+
+def check_verdict(verdict, **_):
+    assert (verdict.verdict, verdict.element) == ("unreachable", "toilet_door")
+
+
+def check_explorer(draw, **_):
+    assert list(draw(3)[0].axes[0].lines[0].get_ydata()) == [0, 3]
+
+
+def check_gaze_crowd(look, **_):
+    assert len(look.rotation) == 100
+    assert np.mean(look.target == 0) > 0.5, "most attend to the speaker"
+
+
+def check_head_crowd(yaw_deg, **_):
+    assert yaw_deg.shape == (100,)
+    assert 1 < yaw_deg.std() < 90
+
+
+def check_recording(cohort, **_):
+    assert np.ptp(cohort["yaw"].values) == pytest.approx(40, abs=0.5)
+
+
+def check_walk(plan, **_):
+    pelvis = plan.motion["position"].sel(segment="pelvis")
+    assert pelvis.values[-1, :2] == pytest.approx([5, 3], abs=0.15)
+
+
+def check_nod(plan, **_):
+    flexion_deg = body.joint_angles(plan.motion)["flexion"]
+    assert "nod" in set(plan.gaits["gait"])
+    assert np.ptp(flexion_deg.values, axis=0).max() == pytest.approx(np.degrees(0.3), abs=0.5)
+
+
+def check_visit(everyone, **_):
+    assert len(everyone) > 1
+    assert Path("visit.glb").read_bytes().startswith(b"glTF")
+
+
+# Each example has one of these texts in it, and its variables must pass that check.
+CHECKS = {
+    "body.knee_contact(": check_squats,
+    "tasks.assess(": check_verdict,
+    "views.explore(": check_explorer,
+    "gaze.step_gaze(": check_gaze_crowd,
+    "head.step_lifelike(": check_head_crowd,
+    "head.step_crowd(": check_head_crowd,
+    "head.make_recording(": check_recording,
+    "tasks.measure_loads(": check_walk,
+    "tasks.STEPS[": check_nod,
+    "views.write_glb(": check_visit,
+}
+
+
+@each_block("python")
+def test_a_python_example_gives_what_it_shows(text, monkeypatch, tmp_path):
+    (check,) = [check for marker, check in CHECKS.items() if marker in text]
+    shutil.copy(ROOT / "tests/promises/stored/profiles.json", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    steps_before = dict(tasks.STEPS)
+    variables = {}
+    try:
+        exec(text, variables)
+    finally:
+        tasks.STEPS.clear()
+        tasks.STEPS.update(steps_before)
+    check(**variables)
+
+
+@each_block("yaml")
+def test_a_study(text, tmp_path):
+    config = configure_run(read_request(saved(text, tmp_path)))
+    grid = config.study.grid
+    actions = grid["travel_actions"].value[-1] if grid else config.parameters["travel_actions"]
+    assert actions == ["walking", "running"]
+
+
+@each_block("yaml marker_set")
+def test_a_marker_set(text, tmp_path):
+    assert "left_heel" in body.load_marker_set(saved(text, tmp_path))
+
+
+@each_block("yaml scenario")
+def test_a_scenario(text, tmp_path):
+    assert len(tasks.plan(**tasks.load_scenario(saved(text, tmp_path))).footsteps) > 2
+
+
+@each_block("yaml additions")
+def test_additions(text, tmp_path):
+    assert list(place.load_scene("clinic", additions=saved(text, tmp_path)).lifts) == ["east_lift"]
+
+
+@each_block("yaml persona")
+def test_a_persona(text, tmp_path):
+    assert tasks.load_persona(saved(text, tmp_path)).height_m == 1.52
+
+
+@each_block("yaml rules")
+def test_rules(text, tmp_path):
+    assert len(place.check_dimensions(place.load_scene("clinic"), saved(text, tmp_path))) == 4
+
+
+@each_block("csv targets")
+def test_gaze_targets(text, tmp_path):
+    rig = gaze.build_rig(body.build_skeleton(height_m=1.75, mass_kg=75))
+    scene = gaze.sample_targets(gaze.read_targets(saved(text, tmp_path, "example.csv"), rig))
+    assert list(scene["position"].sel(time=2, target="visitor").values) == [3, 0, 1.6]
