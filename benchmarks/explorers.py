@@ -1,13 +1,16 @@
-"""How quickly the explorers answer in Chromium, on the demo study at the paper's size."""
+"""How quickly the explorers redraw in Chromium, on the demo study at its full size."""
 
 import tempfile
 from functools import partial
 from pathlib import Path
 
+from playwright.sync_api import Browser, Locator
+
 from jupyterlab_driver import answer_s, chromium, drag, find_chromium, jupyterlab, run_all
 from lookwalk.runs.configuration.projects import start_project
 from measuring import report
 
+# For each notebook, the slider to drag in each of its explorers.
 SLIDERS = {
     "01_preprocessing": ["yaw_cutoff_hz"],
     "02_segmentation": ["state_window_s", "rapid_percentile"],
@@ -15,25 +18,39 @@ SLIDERS = {
     "04_loso_evaluation": ["scan_amplitude_deg"],
     "10_gaze_control": ["azimuth_deg"],
 }
+SLIDER_POSITIONS = (0.8, 0.2, 0.9, 0.4, 0.7)  # as shares of the slider's length
+MAX_LATENCY_S = 0.5
+
+
+def slowest_redraw_s(explorer: Locator, slider: str) -> float:
+    """The longest wait for a new picture, as a slider is dragged to each position in turn."""
+    return max(
+        answer_s(explorer, partial(drag, explorer, slider, position))
+        for position in SLIDER_POSITIONS
+    )
+
+
+def time_notebook(browser: Browser, url: str, notebook: str) -> None:
+    """Run a notebook, and report the latency of each of its explorers."""
+    sliders = SLIDERS[notebook]
+    with run_all(browser, url, len(sliders)) as page:
+        explorers = page.locator(".lookwalk-explorer").all()
+        for explorer, slider in zip(explorers, sliders, strict=True):
+            latency_s = slowest_redraw_s(explorer, slider)
+            report(f"{notebook}, {slider}: slowest of five", latency_s, "s", most=MAX_LATENCY_S)
 
 
 def main() -> None:
+    if not find_chromium():
+        print("The explorers were not timed: chromium was not found.")
+        return
     with tempfile.TemporaryDirectory() as project:
         start_project(Path(project))
         with jupyterlab(Path(project)) as (address, token), chromium() as browser:
-            for notebook, sliders in SLIDERS.items():
+            for notebook in SLIDERS:
                 url = f"{address}lab/tree/notebooks/{notebook}.ipynb?reset&token={token}"
-                with run_all(browser, url, len(sliders)) as page:
-                    for explorer, name in zip(
-                        page.locator(".lookwalk-explorer").all(), sliders, strict=True
-                    ):
-                        moves = [
-                            partial(drag, explorer, name, share)
-                            for share in (0.8, 0.2, 0.9, 0.4, 0.7)
-                        ]
-                        slowest = max(answer_s(explorer, move) for move in moves)
-                        report(f"{notebook}, {name}: slowest of five", slowest, "s", most=0.5)
+                time_notebook(browser, url, notebook)
 
 
 if __name__ == "__main__":
-    main() if find_chromium() else print("The explorers were not timed: chromium was not found.")
+    main()

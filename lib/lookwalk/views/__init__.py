@@ -1,26 +1,33 @@
-"""Figures and explorers, in one style: the same thing has the same colour and name throughout."""
+"""Figures, explorers, films and exports, in one style: a thing has one colour and name in all.
+
+Each layer imports only from those below it:
+
+- `explorers` (Jupyter widgets) and `export` (GLB and BCF files);
+- `figures` (Matplotlib) and `render` (stills, films and 3D playback);
+- `geometry` (stick figures and meshes) and `style` (colours, fonts, labels and panels).
+"""
 
 from lookwalk.views.explorers.agent_explorer import explore_agents
-from lookwalk.views.explorers.builder import explore_scenarios
-from lookwalk.views.explorers.explorer import explore, menu, slider
 from lookwalk.views.explorers.gaze_explorer import explore_gaze
-from lookwalk.views.explorers.head_explorers import (
+from lookwalk.views.explorers.recording_explorers import (
     explore_cleaning,
     explore_parameters,
     explore_states,
 )
+from lookwalk.views.explorers.scenario_builder import explore_scenarios
 from lookwalk.views.explorers.upload_explorer import explore_upload
-from lookwalk.views.export.glb import write_glb
-from lookwalk.views.export.topics import write_bcf
+from lookwalk.views.explorers.widgets import explore, menu, slider
+from lookwalk.views.export.barrier_topics import write_bcf
+from lookwalk.views.export.glb_writer import write_glb
 from lookwalk.views.figures.charts import draw_agreement, draw_intervals
-from lookwalk.views.figures.demands import draw_demand, draw_verdicts
+from lookwalk.views.figures.demand_figures import draw_demand, draw_verdicts
 from lookwalk.views.figures.floor_plans import floor_plans
-from lookwalk.views.figures.head import draw_states, draw_surroundings, draw_yaw
-from lookwalk.views.figures.plans import draw_footsteps, draw_frames
+from lookwalk.views.figures.gait_figures import draw_footsteps, draw_frames
+from lookwalk.views.figures.head_figures import draw_states, draw_surroundings, draw_yaw
 from lookwalk.views.figures.sign_plans import sign_plans
-from lookwalk.views.figures.sweeps import draw_sweep
+from lookwalk.views.figures.sweep_figure import draw_sweep
 from lookwalk.views.render.film import photograph, write_gif
-from lookwalk.views.render.replay import replay
+from lookwalk.views.render.plotly_replay import replay
 from lookwalk.views.style import COLOURS, label, panels, share_legend
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""Colours, labels and the grid of panels that every figure starts from."""
+"""Colours, fonts, labels and the grid of panels that every figure starts from."""
 
 import math
 import warnings
@@ -67,7 +67,8 @@ COLOURS = {
     "per_eye": "#DDCC77",
     "shared_focus": "#332288",
 }
-UNITS = {
+# The first suffix that matches is used, so `_m_s` must come before `_s`.
+UNIT_OF_SUFFIX = {
     "_nm_per_kg": "N·m/kg",
     "_bw": "BW",
     "_kg": "kg",
@@ -81,17 +82,38 @@ UNITS = {
     "_pct": "%",
 }
 SPELLINGS = {"rule_based": "rule-based", "action_specific": "action-specific"}
+
+DEFAULT_FONT = "DejaVu Sans"
+# For Chinese, Japanese and Korean (CJK), which the default font lacks.
 CJK_FONTS = ["Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Arial Unicode MS"]
-WIDTH_INCHES = 9.0
+FIRST_CJK_CHARACTER = "\u2e80"
+
+FIGURE_WIDTH_INCHES = 9.0
+FIGURE_PADDING_INCHES = 0.5
+MAX_LEGEND_COLUMNS = 6
+LEGEND_WIDTH_CHARACTERS = 125
+LEGEND_HANDLE_CHARACTERS = 8  # the room that an entry takes besides its text
 
 
 def label(name: str) -> str:
-    """A column's name as it reads on an axis.
+    """Turn the name of a column or a variable into an axis label.
 
+    Parameters
+    ----------
+    name
+        A name in snake case, which may end in a unit such as `_deg` or `_m_s`.
+
+    Returns
+    -------
+    str
+        The name in words, with its unit in brackets.
+
+    Examples
+    --------
     >>> label("scan_period_s")
     'scan period (s)'
     """
-    for suffix, unit in UNITS.items():
+    for suffix, unit in UNIT_OF_SUFFIX.items():
         if name.endswith(suffix):
             return f"{label(name.removesuffix(suffix))} ({unit})"
     return SPELLINGS.get(name, name.replace("_", " "))
@@ -100,55 +122,116 @@ def label(name: str) -> str:
 def panels(
     titles: Iterable[str], *, columns: int = 1, height: float = 2.2, **options: Any
 ) -> tuple["Figure", list["Axes"]]:
-    """A figure with a panel for each title. `height` is a row's, in inches."""
+    """Make a figure in the project's style, with a panel for each title.
+
+    Parameters
+    ----------
+    titles
+        The panels' titles, row by row. An empty string gives a panel with no title.
+    columns
+        The most panels in a row.
+    height
+        The height of a row, in inches.
+    **options
+        Passed to `matplotlib.figure.Figure.subplots`, such as `sharey=True`.
+
+    Returns
+    -------
+    figure
+        The figure. It is not registered with pyplot, so it need not be closed.
+    axes
+        One for each title.
+
+    Examples
+    --------
+    >>> figure, axes = panels(["level", "ascent", "descent"], columns=2)
+    >>> [ax.get_title("left") for ax in axes]
+    ['level', 'ascent', 'descent']
+    """
     from matplotlib.figure import Figure
 
-    _use_style()
-    names = list(titles)
-    columns = min(columns, len(names))
-    rows = math.ceil(len(names) / columns)
-    figure = Figure(figsize=(WIDTH_INCHES, rows * height + 0.5), layout="constrained")
+    _apply_theme()
+    titles = list(titles)
+    columns = min(columns, len(titles))
+    rows = math.ceil(len(titles) / columns)
+    size_inches = (FIGURE_WIDTH_INCHES, rows * height + FIGURE_PADDING_INCHES)
+    figure = Figure(figsize=size_inches, layout="constrained")
     axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
-    for ax, name in zip(axes, names, strict=False):
-        ax.set_title(name, loc="left")
-    for ax in axes[len(names) :]:
-        ax.remove()
-    return figure, axes[: len(names)]
+    for ax, title in zip(axes, titles, strict=False):
+        ax.set_title(title, loc="left")
+    for spare in axes[len(titles) :]:
+        spare.remove()
+    return figure, axes[: len(titles)]
 
 
 def share_legend(figure: "Figure") -> None:
-    """Replace the panels' legends by one above them all."""
-    entries: dict[str, Any] = {}
+    """Replace the panels' legends by one legend above them all.
+
+    Parameters
+    ----------
+    figure
+        A figure from `panels`. Artists that have the same label share one entry.
+
+    Examples
+    --------
+    >>> figure, axes = panels(["standing", "walking"])
+    >>> lines = [ax.plot([0, 1], label="rule_based") for ax in axes]
+    >>> share_legend(figure)
+    >>> [text.get_text() for text in figure.legends[0].texts]
+    ['rule-based']
+    """
+    handle_of_label: dict[str, Any] = {}
     for ax in figure.axes:
         handles, names = ax.get_legend_handles_labels()
-        entries |= dict(zip(map(label, names), handles, strict=True))
+        handle_of_label.update(zip(map(label, names), handles, strict=True))
         if legend := ax.get_legend():
             legend.remove()
-    columns = max(1, min(6, 125 // (8 + max(map(len, entries), default=0))))
+    entry_characters = LEGEND_HANDLE_CHARACTERS + max(map(len, handle_of_label), default=0)
+    columns = max(1, min(MAX_LEGEND_COLUMNS, LEGEND_WIDTH_CHARACTERS // entry_characters))
     figure.legend(
-        entries.values(), entries, loc="outside upper center", ncols=columns, frameon=False
+        handle_of_label.values(),
+        handle_of_label.keys(),
+        loc="outside upper center",
+        ncols=columns,
+        frameon=False,
     )
 
 
-def lettering(text: str, size_px: float) -> "FreeTypeFont":
-    """A font for pictures. Unlike a figure's, it has no fallback, so the text chooses it."""
+def font_for(text: str, size_px: float) -> "FreeTypeFont":
+    """Choose a font with which Pillow can draw a text.
+
+    Unlike Matplotlib, Pillow does not fall back on another font for a missing glyph.
+
+    Parameters
+    ----------
+    text
+        The text. If it has a CJK character, an installed CJK font is preferred.
+    size_px
+        The font size, in pixels.
+
+    Returns
+    -------
+    PIL.ImageFont.FreeTypeFont
+        The font.
+    """
     from matplotlib import font_manager
     from PIL import ImageFont
 
-    names = [*CJK_FONTS * (max(text, default="") >= "\u2e80"), "DejaVu Sans"]
-    return ImageFont.truetype(
-        font_manager.findfont(font_manager.FontProperties(family=names)), size_px
-    )
+    has_cjk = any(character >= FIRST_CJK_CHARACTER for character in text)
+    families = [*CJK_FONTS, DEFAULT_FONT] if has_cjk else [DEFAULT_FONT]
+    font_file = font_manager.findfont(font_manager.FontProperties(family=families))
+    return ImageFont.truetype(font_file, size_px)
 
 
 @cache
-def _use_style() -> None:
+def _apply_theme() -> None:
+    """Set Matplotlib's defaults, once for the process."""
     import seaborn
     from matplotlib import font_manager
 
     installed = {font.name for font in font_manager.fontManager.ttflist}
     settings = {
-        "font.family": ["DejaVu Sans", *(name for name in CJK_FONTS if name in installed)],
+        "font.family": [DEFAULT_FONT, *(name for name in CJK_FONTS if name in installed)],
         # Names come from users' files, where a dollar sign is not mathematics.
         "text.parse_math": False,
         "axes.spines.top": False,

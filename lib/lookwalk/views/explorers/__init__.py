@@ -1,1 +1,1 @@
-"""Interactive explorers."""
+"""Interactive explorers for Jupyter, built on ipywidgets."""

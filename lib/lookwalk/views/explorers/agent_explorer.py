@@ -1,27 +1,32 @@
-"""An explorer in which agents sweep the points of interest beside a person."""
+"""An explorer in which three agents turn their heads beside a recorded person."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xarray as xr
 
 from lookwalk import head
 from lookwalk.errors import InputError
-from lookwalk.head import RECORDING_KEYS
-from lookwalk.views.explorers.explorer import explore, slider
-from lookwalk.views.explorers.head_explorers import recording_menu
-from lookwalk.views.explorers.playback import heads_svg
+from lookwalk.views.explorers.head_animation import heads_svg
+from lookwalk.views.explorers.recording_controls import SliderRange, recording_key, recording_menu
+from lookwalk.views.explorers.widgets import explore, slider
 from lookwalk.views.style import COLOURS, label
 
-PLAYED_S = 60
-RANGES = {
-    "scan_amplitude_deg": (0, 120, 1),
-    "scan_period_s": (0.4, 8, 0.1),
-    "directional_bias_deg": (-60, 60, 1),
-    "switching_interval_s": (0.5, 20, 0.1),
-    "reorientation_magnitude_deg": (0, 120, 1),
-    **dict.fromkeys(head.STATES, (0, 1, 0.01)),
+if TYPE_CHECKING:
+    from ipywidgets import Widget
+
+LOOP_S = 60
+LAST_SAMPLE_S = LOOP_S - 0.5 / head.RATE_HZ  # a sample at the loop's very end is left out
+REPEATS = 20
+PROFILE_RANGES = {
+    "scan_amplitude_deg": SliderRange(0, 120, step=1),
+    "scan_period_s": SliderRange(0.4, 8, step=0.1),
+    "directional_bias_deg": SliderRange(-60, 60, step=1),
+    "switching_interval_s": SliderRange(0.5, 20, step=0.1),
+    "reorientation_magnitude_deg": SliderRange(0, 120, step=1),
+    **dict.fromkeys(head.STATES, SliderRange(0, 1, step=0.01)),
 }
 
 
@@ -33,65 +38,120 @@ def explore_agents(
     rules: head.Rules | None = None,
     simulation: head.Simulation | None = None,
 ) -> None:
-    """Edit the profile of a recording's action, and watch three agents play beside that person."""
-    around = surroundings or head.Surroundings()
-    settings = replace(simulation or head.Simulation(), repeats=20, simulation_s=PLAYED_S)
-    chooser = recording_menu(cohort)
-    sliders = {name: slider(low, low, high, step) for name, (low, high, step) in RANGES.items()}
+    """Animate three agents beside a recording, with sliders that edit its action's profile.
+
+    The agents are the action-specific one, which the sliders edit, the common one and the
+    rule-based one.
+
+    Parameters
+    ----------
+    cohort
+        A result of `head.clean`.
+    profiles
+        The profile of each action, and the common one. An action with none uses the common one.
+    surroundings
+        The field of view and the points of interest.
+    rules
+        The settings of the rule-based agent.
+    simulation
+        The seed and the other settings of the simulation, but for its length and its repeats.
+    """
+    surroundings = surroundings or head.Surroundings()
+    simulation = replace(simulation or head.Simulation(), repeats=REPEATS, simulation_s=LOOP_S)
+    recordings = recording_menu(cohort)
+    sliders = {name: slider(limits.low, *limits) for name, limits in PROFILE_RANGES.items()}
 
     def profile_of(recording: int) -> head.Profile:
         return profiles.actions.get(cohort["action"].values[recording], profiles.common)
 
-    def load_profile(moved: str) -> None:
-        if moved != "recording":
-            return
-        for name, control in sliders.items():
-            value = getattr(profile_of(chooser.value), name)
-            value = RANGES[name][0] if value is None else value
-            with control.hold_trait_notifications():
-                control.min, control.max = min(RANGES[name][0], value), max(RANGES[name][1], value)
-                control.value = value
+    def follow(changed_control: str) -> None:
+        if changed_control == "recording":
+            _set_sliders(sliders, profile_of(recordings.value))
 
-    def draw(recording: int, **values: float) -> tuple[str, str]:
-        names = {name: cohort[name].values[recording] for name in RECORDING_KEYS}
+    def draw(recording: int, **slider_values: float) -> tuple[str, str]:
         agents: dict[str, head.Profile | head.Rules] = {
-            "action_specific": edited_profile(profile_of(recording), values),
+            "action_specific": edited_profile(profile_of(recording), slider_values),
             "common": profiles.common,
             "rule_based": rules or head.Rules(),
         }
-        runs = head.simulate(agents, settings)
-        person = head.select_recording(cohort, **names)["yaw"].sel(time=slice(0, PLAYED_S - 0.05))
-        kind = "a real person" if cohort.origin == "measured" else "synthetic"
-        who = f"{names['participant']} ({kind})"
-        yaws = {who: person, **{label(name): _liveliest(runs.sel(action=name)) for name in agents}}
-        shares = (
-            float(head.measure_sight(yaw, around)["seen_share"].mean()) for yaw in yaws.values()
-        )
-        seen = ", ".join(f"{name} {share:.1%}" for name, share in zip(yaws, shares, strict=True))
+        runs = head.simulate(agents, simulation)
+        key = recording_key(cohort, recording)
+        recorded_yaw = head.select_recording(cohort, **key)["yaw"].sel(time=slice(0, LAST_SAMPLE_S))
+        origin = "a real person" if cohort.origin == "measured" else "synthetic"
+        yaws = {f"{key['participant']} ({origin})": recorded_yaw}
+        yaws |= {label(name): _liveliest_repeat(runs.sel(action=name)) for name in agents}
         colours = [COLOURS[name] for name in ("people", *agents)]
-        return heads_svg(yaws, colours, around, PLAYED_S), (
+        caption = (
             f"The sliders edit the action-specific agent, which starts from the {profiles.origin} "
-            f"profile of {names['action']}. Each agent plays the liveliest of 20 runs. "
-            f"Mean share of the time that a point is in view: {seen}."
+            f"profile of {key['action']}. Each agent plays the liveliest of {REPEATS} runs. "
+            f"Mean share of the time that a point is in view: {_list_shares(yaws, surroundings)}."
         )
+        return heads_svg(yaws, colours, surroundings, LOOP_S), caption
 
-    load_profile("recording")
-    explore(draw, {"recording": chooser} | sliders, follow=load_profile)
-
-
-def _liveliest(runs: xr.Dataset) -> xr.DataArray:
-    """The repeat with most changes of state: in a single one, an edit may never come into play."""
-    changes = np.count_nonzero(np.diff(runs["state"].values), axis=1)
-    return runs["yaw"].isel(repeat=changes.argmax())
+    _set_sliders(sliders, profile_of(recordings.value))
+    explore(draw, {"recording": recordings} | sliders, follow=follow)
 
 
-def edited_profile(profile: head.Profile, values: dict[str, Any]) -> head.Profile:
-    """The shares are scaled to sum to 1, and the observed dwell times to the new interval."""
-    total = sum(values[state] for state in head.STATES)
-    if not total:
+def edited_profile(profile: head.Profile, slider_values: Mapping[str, float]) -> head.Profile:
+    """Copy a profile with the sliders' values, keeping it consistent.
+
+    The states' shares are scaled to sum to 1. The observed dwell times are scaled with the
+    switching interval, and so is its standard deviation.
+
+    Parameters
+    ----------
+    profile
+        The profile to start from.
+    slider_values
+        New values of its fields, by name. They include each state's share and
+        `switching_interval_s`.
+
+    Returns
+    -------
+    head.Profile
+        The edited copy.
+
+    Raises
+    ------
+    InputError
+        If every state's share is 0.
+    """
+    total_share = sum(slider_values[state] for state in head.STATES)
+    if not total_share:
         raise InputError("At least one of steady, scanning and rapid_turn must be above 0.")
-    stretch = values["switching_interval_s"] / (profile.switching_interval_s or 1)
-    changes = values | {state: values[state] / total for state in head.STATES}
-    changes["dwell_s"] = tuple(np.multiply(profile.dwell_s, stretch).tolist())
-    changes["switching_interval_sd_s"] = (profile.switching_interval_sd_s or 0) * stretch
+    time_scale = slider_values["switching_interval_s"] / (profile.switching_interval_s or 1)
+    changes: dict[str, Any] = {
+        **slider_values,
+        **{state: slider_values[state] / total_share for state in head.STATES},
+        "dwell_s": tuple(np.multiply(profile.dwell_s, time_scale).tolist()),
+        "switching_interval_sd_s": (profile.switching_interval_sd_s or 0) * time_scale,
+    }
     return replace(profile, **changes)
+
+
+def _set_sliders(sliders: Mapping[str, "Widget"], profile: head.Profile) -> None:
+    """Move the sliders to a profile's values, widening their ranges where need be."""
+    for name, control in sliders.items():
+        limits = PROFILE_RANGES[name]
+        value = getattr(profile, name)
+        if value is None:
+            value = limits.low
+        with control.hold_trait_notifications():  # so that the three are validated together
+            control.min = min(limits.low, value)
+            control.max = max(limits.high, value)
+            control.value = value
+
+
+def _liveliest_repeat(runs: xr.Dataset) -> xr.DataArray:
+    """The yaw of the repeat with most changes of state, in which an edit is likeliest to show."""
+    state_changes = np.count_nonzero(np.diff(runs["state"].values), axis=1)
+    return runs["yaw"].isel(repeat=state_changes.argmax())
+
+
+def _list_shares(yaws: Mapping[str, xr.DataArray], surroundings: head.Surroundings) -> str:
+    """For each head, the mean share of the time that a point of interest is in its view."""
+    phrases = []
+    for name, yaw in yaws.items():
+        share = float(head.measure_sight(yaw, surroundings)["seen_share"].mean())
+        phrases.append(f"{name} {share:.1%}")
+    return ", ".join(phrases)

@@ -1,4 +1,4 @@
-"""An explorer in which eyes, head and torso follow a target that the user moves."""
+"""An explorer in which eyes, head and torso shift to a target that the user moves."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,127 +9,198 @@ import xarray as xr
 
 from lookwalk import gaze
 from lookwalk.gaze import BODY_AXES, SETTING_CHOICES
-from lookwalk.views.explorers.explorer import explore, menu, slider
-from lookwalk.views.explorers.playback import WIDTH, moving, picture, timing
+from lookwalk.views.explorers.svg_animation import (
+    animate_translation,
+    animate_yaw,
+    loop_timing,
+    point_list,
+    svg_document,
+)
+from lookwalk.views.explorers.widgets import PICTURE_WIDTH_PX, explore, menu, slider
 from lookwalk.views.style import COLOURS, label
 
-PLAYED_S, SHIFT_S, LOOP_S, RATE_HZ = 1.6, 0.3, 4.0, 100
-PLOT_LEFT, PLOT_RIGHT, PLOT_TOP, PLOT_HEIGHT = 530, WIDTH - 20, 60, 190
-EYE_APART, EYE_AHEAD, REACH = 13, 24, 135
+SIMULATED_S = 1.6
+TARGET_ONSET_S = 0.3
+RATE_HZ = 100
+LOOP_S = 4.0  # the simulation plays in slow motion
+PICTURE_HEIGHT_PX = 310
+
+# The view from above. Distances are from the centre of the head.
+EYE_ASIDE_PX = 13
+EYE_AHEAD_PX = 24
+SIGHT_LINE_PX = 111
+SIGHT_LINE_M = 0.25  # a target that is further away is drawn at this distance
+
+# The view of the face, in which the left eye is on the right of the page.
+EYE_CENTRE_X_PX = {"left": 440, "right": 340}
+OUTWARD_SIGN = {"left": 1, "right": -1}
+RANGE_OUTLINE_POINTS = 49
+
+PLOT_LEFT_PX = 530
+PLOT_RIGHT_PX = PICTURE_WIDTH_PX - 20
+PLOT_TOP_PX = 60
+PLOT_HEIGHT_PX = 190
+PLOT_BOTTOM_PX = PLOT_TOP_PX + PLOT_HEIGHT_PX
+MIN_YAW_LIMIT_DEG = 5
+LEGEND_LEFT_PX = PLOT_LEFT_PX + 40
+LEGEND_SPACING_PX = 60
 
 
 def explore_gaze(
     rig: gaze.Rig, *, turning: gaze.Turning | None = None, eyes: gaze.Eyes | None = None
 ) -> None:
-    """Move a target, and watch the shift to it from straight ahead, from above and face on."""
-    turning, eyes = turning or gaze.Turning(), eyes or gaze.Eyes()
+    """Animate a gaze shift from straight ahead to a target, with sliders that move the target.
+
+    The shift is shown from above, on the face, and as a plot of yaw.
+
+    Parameters
+    ----------
+    rig
+        A character with two eyes.
+    turning
+        The settings of the head and the torso. Menus change its smoothing and its neck limit.
+    eyes
+        The settings of the eyes. A menu changes how the two are coordinated.
+    """
+    turning = turning or gaze.Turning()
+    eyes = eyes or gaze.Eyes()
 
     def draw(
-        azimuth_deg: float, elevation_deg: float, distance_m: float, binocular: str, **chosen: Any
+        azimuth_deg: float,
+        elevation_deg: float,
+        distance_m: float,
+        binocular: str,
+        **turning_choices: Any,
     ) -> tuple[str, str]:
-        yaw, pitch = np.radians([azimuth_deg, elevation_deg])
-        line = np.array([np.cos(yaw) * np.cos(pitch), np.sin(yaw) * np.cos(pitch), np.sin(pitch)])
-        point = rig.eyes.mean(axis=0) + distance_m * line
-        keys = pd.DataFrame([point], columns=BODY_AXES).assign(time_s=SHIFT_S)
-        looks = gaze.simulate_gaze(
+        shift = gaze.simulate_gaze(
             rig,
-            gaze.sample_targets(keys, rate_hz=RATE_HZ, duration_s=PLAYED_S),
-            attention=gaze.Attention(gaze_fov_deg=360),
+            _step_target(rig, azimuth_deg, elevation_deg, distance_m),
+            attention=gaze.Attention(gaze_fov_deg=360),  # a target behind is noticed too
             eyes=replace(eyes, binocular=binocular),
-            turning=replace(turning, **chosen),
+            turning=replace(turning, **turning_choices),
         )
-        end = looks.isel(time=-1)
-        views = _from_above(looks, azimuth_deg, distance_m) + _face_on(looks, eyes) + _plot(looks)
-        return picture(views, 310), (
-            f"A simulation, {LOOP_S / PLAYED_S:g} times slower than life. At the end the torso has "
-            f"turned {end['torso_yaw']:.0f}° and the head {end['head_yaw']:.0f}°. "
-            f"With {label(binocular)}, the eyes use "
-            f"{end['eye_range_share'].max():.0%} of their range, and miss a common point by "
-            f"{end['vergence_error']:.1f}°."
-        )
+        timing = loop_timing(shift["time"].values * LOOP_S / SIMULATED_S, LOOP_S)
+        panels = [
+            _top_view(shift, azimuth_deg, distance_m, timing),
+            _face_view(shift, eyes, timing),
+            _yaw_plot(shift, timing),
+        ]
+        return svg_document("".join(panels), PICTURE_HEIGHT_PX), _caption(shift, binocular)
 
     controls = {
-        "azimuth_deg": slider(100, -180, 180, 1),
-        "elevation_deg": slider(0, -80, 80, 1),
-        "distance_m": slider(1, 0.02, 3, 0.02),
+        "azimuth_deg": slider(100, low=-180, high=180, step=1),
+        "elevation_deg": slider(0, low=-80, high=80, step=1),
+        "distance_m": slider(1, low=0.02, high=3, step=0.02),
         "binocular": menu(SETTING_CHOICES["binocular"], eyes.binocular),
-        **{
-            x: menu(SETTING_CHOICES[x], getattr(turning, x))
-            for x in ("head_smoothing", "neck_limit")
-        },
+        "head_smoothing": menu(SETTING_CHOICES["head_smoothing"], turning.head_smoothing),
+        "neck_limit": menu(SETTING_CHOICES["neck_limit"], turning.neck_limit),
     }
     explore(draw, controls)
 
 
-def _moved(shape: str, kind: str, looks: xr.Dataset, *values: Any) -> str:
-    return moving(
-        shape, kind, np.transpose(values), timing(looks["time"].values * LOOP_S / PLAYED_S, LOOP_S)
+def _step_target(
+    rig: gaze.Rig, azimuth_deg: float, elevation_deg: float, distance_m: float
+) -> xr.Dataset:
+    """A target that appears after a short wait, and stays at a position relative to the eyes."""
+    azimuth_rad, elevation_rad = np.radians([azimuth_deg, elevation_deg])
+    direction = np.array(
+        [
+            np.cos(azimuth_rad) * np.cos(elevation_rad),
+            np.sin(azimuth_rad) * np.cos(elevation_rad),
+            np.sin(elevation_rad),
+        ]
+    )
+    position = rig.eyes.mean(axis=0) + distance_m * direction
+    keyframes = pd.DataFrame([position], columns=BODY_AXES).assign(time_s=TARGET_ONSET_S)
+    return gaze.sample_targets(keyframes, rate_hz=RATE_HZ, duration_s=SIMULATED_S)
+
+
+def _caption(shift: xr.Dataset, binocular: str) -> str:
+    """Where the torso, the head and the eyes end up."""
+    end = shift.isel(time=-1)
+    return (
+        f"A simulation, {LOOP_S / SIMULATED_S:g} times slower than life. At the end the torso has "
+        f"turned {end['torso_yaw']:.0f}° and the head {end['head_yaw']:.0f}°. "
+        f"With {label(binocular)}, the eyes use {end['eye_range_share'].max():.0%} of their range, "
+        f"and miss a common point by {end['vergence_error']:.1f}°."
     )
 
 
-def _from_above(looks: xr.Dataset, azimuth_deg: float, distance_m: float) -> str:
-    sight = f'<path d="M0,0 V-{REACH - EYE_AHEAD}" stroke="{COLOURS["eye"]}"/>'
-    sight += '<circle r="5" fill="white" stroke="#222"/><circle cy="-3" r="2.5"/>'
-    eyes = "".join(
-        f'<g transform="translate({x} {-EYE_AHEAD})">{_moved(sight, "rotate", looks, -yaw)}</g>'
-        for x, yaw in zip((-EYE_APART, EYE_APART), looks["eye_yaw"].values.T, strict=True)
+def _top_view(shift: xr.Dataset, azimuth_deg: float, distance_m: float, timing: str) -> str:
+    """The torso, the head and each eye's line of sight from above, with the target."""
+    eye = (
+        f'<path d="M0,0 V-{SIGHT_LINE_PX}" stroke="{COLOURS["eye"]}"/>'
+        '<circle r="5" fill="white" stroke="#222"/><circle cy="-3" r="2.5"/>'
     )
+    # The eyes are inside the head's group, since their yaw is relative to the head.
     head = f'<path d="M-7,-28 0,-42 7,-28 M30,0 a30,32 0 1 0 0,0.1" fill="{COLOURS["head"]}"/>'
+    for side, x_px in (("left", -EYE_ASIDE_PX), ("right", EYE_ASIDE_PX)):
+        turning_eye = animate_yaw(eye, shift["eye_yaw"].sel(eye=side), timing)
+        head += f'<g transform="translate({x_px} {-EYE_AHEAD_PX})">{turning_eye}</g>'
     torso = f'<ellipse rx="68" ry="24" fill="{COLOURS["torso"]}"/>'
-    away = -EYE_AHEAD - (REACH - EYE_AHEAD) * min(distance_m / 0.25, 1)
+    target_y_px = -EYE_AHEAD_PX - SIGHT_LINE_PX * min(distance_m / SIGHT_LINE_M, 1)
+    target = (
+        f'<circle transform="rotate({-azimuth_deg})" cy="{target_y_px:.0f}" r="6" '
+        f'fill="{COLOURS["barrier"]}"/>'
+    )
+    turning_torso = animate_yaw(torso, shift["torso_yaw"], timing)
+    turning_head = animate_yaw(head, shift["head_yaw"], timing)
     return (
         '<text x="150" y="16" font-weight="bold">From above</text>'
-        '<g transform="translate(150 165)">'
-        f"{_moved(torso, 'rotate', looks, -looks['torso_yaw'])}"
-        f"{_moved(head + eyes, 'rotate', looks, -looks['head_yaw'])}"
-        f'<circle transform="rotate({-azimuth_deg})" cy="{away:.0f}" r="6" '
-        f'fill="{COLOURS["barrier"]}"/></g>'
+        f'<g transform="translate(150 165)">{turning_torso}{turning_head}{target}</g>'
     )
 
 
-def _face_on(looks: xr.Dataset, eyes: gaze.Eyes) -> str:
-    """One unit is a degree."""
-    parts = ['<text x="390" y="16" font-weight="bold">The eyes in their range, face on</text>']
+def _face_view(shift: xr.Dataset, eyes: gaze.Eyes, timing: str) -> str:
+    """Each pupil inside the outline of its oculomotor range. One pixel is a degree."""
+    elements = ['<text x="390" y="16" font-weight="bold">The eyes in their range, face on</text>']
     pupil = f'<circle r="11" fill="{COLOURS["eye"]}"/><circle r="5"/>'
-    for eye, x, sign in (("left", 440, 1), ("right", 340, -1)):
-        out, inward = eyes.eye_out_deg, eyes.eye_in_deg
-        turn = np.linspace(0, 2 * np.pi, 49)
-        across = sign * np.cos(turn) * np.where(np.cos(turn) > 0, out, inward)
-        down = np.sin(turn) * np.where(np.sin(turn) > 0, eyes.eye_down_deg, eyes.eye_up_deg)
-        rim = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(across, down, strict=True))
-        own = looks.sel(eye=eye)
-        parts.append(
-            f'<g transform="translate({x} 150)">'
-            f'<polygon points="{rim}" fill="#f6f6f6" stroke="#444"/>'
-            f"{_moved(pupil, 'translate', looks, own['eye_yaw'], -own['eye_pitch'])}"
-            f'<text y="{eyes.eye_down_deg + 28}">{eye}</text></g>'
+    # The range is a quarter of an ellipse in each quadrant.
+    angle_rad = np.linspace(0, 2 * np.pi, RANGE_OUTLINE_POINTS)
+    outward = np.cos(angle_rad)
+    downward = np.sin(angle_rad)
+    outward_deg = outward * np.where(outward > 0, eyes.eye_out_deg, eyes.eye_in_deg)
+    downward_deg = downward * np.where(downward > 0, eyes.eye_down_deg, eyes.eye_up_deg)
+    for side, centre_x_px in EYE_CENTRE_X_PX.items():
+        outline = point_list(OUTWARD_SIGN[side] * outward_deg, downward_deg)
+        eye = shift.sel(eye=side)
+        pupil_offsets = np.column_stack([eye["eye_yaw"], -eye["eye_pitch"]])
+        elements.append(
+            f'<g transform="translate({centre_x_px} 150)">'
+            f'<polygon points="{outline}" fill="#f6f6f6" stroke="#444"/>'
+            f"{animate_translation(pupil, pupil_offsets, timing)}"
+            f'<text y="{eyes.eye_down_deg + 28}">{side}</text></g>'
         )
-    return "".join(parts)
+    return "".join(elements)
 
 
-def _plot(looks: xr.Dataset) -> str:
-    yaws = {x: looks[f"{x}_yaw"].values for x in ("gaze", "head", "torso")}
-    yaws["eye"] = looks["eye_yaw"].mean("eye").values
-    low, high = min(-5, np.min([*yaws.values()])), max(5, np.max([*yaws.values()]))
-    across, bottom = np.linspace(PLOT_LEFT, PLOT_RIGHT, looks.sizes["time"]), PLOT_TOP + PLOT_HEIGHT
-    parts = [
-        f'<text x="{(PLOT_LEFT + PLOT_RIGHT) / 2}" y="16" font-weight="bold">Yaw</text>',
-        f'<path d="M{PLOT_LEFT},{PLOT_TOP} V{bottom} H{PLOT_RIGHT}" fill="none" stroke="#ccc"/>',
-        *(
-            f'<text x="{PLOT_LEFT - 16}" y="{y + 4}">{x:.0f}°</text>'
-            for x, y in ((high, PLOT_TOP), (low, bottom))
-        ),
-        *(
-            f'<text x="{across[at]}" y="{bottom + 18}">{looks["time"][at]:g} s</text>'
-            for at in (0, -1)
-        ),
-        _moved(f'<path d="M0,{PLOT_TOP} V{bottom}" stroke="#444"/>', "translate", looks, across),
+def _yaw_plot(shift: xr.Dataset, timing: str) -> str:
+    """The yaw of gaze, head, torso and eyes against time, with a moving cursor."""
+    yaws_deg = {part: shift[f"{part}_yaw"].values for part in ("gaze", "head", "torso")}
+    yaws_deg["eye"] = shift["eye_yaw"].mean("eye").values
+    all_yaws_deg = np.array(list(yaws_deg.values()))
+    low_deg = min(-MIN_YAW_LIMIT_DEG, all_yaws_deg.min())
+    high_deg = max(MIN_YAW_LIMIT_DEG, all_yaws_deg.max())
+    time_s = shift["time"].values
+    x_px = np.linspace(PLOT_LEFT_PX, PLOT_RIGHT_PX, len(time_s))
+
+    axes = f"M{PLOT_LEFT_PX},{PLOT_TOP_PX} V{PLOT_BOTTOM_PX} H{PLOT_RIGHT_PX}"
+    cursor = f'<path d="M0,{PLOT_TOP_PX} V{PLOT_BOTTOM_PX}" stroke="#444"/>'
+    elements = [
+        f'<text x="{(PLOT_LEFT_PX + PLOT_RIGHT_PX) / 2}" y="16" font-weight="bold">Yaw</text>',
+        f'<path d="{axes}" fill="none" stroke="#ccc"/>',
+        f'<text x="{PLOT_LEFT_PX - 16}" y="{PLOT_TOP_PX + 4}">{high_deg:.0f}°</text>',
+        f'<text x="{PLOT_LEFT_PX - 16}" y="{PLOT_BOTTOM_PX + 4}">{low_deg:.0f}°</text>',
+        f'<text x="{x_px[0]}" y="{PLOT_BOTTOM_PX + 18}">{time_s[0]:g} s</text>',
+        f'<text x="{x_px[-1]}" y="{PLOT_BOTTOM_PX + 18}">{time_s[-1]:g} s</text>',
+        animate_translation(cursor, x_px[:, None], timing),
     ]
-    for at, (name, yaw) in enumerate(yaws.items()):
-        down = bottom - PLOT_HEIGHT * (yaw - low) / (high - low)
-        points = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(across, down, strict=True))
-        parts.append(
-            f'<polyline points="{points}" fill="none" stroke="{COLOURS[name]}" stroke-width="2"/>'
-            f'<text x="{PLOT_LEFT + 40 + 60 * at}" y="40" fill="{COLOURS[name]}">{name}</text>'
+    for number, (part, yaw_deg) in enumerate(yaws_deg.items()):
+        y_px = PLOT_BOTTOM_PX - PLOT_HEIGHT_PX * (yaw_deg - low_deg) / (high_deg - low_deg)
+        points = point_list(x_px, y_px)
+        legend_x_px = LEGEND_LEFT_PX + LEGEND_SPACING_PX * number
+        elements.append(
+            f'<polyline points="{points}" fill="none" stroke="{COLOURS[part]}" stroke-width="2"/>'
+            f'<text x="{legend_x_px}" y="40" fill="{COLOURS[part]}">{part}</text>'
         )
-    return "".join(parts)
+    return "".join(elements)

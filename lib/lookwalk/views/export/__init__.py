@@ -1,1 +1,1 @@
-"""Files for other programs."""
+"""Files for other programs: GLB for game engines, and BCF for building modellers."""

@@ -1,1 +1,1 @@
-"""Static figures."""
+"""Static figures, drawn with Matplotlib."""

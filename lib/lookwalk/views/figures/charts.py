@@ -1,4 +1,4 @@
-"""Charts that any study can use."""
+"""Statistical charts that any study can use: forest plots and Bland-Altman plots."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,10 @@ from lookwalk.views.style import COLOURS, label
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+# Series are dodged, or set side by side, within a category. Categories are one unit apart.
+MAX_DODGE_STEP = 0.22
+MAX_DODGE_SPAN = 0.7
+
 
 def draw_intervals(
     ax: "Axes",
@@ -23,29 +27,78 @@ def draw_intervals(
     low: str = "ci_low",
     high: str = "ci_high",
 ) -> None:
-    """A point and its interval for each row, with a line of the chart for each `y`."""
-    lines = {name: position for position, name in enumerate(table[y].unique())}
-    groups = table.groupby(hue, sort=False)
-    gap = min(0.22, 0.7 / max(len(groups), 1))
-    for number, (name, rows) in enumerate(groups):
-        height = rows[y].map(lines).to_numpy(float) + gap * (number - (len(groups) - 1) / 2)
-        colour, marker = COLOURS.get(name, f"C{number}"), "D" if name == "published" else "o"
-        ax.hlines(height, rows[low].to_numpy(float), rows[high].to_numpy(float), color=colour)
-        ax.plot(rows[x].to_numpy(float), height, marker, color=colour, markersize=4, label=name)
-    ax.set_yticks(list(lines.values()), [label(str(name)) for name in lines])
-    ax.set_ylim(len(lines) - 0.5, -0.5)
+    """Draw a forest plot: a point estimate and its interval for each row of a table.
+
+    Parameters
+    ----------
+    ax
+        The axes to draw on.
+    table
+        One row for each estimate.
+    x
+        The column of the estimates.
+    y
+        The column of the categories, which are listed down the vertical axis.
+    hue
+        The column of the series, which gives the colour. The series `published` gets diamonds.
+    low, high
+        The columns of the interval's ends.
+
+    Examples
+    --------
+    >>> from lookwalk.views import panels
+    >>> row = {"action": "walking", "agent": "common", "error": 2, "ci_low": 1, "ci_high": 4}
+    >>> figure, (ax,) = panels(["Error"])
+    >>> draw_intervals(ax, pd.DataFrame([row]), x="error", y="action", hue="agent")
+    >>> ax.lines[0].get_xydata().tolist()
+    [[2.0, 0.0]]
+    """
+    position_of_category = {name: position for position, name in enumerate(table[y].unique())}
+    series = table.groupby(hue, sort=False)
+    dodge_step = min(MAX_DODGE_STEP, MAX_DODGE_SPAN / max(len(series), 1))
+    for number, (name, rows) in enumerate(series):
+        dodge = dodge_step * (number - (len(series) - 1) / 2)
+        positions = rows[y].map(position_of_category).to_numpy(float) + dodge
+        colour = COLOURS.get(name, f"C{number}")
+        marker = "D" if name == "published" else "o"
+        ax.hlines(positions, rows[low].to_numpy(float), rows[high].to_numpy(float), color=colour)
+        ax.plot(rows[x].to_numpy(float), positions, marker, color=colour, markersize=4, label=name)
+    tick_labels = [label(str(name)) for name in position_of_category]
+    ax.set_yticks(range(len(tick_labels)), tick_labels)
+    ax.set_ylim(len(tick_labels) - 0.5, -0.5)
     ax.grid(axis="x", color="0.92")
 
 
 def draw_agreement(ax: "Axes", estimate: ArrayLike, measured: ArrayLike, **options: Any) -> None:
-    """Bland and Altman's plot, with the bias and the 95% limits. `options` go to seaborn's dots."""
+    """Draw a Bland-Altman plot, with the bias and the 95% limits of agreement.
+
+    Parameters
+    ----------
+    ax
+        The axes to draw on.
+    estimate, measured
+        Paired values in one unit, each of shape (pair,).
+    **options
+        Passed to `seaborn.scatterplot`.
+
+    Examples
+    --------
+    >>> from lookwalk.views import panels
+    >>> figure, (ax,) = panels(["Peak force (BW)"])
+    >>> draw_agreement(ax, estimate=[2.0, 3.0], measured=[1.0, 3.0])
+    >>> ax.collections[0].get_offsets().tolist()
+    [[1.5, 1.0], [3.0, 0.0]]
+    """
     import seaborn
 
-    ours, theirs = np.asarray(estimate, float), np.asarray(measured, float)
-    seaborn.scatterplot(x=(ours + theirs) / 2, y=ours - theirs, s=18, ax=ax, **options)
+    estimate = np.asarray(estimate, float)
+    measured = np.asarray(measured, float)
+    difference = estimate - measured
+    seaborn.scatterplot(x=(estimate + measured) / 2, y=difference, s=18, ax=ax, **options)
     ax.axhline(0, color="0.85", zorder=0)
-    for level, style in zip(limits_of_agreement(ours - theirs), ("-", "--", "--"), strict=True):
+    bias, lower_limit, upper_limit = limits_of_agreement(difference)
+    for level, linestyle in ((bias, "-"), (lower_limit, "--"), (upper_limit, "--")):
         if np.isfinite(level):
-            ax.axhline(level, color="0.25", linestyle=style, linewidth=0.8)
+            ax.axhline(level, color="0.25", linestyle=linestyle, linewidth=0.8)
     ax.locator_params("x", nbins=4)
     ax.set(xlabel="mean of both", ylabel="ours − theirs")

@@ -1,15 +1,14 @@
-"""Floor plans, with routes coloured by demand and barriers marked."""
+"""Floor plans of an assessment, with routes coloured by demand and barriers marked."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lookwalk._core.rotations import norm
-from lookwalk.place import short_name
 from lookwalk.place.navigation import Cause
-from lookwalk.views.style import COLOURS, WIDTH_INCHES, panels
+from lookwalk.views.figures.storeys import Storey, find_storeys, storey_index, storey_panels
+from lookwalk.views.style import COLOURS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,155 +18,184 @@ if TYPE_CHECKING:
     from lookwalk.place.navigation import Barrier
     from lookwalk.tasks import Verdict
 
-CUT_M, BELOW_M, LOWEST_STOREY_M, MARGIN_M = 1.0, 0.7, 1.8, 0.8
-DEMANDS = (0.4, 1.2)
-MOST_LABELS = 40
+MARGIN_M = 0.8
+DEMAND_COLOUR_MAP = "viridis_r"
+DEMAND_COLOUR_LIMITS = (0.4, 1.2)  # demand over capacity
+NOT_SIMULATED_RGBA = (0.6, 0.6, 0.6, 1)
+MAX_SEGMENT_M = 0.6  # a longer jump in a track, such as a lift ride, is not drawn
+# The columns of a verdict's track.
+POSITION = slice(0, 3)
+DEMAND_RATIO = 3
 
 
 def floor_plans(scene: "Scene", verdicts: Sequence["Verdict"] = ()) -> "Figure":
-    """A panel for each storey that these verdicts touch, or for every storey if there are none."""
+    """Draw floor plans, with each route coloured by its demand and each barrier marked.
+
+    A cross marks a barrier that stops someone, and a triangle one that tires them. A grey route
+    is the way to a barrier, which is not simulated.
+
+    Parameters
+    ----------
+    scene
+        The building.
+    verdicts
+        Results of `tasks.assess` or `tasks.survey` in it.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A panel for each storey that the verdicts touch, or for every storey if there are none.
+
+    Examples
+    --------
+    >>> from lookwalk import place
+    >>> scene = place.build_scene({"floors": {"hall": {"corners_m": [[0, 0], [6, 4]]}}})
+    >>> [ax.get_title("left") for ax in floor_plans(scene).axes]  # doctest: +ELLIPSIS
+    ['level ... m']
+    """
     from matplotlib.cm import ScalarMappable
     from matplotlib.colors import Normalize
 
-    levels = plan_levels(scene, verdicts)
-    barriers = list({x.element: x for each in verdicts for x in each.barriers}.values())
-    points = np.vstack(
-        [*(x.track[:, :3] for x in verdicts), *(x.point for x in barriers), np.empty((0, 3))]
-    )
-    # A roof that nothing leads to gets no panel of its own.
-    met = [x.track[:, :3] for x in verdicts] + [x.point for x in barriers if x.cause != Cause.GAP]
-    touched = set(level_of(np.vstack([np.empty((0, 3)), *met]), levels)) or range(len(levels))
-    shown = [name for number, name in enumerate(levels) if number in touched]
-    figure, axes = storey_panels(
-        scene, {name: levels[name] for name in shown}, *plan_bounds(scene, points)
-    )
-    for ax, name in zip(axes, shown, strict=True):
-        number = list(levels).index(name)
-        draw_tracks(ax, verdicts, levels, number)
-        draw_barriers(ax, [x for x in barriers if level_of(x.point[None], levels)[0] == number])
+    storeys = verdict_storeys(scene, verdicts)
+    barrier_of_element = {
+        barrier.element: barrier for verdict in verdicts for barrier in verdict.barriers
+    }
+    barriers = list(barrier_of_element.values())
+    # A gap may lie on a roof that nothing leads to, which should get no panel of its own.
+    reached = _points_of(verdicts, [barrier for barrier in barriers if barrier.cause != Cause.GAP])
+    shown = sorted(set(storey_index(reached, storeys))) or range(len(storeys))
+    low, high = _view_bounds(scene, _points_of(verdicts, barriers))
+
+    figure, axes = storey_panels(scene, [storeys[index] for index in shown], low, high)
+    for ax, index in zip(axes, shown, strict=True):
+        draw_tracks(ax, verdicts, storeys, index)
+        draw_barriers(ax, barriers_on_storey(barriers, storeys, index))
     if verdicts:
-        scale = ScalarMappable(Normalize(*DEMANDS), "viridis_r")
+        scale = ScalarMappable(Normalize(*DEMAND_COLOUR_LIMITS), DEMAND_COLOUR_MAP)
         figure.colorbar(
             scale, ax=axes, label="demand / capacity", shrink=0.7, extend="both", aspect=30
         )
     return figure
 
 
-def storey_panels(
-    scene: "Scene", levels: Mapping[str, float], low: np.ndarray, high: np.ndarray
-) -> tuple["Figure", list["Axes"]]:
-    tallness = (high - low)[1] / (high - low)[0]
-    columns = min(len(levels), max(1, min(4, math.ceil(2.2 * tallness))))
-    height = min((WIDTH_INCHES - 1.6) / columns * tallness + 0.3, 4.2)
-    figure, axes = panels(levels, columns=columns, height=height, sharex=True, sharey=True)
-    for ax, (name, level_m) in zip(axes, levels.items(), strict=True):
-        draw_storey(ax, scene, name, level_m)
-        ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
-        ax.label_outer()
-    return figure, axes
+def verdict_storeys(scene: "Scene", verdicts: Sequence["Verdict"]) -> list[Storey]:
+    """List the storeys on which to draw verdicts.
+
+    Parameters
+    ----------
+    scene
+        The building.
+    verdicts
+        If the scene has no spaces, its storeys are taken from where these start, end or are
+        first stopped.
+
+    Returns
+    -------
+    list of Storey
+        From the lowest up.
+    """
+    heights_m = []
+    for verdict in verdicts:
+        if len(verdict.track):
+            heights_m += [verdict.track[0, 2], verdict.track[-1, 2]]
+        if verdict.barriers:
+            heights_m.append(verdict.barriers[0].point[2])
+    return find_storeys(scene, heights_m)
 
 
-def plan_bounds(scene: "Scene", points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Of the building and these points, without the rest of its terrain."""
-    is_built = ~scene.is_kind(np.arange(len(scene.owners)), "site")
-    corners = scene.triangles[is_built if is_built.any() else slice(None)].reshape(-1, 3)
-    every = np.vstack([corners, points])[:, :2]
-    return every.min(axis=0) - MARGIN_M, every.max(axis=0) + MARGIN_M
+def barriers_on_storey(
+    barriers: Iterable["Barrier"], storeys: Sequence[Storey], index: int
+) -> list["Barrier"]:
+    """Select the barriers that are on one storey.
 
+    Parameters
+    ----------
+    barriers
+        The barriers to select from.
+    storeys
+        All the storeys, from the lowest up.
+    index
+        Which of them.
 
-def plan_levels(scene: "Scene", verdicts: Sequence["Verdict"]) -> dict[str, float]:
-    """The storeys that have spaces. A scene with none gets the levels that are used."""
-    ends = [x.track[at, 2] for x in verdicts if len(x.track) for at in (0, -1)]
-    ends += [x.point[2] for each in verdicts for x in each.barriers[:1]]
-    return levels_at(scene, ends)
-
-
-def levels_at(scene: "Scene", ends: Sequence[float]) -> dict[str, float]:
-    if used := {x.storey for x in scene.spaces.values()}:
-        return {name: level for name, level in scene.storeys.items() if name in used}
-    levels: list[float] = []
-    for z in sorted(ends) or [scene.triangles[..., 2].min()]:
-        if not levels or z > levels[-1] + LOWEST_STOREY_M:
-            levels.append(float(z))
-    return {f"level {round(z, 1) + 0:g} m": z for z in levels}
-
-
-def level_of(points: np.ndarray, levels: Mapping[str, float]) -> np.ndarray:
-    floors = np.array(list(levels.values())) - BELOW_M
-    return np.maximum(np.searchsorted(floors, points[:, 2]) - 1, 0)
-
-
-def draw_storey(ax: "Axes", scene: "Scene", storey: str, level_m: float) -> None:
-    """What is under a cut at a metre's height, with the stairs that rise from this floor."""
-    from matplotlib.collections import LineCollection, PolyCollection
-
-    triangles, faces = scene.triangles, np.arange(len(scene.owners))
-    tops, is_flight = triangles[..., 2].max(axis=1), scene.is_kind(faces, "stair", "ramp")
-    is_shown = (scene.normals[:, 2] > 0.9) & (tops > level_m - 1.2)
-    is_shown &= tops < level_m + np.where(is_flight, 2.6, CUT_M)
-    order = np.flatnonzero(is_shown)[tops[is_shown].argsort(kind="stable")]
-    # Treads alternate in shade, so that they can be told apart.
-    treads = 0.78 + 0.08 * (np.unique(tops[order].round(2), return_inverse=True)[1] % 2)
-    shades = np.where(np.abs(tops[order] - level_m) < 0.1, 0.96, 0.89)
-    greys = np.where(is_flight[order], treads, shades)[:, None].repeat(3, axis=1)
-    fill = PolyCollection(
-        list(triangles[order, :, :2]), facecolors=greys, edgecolors=greys, linewidths=0.3
-    )
-    cut = LineCollection(list(_section(triangles, level_m + CUT_M)), colors="0.25", linewidths=0.6)
-    for each in (fill, cut):
-        each.set_rasterized(True)
-        ax.add_collection(each)
-    leaves = [
-        np.vstack([x.hinge, x.hinge + x.width_m * x.axes(np.linspace(np.pi / 2, 0, 9))[0]])[:, :2]
-        for x in scene.doors.values()
-        if abs(x.centre[2] - level_m) < CUT_M
-    ]
-    ax.add_collection(LineCollection(leaves, colors=COLOURS["things"], linewidths=0.5))
-    marks = [(short_name(key), x.point) for key, x in scene.spaces.items() if x.storey == storey]
-    marks += [
-        (key, x)
-        for key, lift in scene.lifts.items()
-        for x in lift.stops
-        if abs(x[2] - level_m) < CUT_M
-    ]
-    for name, point in marks[: len(marks) * (len(marks) <= MOST_LABELS)]:
-        style = {"textcoords": "offset points", "size": 6, "ha": "center", "zorder": 4}
-        ax.annotate(name[:12], point[:2], (0, 3), **style)  # type: ignore[arg-type]
-    ax.set(aspect=1, xlabel="x (m)", ylabel="y (m)")
-
-
-def _section(triangles: np.ndarray, z: float) -> np.ndarray:
-    start, end = triangles, np.roll(triangles, 1, axis=1)
-    is_cut = (start[..., 2] > z) != (end[..., 2] > z)
-    start, move = start[is_cut], (end - start)[is_cut]
-    return (start + (z - start[:, 2:]) / move[:, 2:] * move)[:, :2].reshape(-1, 2, 2)
+    Returns
+    -------
+    list of Barrier
+        In the order given.
+    """
+    return [barrier for barrier in barriers if storey_index(barrier.point, storeys) == index]
 
 
 def draw_tracks(
-    ax: "Axes", verdicts: Sequence["Verdict"], levels: Mapping[str, float], number: int
+    ax: "Axes", verdicts: Sequence["Verdict"], storeys: Sequence[Storey], index: int
 ) -> None:
-    """Grey is the way to a barrier, which is not simulated."""
+    """Draw the routes on one storey, coloured by demand over capacity.
+
+    Parameters
+    ----------
+    ax
+        The storey's floor plan.
+    verdicts
+        Their tracks are drawn. Where they overlap, the highest demand is on top.
+    storeys
+        All the storeys, from the lowest up.
+    index
+        Which of them.
+    """
     from matplotlib import colormaps
     from matplotlib.collections import LineCollection
 
-    moves = np.vstack(
-        [np.empty((0, 8)), *(np.hstack([x.track[:-1], x.track[1:]]) for x in verdicts)]
-    )
-    moves = moves[(level_of(moves, levels) == number) & (norm(moves[:, 4:7] - moves[:, :3]) < 0.6)]
-    moves = np.unique(np.nan_to_num(moves, nan=-1), axis=0)
-    moves = moves[moves[:, 3].argsort(kind="stable")]
-    colours = colormaps["viridis_r"]((moves[:, 3] - DEMANDS[0]) / np.ptp(DEMANDS))
-    colours[moves[:, 3] < 0] = (0.6, 0.6, 0.6, 1)
-    lines = list(moves.reshape(-1, 2, 4)[..., :2])
+    # By segment, end and the columns of a track.
+    pairs = [np.stack([verdict.track[:-1], verdict.track[1:]], axis=1) for verdict in verdicts]
+    segments = np.concatenate([np.empty((0, 2, 4)), *pairs])
+    starts = segments[:, 0, POSITION]
+    ends = segments[:, 1, POSITION]
+    is_drawn = (storey_index(starts, storeys) == index) & (norm(ends - starts) < MAX_SEGMENT_M)
+    # Routes share most of their segments. A ratio of NaN becomes -1, to compare equal and go under.
+    segments = np.unique(np.nan_to_num(segments[is_drawn], nan=-1), axis=0)
+    segments = segments[segments[:, 0, DEMAND_RATIO].argsort(kind="stable")]
+
+    ratios = segments[:, 0, DEMAND_RATIO]
+    lowest, highest = DEMAND_COLOUR_LIMITS
+    colours = colormaps[DEMAND_COLOUR_MAP]((ratios - lowest) / (highest - lowest))
+    colours[ratios < 0] = NOT_SIMULATED_RGBA
+    lines = list(segments[..., :2])
     ax.add_collection(
         LineCollection(lines, colors=colours, linewidths=2, capstyle="round", rasterized=True)
     )
 
 
 def draw_barriers(ax: "Axes", barriers: Iterable["Barrier"]) -> None:
-    """A cross stops the person, and a triangle tires them."""
+    """Mark barriers: a cross for one that stops a person, a triangle for one that tires them.
+
+    Parameters
+    ----------
+    ax
+        A floor plan.
+    barriers
+        The barriers on its storey.
+    """
     for barrier in barriers:
-        marker, colour = ("^", "fatigue") if barrier.cause == Cause.FATIGUE else ("X", "barrier")
+        is_tiring = barrier.cause == Cause.FATIGUE
         ax.plot(
-            *barrier.point[:2], marker, color=COLOURS[colour], mec="white", mew=0.6, ms=9, zorder=5
+            *barrier.point[:2],
+            "^" if is_tiring else "X",
+            color=COLOURS["fatigue" if is_tiring else "barrier"],
+            markeredgecolor="white",
+            markeredgewidth=0.6,
+            markersize=9,
+            zorder=5,
         )
+
+
+def _points_of(verdicts: Sequence["Verdict"], barriers: Sequence["Barrier"]) -> np.ndarray:
+    """Every point of these tracks and barriers, of shape (point, 3)."""
+    tracks = [verdict.track[:, POSITION] for verdict in verdicts]
+    return np.vstack([np.empty((0, 3)), *tracks, *(barrier.point for barrier in barriers)])
+
+
+def _view_bounds(scene: "Scene", points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The corners of a view that holds the building and these points, but not all its terrain."""
+    is_built = ~scene.is_kind(np.arange(len(scene.triangles)), "site")
+    triangles = scene.triangles[is_built] if is_built.any() else scene.triangles
+    in_view = np.vstack([triangles.reshape(-1, 3), points])[:, :2]
+    return in_view.min(axis=0) - MARGIN_M, in_view.max(axis=0) + MARGIN_M

@@ -1,1 +1,1 @@
-"""Pictures and films of planned motion."""
+"""Planned motion as shaded stills, GIF films and 3D playback in a browser."""

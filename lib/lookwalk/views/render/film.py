@@ -1,195 +1,232 @@
-"""Shaded pictures of a run, as stills and as a GIF."""
+"""Stills and GIF films of planned motion, each frame with a close-up of the face and a caption."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lookwalk._core.rotations import X, Y, Z, from_axis_angle, heading, multiply, rotate, unit
+from lookwalk._core.rotations import X, Z, heading, multiply, rotate, unit
 from lookwalk._io import output_path
 from lookwalk.body import SEGMENT_INDEX
 from lookwalk.errors import InputError
-from lookwalk.views.render.mannequin import Puppet, Shape, capsule
-from lookwalk.views.render.staging import BOARD, Piece, board, stage
-from lookwalk.views.style import COLOURS, lettering
+from lookwalk.views.geometry.scene_meshes import (
+    QUAD_TRIANGLES,
+    SIGN_COLOUR,
+    build_meshes,
+    sign_corners,
+)
+from lookwalk.views.geometry.skinned_mesh import MeshPart, SkinnedMesh, StaticMesh, capsule
+from lookwalk.views.render.renderer import Camera, flat_shade, render, smooth_shade
+from lookwalk.views.style import COLOURS, font_for
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
     from lookwalk.tasks import Plan
 
-SIZE_PX, INSET_PX, FINER = (560, 315), 104, 2
-WIDTH_M, INSET_M, FRAME_S = 6.6, 0.4, 0.1
-# The camera stands this far round from the way that the visitor faces, and this far above them.
-ASIDE_RAD, ABOVE_RAD = np.radians([-100, 22])
-KEPT_BELOW_M, CUT_ABOVE_M = 0.1, 2.7
-SEATED = {"walking": "wheeling", "standing": "stopped"}
-LIGHT = unit(np.array([-0.35, -0.5, 0.8]))
-# Corners, their colours, and whether each triangle may hide people.
-Triangles = tuple[np.ndarray, np.ndarray, np.ndarray]
+FRAME_INTERVAL_S = 0.1
+PALETTE_COLOURS = 255
+MAX_PALETTE_FRAMES = 8  # the palette is fitted to this many frames, spread through the film
 
+PICTURE_SIZE_PX = (560, 315)
+VIEW_WIDTH_M = 6.6
+TARGET_HEIGHT_M = 0.95  # above the visitor's feet
+CAMERA_AZIMUTH_RAD = np.radians(-100)  # from the visitor's heading: on their right, just behind
+CAMERA_ELEVATION_RAD = np.radians(22)
 
-@dataclass(frozen=True)
-class _Camera:
-    target: np.ndarray
-    axes: np.ndarray  # right, down and ahead
-    px_per_m: float
-    size_px: tuple[int, int]
-    feet: np.ndarray
+CLOSE_UP_SIZE_PX = (104, 104)
+CLOSE_UP_CORNER_PX = (6, 6)
+CLOSE_UP_WIDTH_M = 0.4
+FACE_ABOVE_HEAD_JOINT_M = 0.05
+
+GAZE_RAY_START_M = 0.08  # from between the eyes, clear of the face
+GAZE_RAY_RADII_M = (0.004, 0.012)
+ATTENDING_RAY_LENGTH_M = 0.7
+IDLE_RAY_LENGTH_M = 0.4
+IDLE_RAY_COLOUR = "#777777"
+
+CAPTION_HEIGHT_PX = 24
+CAPTION_MARGIN_PX = 8
+CAPTION_FONT_PX = 13
+ACTIONS_WHEN_SEATED = {"walking": "wheeling", "standing": "stopped"}
+
+PELVIS = SEGMENT_INDEX["pelvis"]
+HEAD = SEGMENT_INDEX["head"]
+LEFT_TOES = SEGMENT_INDEX["left_toes"]
 
 
 def photograph(plans: Sequence["Plan"], times_s: Iterable[float]) -> list["Image"]:
-    """A picture at each time, with the first person's face in its corner."""
-    return list(_shoot(plans, [(x, x) for x in times_s]))
+    """Render stills of people in their scene, with the first person's face in a corner.
+
+    Parameters
+    ----------
+    plans
+        `[plan]`, or a result of `tasks.look_around`. The camera is on the first person.
+    times_s
+        The times of the stills, in seconds. A time after the end gives the last frame.
+
+    Returns
+    -------
+    list of PIL.Image.Image
+        An RGB picture of 560 × 315 pixels for each time.
+
+    Raises
+    ------
+    InputError
+        If the plans differ in length, or a time is negative.
+    """
+    return list(_render_shots(plans, [(time_s, time_s) for time_s in times_s]))
 
 
 def write_gif(
     file: str | Path, plans: Sequence["Plan"], shots_s: Iterable[tuple[float, float]]
 ) -> None:
-    """At life's speed. A shot is a start and an end, a few seconds apart: its camera is still."""
+    """Write a looping film in real time, at ten frames a second.
+
+    Parameters
+    ----------
+    file
+        The path to write, ending in `.gif`.
+    plans
+        `[plan]`, or a result of `tasks.look_around`. The camera is on the first person.
+    shots_s
+        The start and end of each shot, in seconds. The camera is fixed during a shot, so a shot
+        should last only a few seconds.
+
+    Raises
+    ------
+    InputError
+        If the plans differ in length, there is no shot, or a shot ends before it starts.
+    """
     from PIL import Image
 
     path = output_path(file, ".gif")
-    if not (frames := list(_shoot(plans, shots_s))):
+    pictures = list(_render_shots(plans, shots_s))
+    if not pictures:
         raise InputError("A film needs at least one shot, of a start and an end in seconds.")
-    # One palette for all frames keeps what is still from flickering, and the file small.
-    palette = Image.fromarray(
-        np.vstack([*map(np.asarray, frames[:: len(frames) // 8 + 1])])
-    ).quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (x.quantize(palette=palette, dither=Image.Dither.NONE) for x in frames)
-    options = {"duration": 1000 * FRAME_S, "loop": 0, "optimize": True}
-    first.save(path, "gif", save_all=True, append_images=rest, **options)
-
-
-def _shoot(plans: Sequence["Plan"], shots_s: Iterable[tuple[float, float]]) -> Iterator["Image"]:
-    (puppets, pieces), visitor = stage(plans), plans[0]
-    for name, sign in visitor.scene.signs.items():
-        pieces.append(Piece(name, board(name, sign)[[[0, 1, 2], [0, 2, 3]]], BOARD, True))
-    building, time_s, hero = _flat(pieces), visitor.motion["time"].to_numpy(), puppets[0]
-    for shot in shots_s:
-        if np.shape(shot) != (2,) or not 0 <= shot[0] <= shot[1]:
-            raise InputError(f"A shot is a start and an end in seconds, from 0 on, not {shot}.")
-        start_s, end_s = np.minimum(shot, time_s[-1])
-        wanted = np.arange(start_s, end_s + FRAME_S / 2, FRAME_S)
-        frames = np.unique(np.searchsorted(time_s, wanted - 1e-6).clip(max=len(time_s) - 1))
-        feet = hero.position[frames][:, [0, SEGMENT_INDEX["left_toes"]]].mean(axis=0)
-        feet = feet[0] * (X + Y) + feet[1] * Z
-        facing = np.unwrap(heading(hero.rotation[frames, 0])).mean()
-        wide = _camera(feet + 0.95 * Z, facing + ASIDE_RAD, ABOVE_RAD, WIDTH_M, SIZE_PX, feet)
-        backdrop = _paint(wide, building)
-        for frame in frames:
-            bodies = [_posed(x, frame) for x in puppets]
-            rays = _smooth([x for each in plans for x in _sight_line(each, frame)])
-            picture = _develop(_paint(wide, *bodies, *rays, over=backdrop))
-            face = hero.position[frame, SEGMENT_INDEX["head"]] + 0.05 * Z
-            facing = heading(hero.rotation[frame, 0])
-            close = _camera(face, float(facing), 0.0, INSET_M, (INSET_PX, INSET_PX), feet)
-            yield _caption(picture, _develop(_paint(close, bodies[0])), plans, frame)
-
-
-def _camera(
-    target: np.ndarray, side: float, above: float, width_m: float, size: tuple, feet: np.ndarray
-) -> _Camera:
-    axes = rotate(
-        multiply(from_axis_angle(Z, side), from_axis_angle(Y, -above)), np.array([Y, -Z, -X])
+    # One palette for all frames keeps the background from flickering, and the file small.
+    stride = len(pictures) // MAX_PALETTE_FRAMES + 1
+    montage = Image.fromarray(np.vstack([np.asarray(picture) for picture in pictures[::stride]]))
+    palette = montage.quantize(PALETTE_COLOURS, Image.Quantize.MAXCOVERAGE)
+    indexed = [picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures]
+    indexed[0].save(
+        path,
+        "gif",
+        save_all=True,
+        append_images=indexed[1:],
+        duration=1000 * FRAME_INTERVAL_S,
+        loop=0,
+        optimize=True,
     )
-    return _Camera(target, axes, FINER * size[0] / width_m, size, feet)
 
 
-def _lit(colours: list[str], counts: list[int], brightness: np.ndarray) -> np.ndarray:
-    from matplotlib.colors import to_rgba_array
-
-    return np.repeat(to_rgba_array(colours)[:, None, :3], counts, axis=0) * brightness[..., None]
-
-
-def _flat(pieces: list[Piece]) -> Triangles:
-    corners, counts = np.vstack([x.triangles for x in pieces]), [len(x.triangles) for x in pieces]
-    normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-    brightness = np.repeat(0.66 + 0.4 * abs(normals @ LIGHT)[:, None], 3, axis=1).clip(max=1)
-    hiding = np.repeat([x.may_hide for x in pieces], counts)
-    return corners, _lit([x.colour for x in pieces], counts, brightness), hiding
-
-
-def _smooth(shapes: list[Shape]) -> list[Triangles]:
-    if not shapes:
-        return []
-    corners = np.vstack([x.vertices[x.faces] for x in shapes])
-    brightness = 0.84 + 0.16 * np.vstack([(x.normals @ LIGHT)[x.faces] for x in shapes])
-    colours = _lit([x.colour for x in shapes], [len(x.faces) for x in shapes], brightness)
-    return [(corners, colours, np.zeros(len(corners), bool))]
-
-
-def _posed(puppet: Puppet, frame: int) -> Triangles:
-    turns = rotate(puppet.rotation[frame][:, None], np.eye(3))
-    shapes = [
-        Shape(
-            (x.vertices - puppet.rest[x.bone]) @ turns[x.bone] + puppet.position[frame, x.bone],
-            x.normals @ turns[x.bone],
-            x.faces,
-            x.colour,
-        )
-        for x in puppet.shapes
+def _render_shots(
+    plans: Sequence["Plan"], shots_s: Iterable[tuple[float, float]]
+) -> Iterator["Image"]:
+    """Render every frame of every shot. The building is drawn once a shot."""
+    meshes = build_meshes(plans)
+    signs = [
+        StaticMesh(name, sign_corners(name, sign)[QUAD_TRIANGLES], SIGN_COLOUR, is_occluder=True)
+        for name, sign in plans[0].scene.signs.items()
     ]
-    return _smooth(shapes)[0]
+    building = flat_shade(meshes.static + signs)
+    visitor = meshes.skinned[0]
+    for shot_s in shots_s:
+        frames = _frames_of_shot(shot_s, plans[0].motion["time"].to_numpy())
+        camera = _wide_camera(visitor, frames)
+        background = render(camera, [building])
+        for frame in frames:
+            moving = [smooth_shade(mesh.posed(frame)) for mesh in meshes.skinned]
+            rays = [_gaze_ray(plan, frame) for plan in plans if "eye_position" in plan.motion]
+            if rays:
+                moving.append(smooth_shade(rays))
+            picture = render(camera, moving, background).to_image()
+            close_up_camera = _close_up_camera(visitor, frame, camera.subject_feet)
+            close_up = render(close_up_camera, moving[:1]).to_image()  # of the visitor alone
+            _add_overlays(picture, close_up, _caption(plans, frame))
+            yield picture
 
 
-def _sight_line(plan: "Plan", frame: int) -> list[Shape]:
-    if "eye_position" not in plan.motion:
-        return []
-    eyes, turns, head, held = (
-        plan.motion[x].to_numpy()[frame]
-        for x in ("eye_position", "eye_rotation", "rotation", "attends")
+def _frames_of_shot(shot_s: tuple[float, float], time_s: np.ndarray) -> np.ndarray:
+    """The indices of the motion's frames that a shot shows."""
+    if np.shape(shot_s) != (2,) or not 0 <= shot_s[0] <= shot_s[1]:
+        raise InputError(f"A shot is a start and an end in seconds, from 0 on, not {shot_s}.")
+    start_s, end_s = np.minimum(shot_s, time_s[-1])
+    wanted_s = np.arange(start_s, end_s + FRAME_INTERVAL_S / 2, FRAME_INTERVAL_S)
+    frames = np.searchsorted(time_s, wanted_s - 1e-6)  # so that rounding never picks the next one
+    return np.unique(frames.clip(max=len(time_s) - 1))
+
+
+def _wide_camera(visitor: SkinnedMesh, frames: np.ndarray) -> Camera:
+    """A camera on the visitor's mean position during a shot, from their side."""
+    pelvis, toes = visitor.position[frames][:, [PELVIS, LEFT_TOES]].mean(axis=0)
+    feet = np.array([pelvis[0], pelvis[1], toes[2]])
+    mean_heading_rad = np.unwrap(heading(visitor.rotation[frames, PELVIS])).mean()
+    return Camera(
+        target=feet + TARGET_HEIGHT_M * Z,
+        azimuth_rad=mean_heading_rad + CAMERA_AZIMUTH_RAD,
+        elevation_rad=CAMERA_ELEVATION_RAD,
+        view_width_m=VIEW_WIDTH_M,
+        size_px=PICTURE_SIZE_PX,
+        subject_feet=feet,
     )
-    way = unit(rotate(multiply(head[SEGMENT_INDEX["head"]], turns), X).sum(axis=0))
-    start, colour = eyes.mean(axis=0) + 0.08 * way, COLOURS["barrier"] if held else "#777777"
-    return [capsule(start, start + (0.7 if held else 0.4) * way, (0.004, 0.012), colour)]
 
 
-def _paint(
-    camera: _Camera, *parts: Triangles, over: tuple[np.ndarray, np.ndarray] | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    from lookwalk.views.render.raster import fill
-
-    shape = FINER * np.array(camera.size_px[::-1])
-    blank = np.full((*shape, 3), 250, np.uint8), np.full(shape, np.inf)
-    picture, depth = (each.copy() for each in over or blank)
-    for corners, colours, may_hide in parts:
-        seen = (corners - camera.target) @ camera.axes.T * camera.px_per_m
-        seen[..., :2] += shape[::-1] / 2
-        near = corners - camera.feet
-        in_front = near @ unit(-camera.axes[2] * (X + Y)) + 0.3
-        cuts = near[..., 2] - CUT_ABOVE_M, near[..., 2] - KEPT_BELOW_M
-        fill(
-            picture,
-            depth,
-            np.dstack([seen, *cuts, np.where(may_hide[:, None], in_front, -1), colours]),
-        )
-    return picture, depth
+def _close_up_camera(visitor: SkinnedMesh, frame: int, feet: np.ndarray) -> Camera:
+    """A camera on the face. It turns with the pelvis, so that turns of the head show."""
+    return Camera(
+        target=visitor.position[frame, HEAD] + FACE_ABOVE_HEAD_JOINT_M * Z,
+        azimuth_rad=float(heading(visitor.rotation[frame, PELVIS])),
+        elevation_rad=0.0,
+        view_width_m=CLOSE_UP_WIDTH_M,
+        size_px=CLOSE_UP_SIZE_PX,
+        subject_feet=feet,
+    )
 
 
-def _develop(painted: tuple[np.ndarray, np.ndarray]) -> "Image":
-    from PIL import Image
+def _gaze_ray(plan: "Plan", frame: int) -> MeshPart:
+    """A rod along the eyes' mean line of sight: long and red while they attend to a target."""
+    motion = plan.motion
+    head_rotation = motion["rotation"].to_numpy()[frame, HEAD]
+    eye_rotations = multiply(head_rotation, motion["eye_rotation"].to_numpy()[frame])
+    direction = unit(rotate(eye_rotations, X).sum(axis=0))
+    between_eyes = motion["eye_position"].to_numpy()[frame].mean(axis=0)
+    start = between_eyes + GAZE_RAY_START_M * direction
+    is_attending = bool(motion["attends"].to_numpy()[frame])
+    length_m = ATTENDING_RAY_LENGTH_M if is_attending else IDLE_RAY_LENGTH_M
+    colour = COLOURS["barrier"] if is_attending else IDLE_RAY_COLOUR
+    return capsule(start, start + length_m * direction, GAZE_RAY_RADII_M, colour)
 
-    return Image.fromarray(painted[0]).reduce(FINER)
+
+def _caption(plans: Sequence["Plan"], frame: int) -> str:
+    """The time, what the visitor does and looks at, and who speaks."""
+    now = plans[0].motion.isel(time=frame)
+    phrases = [f"{now['time'].item():.1f} s"]
+    if "action" in now:
+        action = now["action"].item()
+        if plans[0].person.is_seated:
+            action = ACTIONS_WHEN_SEATED.get(action, action)
+        target = now["attends"].item().replace("_", " ")
+        phrases += [action, f"looks at: {target}" if target else "looks about"]
+    is_speaking = {
+        plan.person.name: plan.motion["speaking"].values[frame]
+        for plan in plans
+        if "speaking" in plan.motion
+    }
+    phrases += [f"{name} speaks" for name, speaks in is_speaking.items() if speaks]
+    return "  ·  ".join(phrases).replace("\n", " ")
 
 
-def _caption(picture: "Image", face: "Image", plans: Sequence["Plan"], frame: int) -> "Image":
+def _add_overlays(picture: "Image", close_up: "Image", caption: str) -> None:
+    """Paste the close-up into the picture's corner, and write the caption along its bottom."""
     from PIL import ImageDraw, ImageOps
 
-    picture.paste(ImageOps.expand(face, 1, "grey"), (6, 6))
-    now = plans[0].motion.isel(time=frame)
-    words = [f"{now['time'].item():.1f} s"]
-    if "action" in now:
-        attends = now["attends"].item().replace("_", " ")
-        action = now["action"].item()
-        action = SEATED.get(action, action) if plans[0].person.is_seated else action
-        words += [action, f"looks at: {attends}" if attends else "looks about"]
-    voices = {x.person.name: x.motion["speaking"].values for x in plans if "speaking" in x.motion}
-    words += [f"{name} speaks" for name, speaking in voices.items() if speaking[frame]]
-    pen, font = ImageDraw.Draw(picture), lettering("".join(words), 13)
-    pen.rectangle((0, SIZE_PX[1] - 24, *SIZE_PX), "white")
-    pen.text((8, SIZE_PX[1] - 12), "  ·  ".join(words).replace("\n", " "), "black", font, "lm")
-    pen.text((SIZE_PX[0] - 8, SIZE_PX[1] - 12), "simulated", "grey", font, "rm")
-    return picture
+    picture.paste(ImageOps.expand(close_up, border=1, fill="grey"), CLOSE_UP_CORNER_PX)
+    width, height = PICTURE_SIZE_PX
+    text_y = height - CAPTION_HEIGHT_PX // 2
+    font = font_for(caption, CAPTION_FONT_PX)
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((0, height - CAPTION_HEIGHT_PX, width, height), "white")
+    pen.text((CAPTION_MARGIN_PX, text_y), caption, "black", font, anchor="lm")
+    pen.text((width - CAPTION_MARGIN_PX, text_y), "simulated", "grey", font, anchor="rm")

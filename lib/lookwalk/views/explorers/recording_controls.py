@@ -1,0 +1,117 @@
+"""Controls that the head explorers share. Each has the name of the parameter that it sets."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import xarray as xr
+
+from lookwalk.head import RECORDING_KEYS, Cleaning, Segmentation
+from lookwalk.views.explorers.widgets import menu, slider
+
+if TYPE_CHECKING:
+    from ipywidgets import Widget
+
+Settings = TypeVar("Settings", Cleaning, Segmentation)
+
+
+class SliderRange(NamedTuple):
+    """The range of a slider, in the unit of its parameter.
+
+    Attributes
+    ----------
+    low, high
+        Its ends.
+    step
+        The smallest change.
+    """
+
+    low: float
+    high: float
+    step: float
+
+
+SETTING_RANGES = {
+    "yaw_cutoff_hz": SliderRange(0.2, 4.8, step=0.1),
+    "artifact_speed_deg_s": SliderRange(50, 900, step=25),
+    "state_window_s": SliderRange(0.5, 5, step=0.1),
+    "steady_percentile": SliderRange(5, 60, step=1),
+    "rapid_percentile": SliderRange(61, 99, step=1),
+    "min_extremum_deg": SliderRange(0, 5, step=0.25),
+    "switch_threshold_deg": SliderRange(2, 45, step=1),
+}
+
+
+def setting_sliders(*settings: Cleaning | Segmentation) -> dict[str, "Widget"]:
+    """Make a slider for each of these settings' fields that can be explored.
+
+    Parameters
+    ----------
+    *settings
+        They give the starting values.
+
+    Returns
+    -------
+    dict of ipywidgets.FloatSlider
+        By the field's name.
+    """
+    starting_values = {name: value for group in settings for name, value in vars(group).items()}
+    return {
+        name: slider(starting_values[name], *slider_range)
+        for name, slider_range in SETTING_RANGES.items()
+        if name in starting_values
+    }
+
+
+def apply_sliders(settings: Settings, slider_values: Mapping[str, Any]) -> Settings:
+    """Copy settings, with the sliders' values in place of their own.
+
+    Parameters
+    ----------
+    settings
+        The starting settings.
+    slider_values
+        By name. A name that is not a field of these settings is ignored.
+
+    Returns
+    -------
+    Cleaning or Segmentation
+        The edited copy.
+    """
+    names = [field.name for field in fields(settings) if field.name in slider_values]
+    return replace(settings, **{name: slider_values[name] for name in names})
+
+
+def recording_menu(cohort: xr.Dataset) -> "Widget":
+    """Make a menu of a cohort's recordings.
+
+    Parameters
+    ----------
+    cohort
+        A result of `head.resample` or `head.clean`.
+
+    Returns
+    -------
+    ipywidgets.Dropdown
+        Its labels give the participant, action and session. Its value is the recording's index.
+    """
+    keys = zip(*(cohort[name].values for name in RECORDING_KEYS), strict=True)
+    return menu((", ".join(key), index) for index, key in enumerate(keys))
+
+
+def recording_key(cohort: xr.Dataset, index: int) -> dict[str, Any]:
+    """Name one recording of a cohort.
+
+    Parameters
+    ----------
+    cohort
+        A result of `head.resample` or `head.clean`.
+    index
+        The value of a `recording_menu`.
+
+    Returns
+    -------
+    dict
+        Its participant, action and session, as `head.select_recording` takes them.
+    """
+    return {name: cohort[name].values[index] for name in RECORDING_KEYS}

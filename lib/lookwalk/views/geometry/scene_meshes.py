@@ -1,0 +1,199 @@
+"""Everything that a film or a GLB shows: people, their aids, doors, signs and the building."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lookwalk._core.rotations import Z, from_axis_angle, unit
+from lookwalk.errors import InputError
+from lookwalk.place import Door, Sign
+from lookwalk.views.geometry.mannequin import mannequin
+from lookwalk.views.geometry.skinned_mesh import (
+    NO_PARENT,
+    MeshPart,
+    SkinnedMesh,
+    StaticMesh,
+    capsule,
+)
+from lookwalk.views.geometry.stick_figure import aid_polyline, visited_floor_points
+
+if TYPE_CHECKING:
+    from lookwalk.tasks import Plan
+
+SHIRT_COLOURS = ("#D55E00", "#009E73", "#CC79A7", "#0072B2", "#E69F00")
+WALKABLE_COLOURS = {"floor": "#CBC7BC", "site": "#CBC7BC", "stair": "#ADA797", "ramp": "#ADA797"}
+WALL_COLOUR = "#FBF5E8"
+FURNITURE_COLOUR = "#B8C4CC"
+DOOR_COLOUR = "#8C6D46"
+SIGN_COLOUR = "#1F4E8C"
+METAL_COLOUR = "#222222"
+
+MAX_FURNITURE_HEIGHT_M = 1.5  # what is taller, and not walked on, is drawn as a wall
+OVERHEAD_M = 0.5  # what starts this far above the highest footstep may hide the walk
+DOOR_THICKNESS_M = 0.04
+HANDLE_RADII_M = (0.022, 0.022)
+AID_TUBE_RADII_M = (0.012, 0.012)
+
+MIN_SIGN_HALF_WIDTH_M = 0.12
+MIN_SIGN_HALF_HEIGHT_M = 0.08
+SIGN_HALF_HEIGHT_LETTERS = 1.5
+SIGN_STANDOFF_M = 0.01  # so that a sign does not z-fight with the wall behind it
+QUAD_TRIANGLES = np.array([[0, 1, 2], [0, 2, 3]])  # the corners of a quad's two triangles
+
+
+class SceneMeshes(NamedTuple):
+    """The meshes of people in a scene.
+
+    Attributes
+    ----------
+    skinned
+        The people, in the order of their plans, then their aids, then the doors that move.
+    static
+        The building's elements, then the doors that stay shut.
+    """
+
+    skinned: list[SkinnedMesh]
+    static: list[StaticMesh]
+
+
+def build_meshes(plans: Sequence["Plan"]) -> SceneMeshes:
+    """Build the meshes of these plans' people, and of the first plan's scene.
+
+    Parameters
+    ----------
+    plans
+        Plans with the same number of frames.
+
+    Returns
+    -------
+    SceneMeshes
+        Everything but the signs, which a GLB letters and a film does not.
+
+    Raises
+    ------
+    InputError
+        If `plans` is not a list, is empty, or holds plans of different lengths.
+    """
+    if not isinstance(plans, Sequence) or len({plan.motion.sizes["time"] for plan in plans}) != 1:
+        raise InputError("Give a list of plans of one length: [plan], or what look_around gives.")
+    skinned = [
+        mannequin(plan, SHIRT_COLOURS[number % len(SHIRT_COLOURS)])
+        for number, plan in enumerate(plans)
+    ]
+    aids = [_aid_mesh(plan) for plan in plans if plan.person.aid]
+    skinned += [aid for aid in aids if aid.parts]  # a walking frame that is never held has none
+
+    visitor = plans[0]
+    static = list(_building_meshes(visitor))
+    angles_rad = np.radians(visitor.motion["door_angle"].to_numpy().T)
+    for (name, door), angle_rad in zip(visitor.scene.doors.items(), angles_rad, strict=True):
+        if angle_rad.any():
+            skinned.append(_swinging_door(name, door, angle_rad))
+        else:
+            static.append(StaticMesh(name, _leaf(door).triangles, DOOR_COLOUR, is_occluder=True))
+    return SceneMeshes(skinned, static)
+
+
+def sign_corners(name: str, sign: Sign) -> np.ndarray:
+    """Find the corners of a board that is large enough for a sign's name.
+
+    Parameters
+    ----------
+    name
+        The text on the board.
+    sign
+        Its position, direction and letter height.
+
+    Returns
+    -------
+    numpy.ndarray
+        In metres, of shape (4, 3): anticlockwise from the bottom left, as a reader sees them.
+    """
+    half_width_m = max(sign.letter_height_m * (len(name) / 2 + 1), MIN_SIGN_HALF_WIDTH_M)
+    half_height_m = max(SIGN_HALF_HEIGHT_LETTERS * sign.letter_height_m, MIN_SIGN_HALF_HEIGHT_M)
+    right = unit(np.cross(Z, sign.facing)) * half_width_m
+    up = Z * half_height_m
+    centre = sign.point + SIGN_STANDOFF_M * sign.facing
+    return centre + np.array([-right - up, right - up, right + up, up - right])
+
+
+def _building_meshes(plan: "Plan") -> Iterator[StaticMesh]:
+    """A mesh for each element of the scene, coloured by its kind and size."""
+    scene = plan.scene
+    highest_step_m = visited_floor_points(plan)[:, 2].max()
+    sorted_triangles = scene.triangles[scene.owners.argsort(kind="stable")]
+    element_ends = np.bincount(scene.owners).cumsum()
+    by_element = np.split(sorted_triangles, element_ends[:-1])
+    for name, kind, triangles in zip(scene.elements, scene.kinds, by_element, strict=False):
+        heights_m = triangles[..., 2]
+        is_wall = kind not in WALKABLE_COLOURS and np.ptp(heights_m) >= MAX_FURNITURE_HEIGHT_M
+        is_overhead = heights_m.min() > highest_step_m + OVERHEAD_M
+        colour = WALL_COLOUR if is_wall else WALKABLE_COLOURS.get(kind, FURNITURE_COLOUR)
+        yield StaticMesh(name, triangles, colour, is_occluder=is_wall or is_overhead)
+
+
+def _rigid_mesh(
+    name: str, parts: list[MeshPart], position: np.ndarray, rotation: np.ndarray
+) -> SkinnedMesh:
+    """A mesh with one bone, given its pose by frame. It is bound at its first position."""
+    return SkinnedMesh(
+        name=name,
+        parts=parts,
+        bones=[name],
+        parents=[NO_PARENT],
+        bind_position=position[:1],
+        position=position[:, None],
+        rotation=rotation[:, None],
+    )
+
+
+def _leaf(door: Door) -> MeshPart:
+    """A door's leaf when it is shut: a box with flat faces."""
+    import trimesh
+
+    along_leaf, _ = door.axes(0.0)
+    axes = np.array([along_leaf, np.cross(Z, along_leaf), Z])
+    box = trimesh.creation.box([door.width_m, DOOR_THICKNESS_M, door.height_m])
+    vertices = box.triangles.reshape(-1, 3) @ axes + door.centre + door.height_m / 2 * Z
+    normals = np.repeat(box.face_normals, 3, axis=0) @ axes
+    faces = np.arange(len(vertices)).reshape(-1, 3)
+    return MeshPart(vertices, normals, faces, DOOR_COLOUR)
+
+
+def _swinging_door(name: str, door: Door, angle_rad: np.ndarray) -> SkinnedMesh:
+    """A leaf and its handle, turning about the hinge by an angle in each frame."""
+    handle = capsule(door.handle(0.0, -1), door.handle(0.0, 1), HANDLE_RADII_M, METAL_COLOUR)
+    along_leaf, _ = door.axes(0.0)
+    yaw_sign = np.sign(np.cross(along_leaf, door.swing)[2])  # positive if it opens anticlockwise
+    rotation = from_axis_angle(Z, angle_rad * yaw_sign)
+    position = np.tile(door.hinge, (len(angle_rad), 1))
+    return _rigid_mesh(name, [_leaf(door), handle], position, rotation)
+
+
+def _aid_mesh(plan: "Plan") -> SkinnedMesh:
+    """A mobility aid as one rigid body, with a tube along each line of its stick figure."""
+    polyline = aid_polyline(plan)
+    # While the aid is not held, it stays where it was put down, or where it will be picked up.
+    by_frame = pd.DataFrame(polyline.reshape(len(polyline), -1))
+    polyline = by_frame.ffill().bfill().to_numpy().reshape(polyline.shape)
+    first_pose = polyline[0]
+    tubes = [
+        capsule(start, end, AID_TUBE_RADII_M, METAL_COLOUR)
+        for start, end in pairwise(first_pose)
+        if np.isfinite([start, end]).all()
+    ]
+    points = polyline[:, np.isfinite(first_pose[:, 0])]
+    centroid = points.sum(axis=1) / max(points.shape[1], 1)
+    yaw_rad = _best_fit_yaw(points - centroid[:, None])
+    return _rigid_mesh(plan.person.aid, tubes, centroid, from_axis_angle(Z, yaw_rad))
+
+
+def _best_fit_yaw(centred_points: np.ndarray) -> np.ndarray:
+    """The yaw that best turns the first frame's points onto each frame's (planar Procrustes)."""
+    as_complex = centred_points @ [1, 1j, 0]
+    correlation = as_complex @ as_complex[0].conj()
+    # An upright cane has no horizontal extent. The small real term gives it a yaw of zero.
+    return np.unwrap(np.angle(correlation + 1e-9))
