@@ -1,78 +1,212 @@
-"""Two-bone inverse kinematics, and the ranges that joints must stay in."""
+"""Two-bone inverse kinematics: the joint rotations that put an ankle or a hand at a place."""
+
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
 
 from lookwalk._core import rotations
 from lookwalk._core.least_squares import smooth_hinge
-from lookwalk._core.rotations import Y, Z, from_axis_angle, invert, multiply, norm, rotate
+from lookwalk._core.rotations import Y, Z, from_axis_angle, invert, multiply, norm, rotate, unit
 from lookwalk.body import SEGMENT_INDEX, SIDE_SIGN
 from lookwalk.tasks.pose import Posture
 
-ELBOW_OUT = np.radians(20)
+# The knee's axis is a weighted mean of the left directions of the foot and of the pelvis.
+KNEE_FOLLOWS_FOOT = 0.7
+KNEE_FOLLOWS_PELVIS = 0.3
+# The elbow points down, and is swivelled outwards by this much about the line to the hand.
+ELBOW_SWIVEL_RAD = np.radians(20)
+# An elbow straightens gradually over this much of the arm's reach, so that it never snaps.
+ELBOW_SOFTNESS_M = 0.001
+# The sense in which flexion turns the lower bone about its left axis.
+KNEE_FLEXION_SIGN = 1
+ELBOW_FLEXION_SIGN = -1
 
 
-def bones(skeleton: xr.Dataset, *segments: str) -> list[float]:
-    return [float(norm(skeleton["tip"].to_numpy()[SEGMENT_INDEX[name]])) for name in segments]
+class Limb(NamedTuple):
+    """Two bones with a hinge between them.
+
+    Attributes
+    ----------
+    upper_m
+        The length of the thigh or the upper arm.
+    lower_m
+        The length of the shank, or of the forearm with the hand.
+    """
+
+    upper_m: float
+    lower_m: float
+
+    @property
+    def length_m(self) -> float:
+        """Its length when it is straight."""
+        return self.upper_m + self.lower_m
+
+    def span_m(self, flexion_rad: np.ndarray | float) -> np.ndarray:
+        """Find the distance between the limb's ends, by the law of cosines.
+
+        Parameters
+        ----------
+        flexion_rad
+            The hinge's angle, which is 0 for a straight limb.
+
+        Returns
+        -------
+        numpy.ndarray
+            The distance at each angle.
+        """
+        upper, lower = self
+        return np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(flexion_rad))
 
 
-def span(lengths: list[float], bend_rad: np.ndarray | float) -> np.ndarray:
-    upper, lower = lengths
-    return np.sqrt(upper**2 + lower**2 + 2 * upper * lower * np.cos(bend_rad))
+def leg_limb(skeleton: xr.Dataset) -> Limb:
+    """Measure a leg, from the hip to the ankle.
+
+    Parameters
+    ----------
+    skeleton
+        A body, whose two sides are alike.
+
+    Returns
+    -------
+    Limb
+        The thigh and the shank.
+    """
+    return Limb(_bone_length_m(skeleton, "left_thigh"), _bone_length_m(skeleton, "left_shank"))
 
 
-def _bend(lengths: list[float], length: np.ndarray, softness_m: float) -> np.ndarray:
-    """The angle that makes two bones span a length. With softness, it never quite locks."""
-    upper, lower = lengths
-    if softness_m:
-        length = upper + lower - smooth_hinge(upper + lower - length, softness_m)
-    return np.arccos(np.clip((length**2 - upper**2 - lower**2) / (2 * upper * lower), -1, 1))
+def arm_limb(skeleton: xr.Dataset) -> Limb:
+    """Measure an arm with a straight wrist, as far as the knuckles that close round a handle.
 
+    Parameters
+    ----------
+    skeleton
+        A body, whose two sides are alike.
 
-def _two_bones(
-    line: np.ndarray, left: np.ndarray, lengths: list[float], way: float, softness_m: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The upper bone's rotation in the world, and the lower one's on it, to span a line."""
-    angle = _bend(lengths, norm(line), softness_m)
-    lead = np.arctan2(lengths[1] * np.sin(angle), lengths[0] + lengths[1] * np.cos(angle))
-    straight = rotations.from_axes(left=left, up=-line)
-    return multiply(straight, from_axis_angle(Y, -way * lead)), from_axis_angle(Y, way * angle)
+    Returns
+    -------
+    Limb
+        The upper arm, and the forearm with the hand.
+    """
+    lower_m = _bone_length_m(skeleton, "left_forearm") + _bone_length_m(skeleton, "left_hand")
+    return Limb(_bone_length_m(skeleton, "left_upper_arm"), lower_m)
 
 
 def place_foot(
-    skeleton: xr.Dataset,
-    posture: Posture,
-    side: str,
-    ankle: np.ndarray,
-    foot: np.ndarray,
+    skeleton: xr.Dataset, posture: Posture, side: str, ankle: np.ndarray, foot: np.ndarray
 ) -> Posture:
-    """Put an ankle at a place and turn its foot. The knee points between toes and pelvis."""
-    thigh, shank = f"{side}_thigh", f"{side}_shank"
-    hip, pelvis = posture.world(skeleton, thigh)[0], posture.rotation[:, 0]
-    left = 0.7 * rotate(foot, Y) + 0.3 * rotate(pelvis, Y)
-    upper, knee = _two_bones(ankle - hip, left, bones(skeleton, thigh, shank), 1, 0)
-    turns = {thigh: multiply(invert(pelvis), upper), shank: knee}
-    return posture.turned(turns | {f"{side}_foot": multiply(invert(multiply(upper, knee)), foot)})
+    """Put an ankle at a place and turn its foot. The knee points between the toes and the pelvis.
 
+    Parameters
+    ----------
+    skeleton
+        The body.
+    posture
+        The frames to change, whose pelvis stays as it is.
+    side
+        "left" or "right".
+    ankle
+        Its position in the world, in metres, shape (3,) or (frame, 3).
+    foot
+        Its rotation in the world, shape (4,) or (frame, 4).
 
-def arm_lengths(skeleton: xr.Dataset) -> list[float]:
-    """The hand continues the forearm, as far as the knuckles that close round a handle."""
-    upper, forearm, hand = bones(skeleton, "left_upper_arm", "left_forearm", "left_hand")
-    return [upper, forearm + hand]
+    Returns
+    -------
+    Posture
+        With new rotations of the thigh, the shank and the foot.
+    """
+    leg = leg_limb(skeleton)
+    pelvis = posture.world(skeleton, "pelvis").rotation
+    hip_to_ankle = ankle - posture.world(skeleton, f"{side}_thigh").origin
+    knee_axis = KNEE_FOLLOWS_FOOT * rotate(foot, Y) + KNEE_FOLLOWS_PELVIS * rotate(pelvis, Y)
+    flexion_rad = _flexion_to_span(leg, norm(hip_to_ankle))
+    thigh, knee = _aim_limb(leg, hip_to_ankle, knee_axis, flexion_rad, KNEE_FLEXION_SIGN)
+    shank = multiply(thigh, knee)
+    return posture.turned(
+        {
+            f"{side}_thigh": multiply(invert(pelvis), thigh),
+            f"{side}_shank": knee,
+            f"{side}_foot": multiply(invert(shank), foot),
+        }
+    )
 
 
 def place_hand(skeleton: xr.Dataset, posture: Posture, side: str, target: np.ndarray) -> Posture:
-    """Put a hand's knuckles at a place, with the elbow down and a little out."""
-    shoulder = posture.world(skeleton, f"{side}_upper_arm")[0]
-    collar, line = posture.world(skeleton, f"{side}_clavicle")[1], target - shoulder
-    left = rotate(
-        from_axis_angle(rotations.unit(line), SIDE_SIGN[side] * ELBOW_OUT), rotate(collar, Y)
+    """Put a hand's knuckles at a place, with the elbow down and a little out.
+
+    Parameters
+    ----------
+    skeleton
+        The body.
+    posture
+        The frames to change, whose trunk stays as it is.
+    side
+        "left" or "right".
+    target
+        In the world, in metres, shape (3,) or (frame, 3). The arm points at one that is too far.
+
+    Returns
+    -------
+    Posture
+        With new rotations of the upper arm, the forearm and the hand.
+    """
+    arm = arm_limb(skeleton)
+    clavicle = posture.world(skeleton, f"{side}_clavicle").rotation
+    to_target = target - posture.world(skeleton, f"{side}_upper_arm").origin
+    swivel = from_axis_angle(unit(to_target), SIDE_SIGN[side] * ELBOW_SWIVEL_RAD)
+    elbow_axis = rotate(swivel, rotate(clavicle, Y))
+    slack_m = smooth_hinge(arm.length_m - norm(to_target), ELBOW_SOFTNESS_M)
+    flexion_rad = _flexion_to_span(arm, arm.length_m - slack_m)
+    upper_arm, elbow = _aim_limb(arm, to_target, elbow_axis, flexion_rad, ELBOW_FLEXION_SIGN)
+    return posture.turned(
+        {
+            f"{side}_upper_arm": multiply(invert(clavicle), upper_arm),
+            f"{side}_forearm": elbow,
+            f"{side}_hand": rotations.IDENTITY,
+        }
     )
-    upper, elbow = _two_bones(line, left, arm_lengths(skeleton), -1, 0.001)
-    turns = {f"{side}_upper_arm": multiply(invert(collar), upper), f"{side}_forearm": elbow}
-    return posture.turned(turns | {f"{side}_hand": rotations.IDENTITY})
 
 
 def knuckles(skeleton: xr.Dataset, posture: Posture, side: str) -> np.ndarray:
-    wrist, turn = posture.world(skeleton, f"{side}_hand")
-    return wrist - rotate(turn, bones(skeleton, f"{side}_hand")[0] * Z)
+    """Locate the point with which a hand grips and pushes.
+
+    Parameters
+    ----------
+    skeleton
+        The body.
+    posture
+        Its frames.
+    side
+        "left" or "right".
+
+    Returns
+    -------
+    numpy.ndarray
+        In the world, in metres, shape (frame, 3).
+    """
+    hand = posture.world(skeleton, f"{side}_hand")
+    return hand.origin - rotate(hand.rotation, _bone_length_m(skeleton, f"{side}_hand") * Z)
+
+
+def _bone_length_m(skeleton: xr.Dataset, segment: str) -> float:
+    """The distance from a segment's origin to its tip."""
+    return float(norm(skeleton["tip"].to_numpy()[SEGMENT_INDEX[segment]]))
+
+
+def _flexion_to_span(limb: Limb, span_m: np.ndarray) -> np.ndarray:
+    """The inverse of `Limb.span_m`, which gives a straight limb for a span that is too long."""
+    upper, lower = limb
+    cosine = (span_m**2 - upper**2 - lower**2) / (2 * upper * lower)
+    return np.arccos(np.clip(cosine, -1, 1))
+
+
+def _aim_limb(
+    limb: Limb, line: np.ndarray, hinge_axis: np.ndarray, flexion_rad: np.ndarray, sign: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The upper bone's world rotation and the hinge's, which put the limb's end on a line."""
+    upper_off_line_rad = np.arctan2(
+        limb.lower_m * np.sin(flexion_rad), limb.upper_m + limb.lower_m * np.cos(flexion_rad)
+    )
+    along_line = rotations.from_axes(left=hinge_axis, up=-line)
+    upper = multiply(along_line, from_axis_angle(Y, -sign * upper_off_line_rad))
+    return upper, from_axis_angle(Y, sign * flexion_rad)

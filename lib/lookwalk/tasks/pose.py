@@ -1,97 +1,349 @@
-"""Frames in joint space, and the gaits that fill them."""
+"""Poses of the whole body over time, and the elementary movements that make them.
+
+World coordinates are in metres, with Z up. A segment's own X points forward and its Y to the left.
+Rotations are scalar-last quaternions.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import xarray as xr
 
 from lookwalk._core import rotations
+from lookwalk._core.signals import minimum_jerk
 from lookwalk.body import PARENTS, ROTATION_DIMS, SEGMENT_INDEX, SEGMENTS, SIDES, propagate
 
-FINGERS = tuple(f"{side}_fingers" for side in SIDES)
-TRUNK = SEGMENTS[:6]
+SPINE = ("spine", "chest", "upper_chest")
+NECK_AND_HEAD = ("neck", "head")
+TRUNK = ("pelvis", *SPINE, *NECK_AND_HEAD)
 LEGS = tuple(f"{side}_{part}" for side in SIDES for part in ("thigh", "shank", "foot", "toes"))
+# Fingers are no segments of the skeleton. A movement names them to be allowed to change the grip.
+FINGERS = tuple(f"{side}_fingers" for side in SIDES)
 
 
 def arm(side: str) -> tuple[str, ...]:
+    """Name the segments of one arm.
+
+    Parameters
+    ----------
+    side
+        "left" or "right".
+
+    Returns
+    -------
+    tuple of str
+        From the clavicle to the hand.
+    """
     return tuple(f"{side}_{part}" for part in ("clavicle", "upper_arm", "forearm", "hand"))
+
+
+class SegmentFrame(NamedTuple):
+    """Where a segment is in the world.
+
+    Attributes
+    ----------
+    origin
+        Its proximal joint, in metres, shape (frame, 3).
+    rotation
+        Its orientation, shape (frame, 4).
+    """
+
+    origin: np.ndarray
+    rotation: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
 class Posture:
-    """Arrays by frame. A segment's rotation is in its parent's frame."""
+    """The pose of the body, frame by frame, in joint space.
+
+    Attributes
+    ----------
+    time_s
+        Shape (frame,).
+    root
+        The position of the pelvis, in metres, shape (frame, 3).
+    rotation
+        Each segment's rotation in its parent's frame, and the pelvis's in the world, shape
+        (frame, segment, 4).
+    grip
+        For the left and the right hand, from 0 (open) to 1 (closed), shape (frame, 2).
+    hand_force
+        The external force on each hand, in newtons and world axes, shape (frame, 2, 3).
+    doors_rad
+        How far each named door is open, shape (frame,).
+    """
 
     time_s: np.ndarray
     root: np.ndarray
     rotation: np.ndarray
-    grip: np.ndarray  # for each hand, from 0 (open) to 1 (closed)
+    grip: np.ndarray
     hand_force: np.ndarray
     doors_rad: dict[str, np.ndarray] = field(default_factory=dict)
 
     def turned(self, turns: dict[str, np.ndarray]) -> Self:
-        """A copy with these segments' quaternions, constant or by frame."""
+        """Replace the rotations of some segments.
+
+        Parameters
+        ----------
+        turns
+            By segment, its rotation in its parent's frame, shape (4,) or (frame, 4).
+
+        Returns
+        -------
+        Posture
+            A copy.
+        """
         rotation = self.rotation.copy()
-        for segment, turn in turns.items():
-            rotation[:, SEGMENT_INDEX[segment]] = turn
+        for segment, segment_rotation in turns.items():
+            rotation[:, SEGMENT_INDEX[segment]] = segment_rotation
         return replace(self, rotation=rotation)
 
     def at(self, frames: np.ndarray, time_s: np.ndarray) -> "Posture":
-        hands = self.grip[frames], self.hand_force[frames]
-        doors = {name: angle[frames] for name, angle in self.doors_rad.items()}
-        return Posture(time_s, self.root[frames], self.rotation[frames], *hands, doors)
+        """Select frames, and give them new times.
 
-    def motion(self, skeleton: xr.Dataset) -> xr.Dataset:
-        state = {
-            "root_position": (("time", "space"), self.root),
-            "joint_rotation": (ROTATION_DIMS, self.rotation),
-        }
-        return propagate(
-            skeleton, xr.Dataset(state, {"time": self.time_s, "segment": list(SEGMENTS)})
+        Parameters
+        ----------
+        frames
+            Indices, which may repeat.
+        time_s
+            The new time of each selected frame.
+
+        Returns
+        -------
+        Posture
+            The selected frames.
+        """
+        return Posture(
+            time_s=time_s,
+            root=self.root[frames],
+            rotation=self.rotation[frames],
+            grip=self.grip[frames],
+            hand_force=self.hand_force[frames],
+            doors_rad={name: angle[frames] for name, angle in self.doors_rad.items()},
         )
 
-    def world(self, skeleton: xr.Dataset, segment: str) -> tuple[np.ndarray, np.ndarray]:
-        """A segment's origin and rotation in the world."""
-        link = SEGMENT_INDEX[segment]
-        if PARENTS[link] < 0:
-            return self.root, self.rotation[:, link]
-        origin, turn = self.world(skeleton, SEGMENTS[PARENTS[link]])
-        origin = origin + rotations.rotate(turn, skeleton["offset"].to_numpy()[link])
-        return origin, rotations.multiply(turn, self.rotation[:, link])
+    def motion(self, skeleton: xr.Dataset) -> xr.Dataset:
+        """Run forward kinematics for the whole body.
+
+        Parameters
+        ----------
+        skeleton
+            The body that takes these poses.
+
+        Returns
+        -------
+        xarray.Dataset
+            A motion, as the functions of `lookwalk.body` take it.
+        """
+        joint_space = xr.Dataset(
+            {
+                "root_position": (("time", "space"), self.root),
+                "joint_rotation": (ROTATION_DIMS, self.rotation),
+            },
+            coords={"time": self.time_s, "segment": list(SEGMENTS)},
+        )
+        return propagate(skeleton, joint_space)
+
+    def world(self, skeleton: xr.Dataset, segment: str) -> SegmentFrame:
+        """Run forward kinematics for one segment.
+
+        Parameters
+        ----------
+        skeleton
+            The body that takes these poses.
+        segment
+            Its name, such as "left_hand".
+
+        Returns
+        -------
+        SegmentFrame
+            Its origin and rotation in the world.
+        """
+        index = SEGMENT_INDEX[segment]
+        if PARENTS[index] < 0:
+            return SegmentFrame(self.root, self.rotation[:, index])
+        parent = self.world(skeleton, SEGMENTS[PARENTS[index]])
+        offset_m = skeleton["offset"].to_numpy()[index]
+        return SegmentFrame(
+            origin=parent.origin + rotations.rotate(parent.rotation, offset_m),
+            rotation=rotations.multiply(parent.rotation, self.rotation[:, index]),
+        )
 
 
 def upright(time_s: np.ndarray, root: np.ndarray) -> Posture:
-    count = len(time_s)
-    rotation = np.tile(rotations.IDENTITY, (count, len(SEGMENTS), 1))
-    return Posture(time_s, root, rotation, np.zeros((count, 2)), np.zeros((count, 2, 3)))
+    """Make the neutral pose: upright, facing +X, with open hands that bear no force.
+
+    Parameters
+    ----------
+    time_s
+        Shape (frame,).
+    root
+        The position of the pelvis, in metres, shape (frame, 3).
+
+    Returns
+    -------
+    Posture
+        With no joint turned.
+    """
+    frame_count = len(time_s)
+    return Posture(
+        time_s=time_s,
+        root=root,
+        rotation=np.tile(rotations.IDENTITY, (frame_count, len(SEGMENTS), 1)),
+        grip=np.zeros((frame_count, 2)),
+        hand_force=np.zeros((frame_count, 2, 3)),
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Footprint:
+    """Where a foot lies flat on the ground.
+
+    Attributes
+    ----------
+    side
+        "left" or "right".
+    point
+        The ground under the ankle, in metres, shape (3,).
+    normal
+        The ground's upward unit normal, shape (3,).
+    heading_rad
+        The way that the toes point, anticlockwise from +X.
+    """
+
     side: str
-    point: np.ndarray  # the ground under the ankle
+    point: np.ndarray
     normal: np.ndarray
     heading_rad: float
 
     @property
     def rotation(self) -> np.ndarray:
+        """The flat foot's rotation in the world."""
         left = np.array([-np.sin(self.heading_rad), np.cos(self.heading_rad), 0])
         return rotations.from_axes(left=left, up=self.normal)
 
 
+class Footfall(NamedTuple):
+    """One swing phase of a foot, timed from the start of its movement.
+
+    Attributes
+    ----------
+    toe_off_s
+        When the foot leaves its previous footprint.
+    initial_contact_s
+        When it lands.
+    footprint
+        Where it lands.
+    """
+
+    toe_off_s: float
+    initial_contact_s: float
+    footprint: Footprint
+
+
+class Touch(NamedTuple):
+    """A contact of a hand or an aid, which lasts for the whole of a movement.
+
+    Attributes
+    ----------
+    name
+        What touches, such as "left_hand" or "cane".
+    point
+        Where it touches at the start, in metres, shape (3,).
+    normal
+        The unit normal of what it touches, shape (3,).
+    """
+
+    name: str
+    point: np.ndarray
+    normal: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class Gait:
-    """A movement of some segments, which starts and ends at rest.
+    """An elementary movement of some segments, which starts and ends at rest.
 
-    `move` gets the frames of its phase, timed from 0, with what earlier gaits of that phase did.
-    Of what it returns, only `segments` are kept. A footfall is a lift-off, a landing and a
-    footprint. A touch is a hand or an aid, with its point and normal.
+    "Gait" is the accessibility paper's word for any elementary movement: reaching and gripping are
+    gaits in this sense, as walking is. The gaits that run together make up a phase of a plan.
+
+    Attributes
+    ----------
+    name
+        Its name in a plan's table of gaits.
+    segments
+        The segments that it moves. Of what `move` returns, only these are kept: with "pelvis" the
+        root's position, with a hand the force on it, and with "left_fingers" or "right_fingers"
+        the grip.
+    duration_s
+        The time that it needs. A phase lasts as long as its longest gait, so one that only
+        accompanies another gives 0.
+    move
+        Takes the frames of the phase, timed from 0 and as the phase's earlier gaits left them, and
+        returns them with this movement added.
+    footfalls
+        The steps that it takes.
+    touches
+        Its contacts other than those of the feet.
+
+    References
+    ----------
+    Task-Driven Virtual Human Simulation for Performance-Based Accessibility Assessment of Built
+    Environments, section 4.2.
+
+    Examples
+    --------
+    >>> from lookwalk import tasks
+    >>> def bow_head(posture):
+    ...     half_angle = 0.15 * np.sin(np.pi * posture.time_s) ** 2
+    ...     about_y = np.outer(np.sin(half_angle), [0, 1, 0])
+    ...     return posture.turned({"head": np.column_stack([about_y, np.cos(half_angle)])})
+    >>> nod = tasks.Gait("nod", ("head",), 1.0, bow_head)
+    >>> moved = nod.move(upright(np.array([0, 0.5, 1]), np.zeros((3, 3))))
+    >>> moved.rotation[:, SEGMENT_INDEX["head"], 1].round(2).tolist()
+    [0.0, 0.15, 0.0]
     """
 
     name: str
     segments: tuple[str, ...]
     duration_s: float
     move: Callable[[Posture], Posture]
-    footfalls: tuple[tuple[float, float, Footprint], ...] = ()
-    touches: tuple[tuple[str, np.ndarray, np.ndarray], ...] = ()
+    footfalls: tuple[Footfall, ...] = ()
+    touches: tuple[Touch, ...] = ()
+
+
+def fade_in_out(time_s: np.ndarray, duration_s: float, ramp_s: float) -> np.ndarray:
+    """Make an envelope with which a movement or a force starts and ends at rest.
+
+    Parameters
+    ----------
+    time_s
+        From the start of the movement.
+    duration_s
+        When it ends.
+    ramp_s
+        The length of the minimum-jerk ramp at each end.
+
+    Returns
+    -------
+    numpy.ndarray
+        At each time, a factor that rises from 0 to 1 and falls back to 0.
+    """
+    return minimum_jerk(time_s / ramp_s) * minimum_jerk((duration_s - time_s) / ramp_s)
+
+
+def horizontal(vectors: np.ndarray) -> np.ndarray:
+    """Project vectors on the horizontal plane.
+
+    Parameters
+    ----------
+    vectors
+        Shape (..., 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        The same, with a Z of 0.
+    """
+    return vectors * [1, 1, 0]

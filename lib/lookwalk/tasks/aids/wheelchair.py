@@ -1,6 +1,11 @@
-"""A manual wheelchair: the seated pose, and the gait that pushes it along a route."""
+"""A manual wheelchair: its path along a route, and the pushes on its rims that this takes.
+
+The path is timed first, as fast as slopes and bends allow. The force on the push rims then follows
+from the slope, the rolling resistance and the acceleration, and is delivered in strokes.
+"""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -13,16 +18,68 @@ from lookwalk.tasks.gait import StandingPlace, turn_between
 from lookwalk.tasks.limb_ik import place_hand
 from lookwalk.tasks.movements import seated
 from lookwalk.tasks.people import NATURAL_SPEED_HEIGHTS_S, SEAT_HEIGHT_M, Person
-from lookwalk.tasks.pose import FINGERS, Gait, Posture
+from lookwalk.tasks.pose import FINGERS, Gait, Posture, Touch, fade_in_out
 
-# A 24-inch wheel and its rim. The hips are this far behind the route's point, and over the axle.
-WHEEL_RADIUS_M, RIM_M, HALF_TRACK_M = 0.3, 0.265, 0.29
-# A push runs between these angles from the top of the rim, and takes this share of each second.
-PUSH_ARC, PUSH_SHARES, CYCLE_S = np.radians([-15, 55]), (0.4, 0.65), 1.0
-# The longer push and the deeper lean are reached on this slope, where the speed is this much less.
-STEEP, LEANS, SLOWING = 1 / 12, np.radians([8, 25]), 0.4
-TURN_RAD_S, SPEEDING_M_S2, EASE_S, REST_S = 1.2, 0.3, 0.2, 0.8
-STEP_S, SPACING_M, WHEELBASE_M = 0.02, 0.02, 0.4
+# A 24-inch wheel, the radius of its push rim, and half the distance between the two wheels.
+WHEEL_RADIUS_M = 0.3
+RIM_M = 0.265
+HALF_TRACK_M = 0.29
+WHEELBASE_M = 0.4
+# The slope on which the speed and the stroke have their values for a steep ramp.
+STEEP_SLOPE = 1 / 12
+
+
+class _Driving(NamedTuple):
+    """How fast the chair is driven."""
+
+    steep_slowing: float = 0.4  # the share of its speed that it loses on the steep slope
+    turn_rate_rad_s: float = 1.2
+    acceleration_m_s2: float = 0.3
+    least_acceleration_m_s2: float = 0.3 / 6  # what is left of that on any climb
+    rest_s: float = 0.8  # before setting off, and after stopping
+
+
+class _Stroke(NamedTuple):
+    """One cycle of push and recovery. A pair is for the level, and for the steep slope."""
+
+    cycle_s: float = 1.0
+    arc_rad: np.ndarray = np.radians([-15, 55])  # of a push, forward from the top of the rim
+    push_shares: tuple[float, float] = (0.4, 0.65)  # of the cycle
+    trunk_leans_rad: np.ndarray = np.radians([8, 25])
+    fade_s: float = 0.8  # for the hands to take hold of the rims, and to let go
+    braking_smoothing_s: float = 0.2  # between pushing, and holding the rims still to brake
+
+
+DRIVING = _Driving()
+STROKE = _Stroke()
+
+# The route is sampled at this spacing, and the timed path at this time step.
+SPACING_M = 0.02
+PATH_STEP_S = 0.02
+# Shorter routes, journeys and turns than these are not made.
+SHORTEST_ROUTE_M = 0.1
+SHORTEST_JOURNEY_S = 0.1
+SMALLEST_TURN_RAD = 1e-4
+# The chair merges into the route over the first distance, and is level within the second of an end.
+MERGING_M = 0.5
+LEVELLING_M = 0.2
+# The standard deviations of Gaussian filters.
+DIRECTION_SMOOTHING_M = 0.1
+PACE_SMOOTHING_S = 0.2
+PATH_SMOOTHING_S = 0.1
+# A turn on the spot follows a minimum-jerk curve, whose top speed is about this times its mean.
+PEAK_TO_MEAN_RATE = 1.9
+TURN_SAMPLES = 40
+
+
+class _ChairPath(NamedTuple):
+    """The state of the chair at some times, which need not be evenly spaced."""
+
+    time_s: np.ndarray
+    point_m: np.ndarray  # on the ground, shape (time, 3)
+    heading_rad: np.ndarray
+    pitch_rad: np.ndarray  # positive uphill
+    distance_m: np.ndarray  # along the route
 
 
 def roll(
@@ -32,121 +89,224 @@ def roll(
     route: Route,
     facing_rad: float | None,
 ) -> tuple[list[Gait], StandingPlace]:
-    """Turn to the route, follow it, and turn to face a way."""
-    track = _track(person, start, route, facing_rad)
-    if track[-1, 0] < 0.1:
+    """Turn a wheelchair to a route, propel it along, and turn it to face a given way.
+
+    Parameters
+    ----------
+    skeleton
+        The person's body.
+    person
+        Who sits in the chair, with its mass and its rolling resistance.
+    start
+        Where the chair is.
+    route
+        The line to follow.
+    facing_rad
+        The heading to end in, or None for the route's.
+
+    Returns
+    -------
+    gaits : list of Gait
+        One movement of the whole body, or none if there is no need to move.
+    end : StandingPlace
+        Where it leaves the chair.
+    """
+    planned = _plan_path(person, start, route, facing_rad)
+    if planned.time_s[-1] < SHORTEST_JOURNEY_S:
         return [], start
-    seconds = float(np.ceil(10 * (track[-1, 0] + 2 * REST_S)) / 10)
-    clock = np.arange(round(seconds / STEP_S) + 1) * STEP_S
-    # Only the pace is eased, so that no corner is cut.
-    eased = gaussian_smooth(np.clip(clock - REST_S, 0, track[-1, 0]), EASE_S, step_s=STEP_S)
-    course = gaussian_smooth(interpolate(eased, track[:, 0], track[:, 1:]), 0.1, step_s=STEP_S)
+    duration_s = float(np.ceil(10 * (planned.time_s[-1] + 2 * DRIVING.rest_s)) / 10)
+    smoothed = _smooth_path(planned, duration_s)
 
     def move(posture: Posture) -> Posture:
         from scipy.interpolate import CubicSpline
 
-        time_s, curve = np.minimum(posture.time_s, seconds), CubicSpline(clock, course)
-        return _push(skeleton, person, time_s, curve(time_s), curve(time_s, 2)[:, 5])
-
-    end = StandingPlace(track[-1, 1:4], float(track[-1, 4]), {})
-    return [
-        Gait(
-            "roll", (*SEGMENTS, *FINGERS), seconds, move, touches=(("wheelchair", start.point, Z),)
+        time_s = np.minimum(posture.time_s, duration_s)
+        distance_m = CubicSpline(smoothed.time_s, smoothed.distance_m)
+        path = _ChairPath(
+            time_s=time_s,
+            point_m=CubicSpline(smoothed.time_s, smoothed.point_m)(time_s),
+            heading_rad=CubicSpline(smoothed.time_s, smoothed.heading_rad)(time_s),
+            pitch_rad=CubicSpline(smoothed.time_s, smoothed.pitch_rad)(time_s),
+            distance_m=distance_m(time_s),
         )
-    ], end
+        return _propel(skeleton, person, path, acceleration_m_s2=distance_m(time_s, nu=2))
+
+    wheels = Touch("wheelchair", start.point, Z)
+    gait = Gait("roll", (*SEGMENTS, *FINGERS), duration_s, move, touches=(wheels,))
+    return [gait], StandingPlace(planned.point_m[-1], float(planned.heading_rad[-1]), feet={})
 
 
-def _track(
+def _plan_path(
     person: Person, start: StandingPlace, route: Route, facing_rad: float | None
-) -> np.ndarray:
-    """Rows of time, x, y, z, heading, pitch and distance."""
+) -> _ChairPath:
+    """The timed path: a turn on the spot, the route, and another turn."""
+    path = _ChairPath(
+        time_s=np.zeros(1),
+        point_m=start.point[None],
+        heading_rad=np.array([start.heading_rad]),
+        pitch_rad=np.zeros(1),
+        distance_m=np.zeros(1),
+    )
+    if route.distance_m[-1] > SHORTEST_ROUTE_M:
+        along_route = _follow_route(person, start, route)
+        path = _then_turn(path, along_route.heading_rad[0])
+        path = _joined(path, along_route)
+    return path if facing_rad is None else _then_turn(path, facing_rad)
+
+
+def _follow_route(person: Person, start: StandingPlace, route: Route) -> _ChairPath:
+    """The path along a route, timed from 0."""
     from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 
-    rows = np.array([[0, *start.point, start.heading_rad, 0, 0]])
-    if (length_m := route.distance_m[-1]) > 0.1:
-        distance = np.linspace(0, length_m, round(length_m / SPACING_M) + 1)
-        points = interpolate(distance, route.distance_m, route.points)
-        points += np.outer(1 - smoothstep(distance / min(length_m, 0.5)), start.point - points[0])
-        # Front and back wheels meet a sill or a slope one after the other.
-        level = uniform_filter1d(points[:, 2], round(WHEELBASE_M / SPACING_M), mode="nearest")
-        inner = smoothstep(np.minimum(distance, length_m - distance) / 0.2)
-        points[:, 2] += (level - points[:, 2]) * inner
-        way = gaussian_filter1d(np.gradient(points, distance, axis=0), 0.1 / SPACING_M, axis=0)
-        heading = np.unwrap(np.append(start.heading_rad, np.arctan2(way[:, 1], way[:, 0])))[1:]
-        rows = _pivot(rows, heading[0])
-        time_s = rows[-1, 0] + _timing(person, distance, heading, way[:, 2])
-        pitch = np.arctan(way[:, 2]) * inner
-        rows = np.vstack([rows, np.column_stack([time_s, points, heading, pitch, distance])[1:]])
-    return rows if facing_rad is None else _pivot(rows, facing_rad)
+    length_m = route.distance_m[-1]
+    distance_m = np.linspace(0, length_m, round(length_m / SPACING_M) + 1)
+    points_m = interpolate(distance_m, route.distance_m, route.points)
+    merged = smoothstep(distance_m / min(length_m, MERGING_M))
+    points_m += np.outer(1 - merged, start.point - points_m[0])
+
+    # Front and back wheels meet a sill or a slope one after the other.
+    mean_height_m = uniform_filter1d(points_m[:, 2], round(WHEELBASE_M / SPACING_M), mode="nearest")
+    under_way = smoothstep(np.minimum(distance_m, length_m - distance_m) / LEVELLING_M)
+    points_m[:, 2] += (mean_height_m - points_m[:, 2]) * under_way
+
+    tangent = np.gradient(points_m, distance_m, axis=0)
+    tangent = gaussian_filter1d(tangent, DIRECTION_SMOOTHING_M / SPACING_M, axis=0)
+    heading_rad = np.arctan2(tangent[:, 1], tangent[:, 0])
+    heading_rad = np.unwrap(np.append(start.heading_rad, heading_rad))[1:]
+    slope = tangent[:, 2]
+    time_s = _travel_times_s(person, distance_m, heading_rad, slope)
+    return _ChairPath(time_s, points_m, heading_rad, np.arctan(slope) * under_way, distance_m)
 
 
-def _pivot(rows: np.ndarray, heading_rad: float) -> np.ndarray:
-    turn, share = float(turn_between(rows[-1, 4], heading_rad)), np.linspace(0, 1, 41)[1:]
-    turning = np.tile(rows[-1], (len(share), 1))
-    turning[:, 0] += share * 1.9 * abs(turn) / TURN_RAD_S
-    turning[:, 4] += turn * minimum_jerk(share)
-    return np.vstack([rows, turning]) if abs(turn) > 1e-4 else rows
-
-
-def _timing(
-    person: Person, distance: np.ndarray, heading: np.ndarray, slope: np.ndarray
+def _travel_times_s(
+    person: Person, distance_m: np.ndarray, heading_rad: np.ndarray, slope: np.ndarray
 ) -> np.ndarray:
-    """As fast as slopes and bends allow, with gentle changes of speed, from rest and to rest."""
-    usual = person.pace * NATURAL_SPEED_HEIGHTS_S * person.height_m
-    most = np.minimum(
-        usual / (1 + SLOWING / (1 - SLOWING) * np.abs(slope) / STEEP),
-        TURN_RAD_S / (np.abs(np.gradient(heading, distance)) + 1e-9),
+    """When each point is passed: as soon as slopes, bends and gentle changes of speed allow."""
+    usual_m_s = person.pace * NATURAL_SPEED_HEIGHTS_S * person.height_m
+    steep_delay = DRIVING.steep_slowing / (1 - DRIVING.steep_slowing)
+    on_slope_m_s = usual_m_s / (1 + steep_delay * np.abs(slope) / STEEP_SLOPE)
+    curvature_rad_m = np.abs(np.gradient(heading_rad, distance_m))
+    in_bend_m_s = DRIVING.turn_rate_rad_s / (curvature_rad_m + 1e-9)
+    limit_m_s = np.minimum(on_slope_m_s, in_bend_m_s)
+    limit_m_s[[0, -1]] = 0
+
+    # Nobody speeds up while climbing, so a slope's share of gravity comes off the acceleration.
+    acceleration_m_s2 = np.maximum(
+        DRIVING.acceleration_m_s2 - GRAVITY_M_S2 * np.maximum(slope, 0),
+        DRIVING.least_acceleration_m_s2,
     )
-    most[[0, -1]] = 0
-    # Nobody speeds up while climbing, so a slope's share of gravity comes off the allowance.
-    allowed = np.maximum(SPEEDING_M_S2 - GRAVITY_M_S2 * np.maximum(slope, 0), SPEEDING_M_S2 / 6)
-    gained, lost = 2 * distance[1] * allowed.cumsum(), 2 * SPEEDING_M_S2 * distance
-    squared = np.minimum(
-        np.minimum.accumulate(most**2 - gained) + gained,
-        np.minimum.accumulate((most**2 + lost)[::-1])[::-1] - lost,
-    )
-    speed = np.sqrt(np.maximum(squared, 0))
-    return np.append(0, (2 * distance[1] / (speed[1:] + speed[:-1])).cumsum())
+    # The square of the speed changes by at most 2 a s. A forward pass holds it to what can be
+    # gained since every earlier limit, and a backward pass to what can be shed before every later.
+    spacing_m = distance_m[1]
+    gained = 2 * spacing_m * acceleration_m_s2.cumsum()
+    shed = 2 * DRIVING.acceleration_m_s2 * distance_m
+    speeding_up = np.minimum.accumulate(limit_m_s**2 - gained) + gained
+    slowing_down = np.minimum.accumulate((limit_m_s**2 + shed)[::-1])[::-1] - shed
+    speed_m_s = np.sqrt(np.maximum(np.minimum(speeding_up, slowing_down), 0))
+    interval_s = 2 * spacing_m / (speed_m_s[1:] + speed_m_s[:-1])
+    return np.append(0, interval_s.cumsum())
 
 
-def _push(
-    skeleton: xr.Dataset,
-    person: Person,
-    time_s: np.ndarray,
-    course: np.ndarray,
-    acceleration: np.ndarray,
+def _then_turn(path: _ChairPath, heading_rad: float) -> _ChairPath:
+    """The path, followed by a turn on the spot to a heading."""
+    turn_rad = float(turn_between(path.heading_rad[-1], heading_rad))
+    if abs(turn_rad) <= SMALLEST_TURN_RAD:
+        return path
+    share = np.linspace(0, 1, TURN_SAMPLES + 1)
+    still = _ChairPath(*(np.repeat(values[-1:], len(share), axis=0) for values in path))
+    turning = still._replace(
+        time_s=share * PEAK_TO_MEAN_RATE * abs(turn_rad) / DRIVING.turn_rate_rad_s,
+        heading_rad=still.heading_rad + turn_rad * minimum_jerk(share),
+    )
+    return _joined(path, turning)
+
+
+def _joined(first: _ChairPath, second: _ChairPath) -> _ChairPath:
+    """One path and then another, which is timed from 0 and starts where the first ends."""
+    second = second._replace(time_s=first.time_s[-1] + second.time_s)
+    fields = zip(first, second, strict=True)
+    return _ChairPath(*(np.concatenate([earlier, later[1:]]) for earlier, later in fields))
+
+
+def _smooth_path(path: _ChairPath, duration_s: float) -> _ChairPath:
+    """The path at even times, with a rest at each end and no jump in its acceleration."""
+    time_s = np.arange(round(duration_s / PATH_STEP_S) + 1) * PATH_STEP_S
+    # It is mostly the pace that is smoothed, not the path, so that no corner is cut.
+    path_time_s = np.clip(time_s - DRIVING.rest_s, 0, path.time_s[-1])
+    path_time_s = gaussian_smooth(path_time_s, PACE_SMOOTHING_S, step_s=PATH_STEP_S)
+
+    def resample(values: np.ndarray) -> np.ndarray:
+        even = interpolate(path_time_s, path.time_s, values)
+        return gaussian_smooth(even, PATH_SMOOTHING_S, step_s=PATH_STEP_S)
+
+    return _ChairPath(time_s, *map(resample, path[1:]))
+
+
+def _propel(
+    skeleton: xr.Dataset, person: Person, path: _ChairPath, acceleration_m_s2: np.ndarray
 ) -> Posture:
-    """The rims get, in pushes, what slope, rolling and acceleration take. Braking is steady."""
-    heading, pitch = course[:, 3], course[:, 4]
-    drag = GRAVITY_M_S2 * (np.sin(pitch) + person.rolling_resistance * np.cos(pitch))
-    busy = minimum_jerk(time_s / 0.8) * minimum_jerk((time_s[-1] - time_s) / 0.8)
-    mean_n = (person.mass_kg + person.chair_kg) * (drag + acceleration) * WHEEL_RADIUS_M / RIM_M / 2
-    # The chair's momentum evens out what is shorter than a stroke, such as a sill.
-    mean_n = busy * gaussian_smooth(mean_n, CYCLE_S / 3, step_s=time_s[1])
+    """Seat the body on the path, with its hands pushing the rims in strokes or braking steadily."""
+    time_s = path.time_s
+    holding = fade_in_out(time_s, time_s[-1], STROKE.fade_s)
+    needed_n = _rim_force_n(person, path.pitch_rad, acceleration_m_s2)
+    mean_force_n = holding * _over_a_stroke(needed_n, time_s)
     # Speeding up is as hard as a slope, and is pushed in the same way.
-    steepness = np.clip((np.sin(pitch) + acceleration / GRAVITY_M_S2) / STEEP, 0, 1)
-    steepness = gaussian_smooth(steepness, CYCLE_S / 3, step_s=time_s[1])
-    share, phase = np.interp(steepness, (0, 1), PUSH_SHARES), time_s / CYCLE_S % 1
-    is_pushing = phase < share
-    stroke = np.where(
-        is_pushing, minimum_jerk(phase / share), minimum_jerk((1 - phase) / (1 - share))
+    equivalent_slope = np.sin(path.pitch_rad) + acceleration_m_s2 / GRAVITY_M_S2
+    steepness = _over_a_stroke(np.clip(equivalent_slope / STEEP_SLOPE, 0, 1), time_s)
+
+    along_arc, force_profile = _strokes(time_s, np.interp(steepness, (0, 1), STROKE.push_shares))
+    is_propelling = mean_force_n > 0
+    force_n = np.where(is_propelling, mean_force_n * force_profile, mean_force_n)
+    stroking = gaussian_smooth(
+        is_propelling.astype(float), STROKE.braking_smoothing_s, step_s=time_s[1]
     )
-    pulse = is_pushing * np.pi / 2 / share * np.sin(np.pi * phase / share)
-    force_n = np.where(mean_n > 0, mean_n * pulse, mean_n)
-    pushing = gaussian_smooth((mean_n > 0).astype(float), 0.2, step_s=time_s[1])
-    angle = PUSH_ARC.mean() + np.ptp(PUSH_ARC) * (stroke - 0.5) * pushing
-    lean = busy * np.interp(steepness, (0, 1), LEANS)
-    posture = resting = replace(seated(course[:, :3], heading, pitch, lean), time_s=time_s)
-    chair = multiply(from_axis_angle(Z, heading), from_axis_angle(Y, -pitch))
-    spoke, tangent = (rotate(multiply(chair, from_axis_angle(Y, angle)), x) for x in (Z, X))
-    for side, sign in SIDE_SIGN.items():
-        hub = posture.root + rotate(
-            chair, (WHEEL_RADIUS_M - SEAT_HEIGHT_M) * Z + sign * HALF_TRACK_M * Y
-        )
-        posture = place_hand(skeleton, posture, side, hub + RIM_M * spoke)
+    hand_rad = STROKE.arc_rad.mean() + np.ptp(STROKE.arc_rad) * (along_arc - 0.5) * stroking
+
+    lean_rad = holding * np.interp(steepness, (0, 1), STROKE.trunk_leans_rad)
+    resting = seated(path.point_m, path.heading_rad, path.pitch_rad, lean_rad)
+    chair = multiply(from_axis_angle(Z, path.heading_rad), from_axis_angle(Y, -path.pitch_rad))
+    rim_at_hand = multiply(chair, from_axis_angle(Y, hand_rad))
+    gripping = _grip_rims(skeleton, resting, chair, spoke=rotate(rim_at_hand, Z))
+    reaction_n = -force_n[:, None] * rotate(rim_at_hand, X)
     return replace(
-        posture,
-        rotation=slerp(resting.rotation, posture.rotation, busy[:, None]),
-        grip=np.outer(busy, [1, 1]),
-        hand_force=np.repeat((-force_n[:, None] * tangent)[:, None], 2, axis=1),
+        resting,
+        time_s=time_s,
+        rotation=slerp(resting.rotation, gripping.rotation, holding[:, None]),
+        grip=np.column_stack([holding, holding]),
+        hand_force=np.stack([reaction_n, reaction_n], axis=1),
     )
+
+
+def _rim_force_n(
+    person: Person, pitch_rad: np.ndarray, acceleration_m_s2: np.ndarray
+) -> np.ndarray:
+    """The steady tangential force on each rim that slope, rolling and acceleration would take."""
+    drag_m_s2 = GRAVITY_M_S2 * (np.sin(pitch_rad) + person.rolling_resistance * np.cos(pitch_rad))
+    at_ground_n = (person.mass_kg + person.chair_kg) * (drag_m_s2 + acceleration_m_s2)
+    return at_ground_n * WHEEL_RADIUS_M / RIM_M / 2
+
+
+def _over_a_stroke(values: np.ndarray, time_s: np.ndarray) -> np.ndarray:
+    """Even out what is shorter than a stroke, such as a sill, as the chair's momentum does."""
+    return gaussian_smooth(values, STROKE.cycle_s / 3, step_s=time_s[1])
+
+
+def _strokes(time_s: np.ndarray, push_share: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The hand's place on its arc, from 0 to 1; and a half-sine of force, whose mean is 1."""
+    phase = time_s / STROKE.cycle_s % 1
+    is_push = phase < push_share
+    pushing = minimum_jerk(phase / push_share)
+    recovering = minimum_jerk((1 - phase) / (1 - push_share))
+    force_profile = is_push * np.pi / 2 / push_share * np.sin(np.pi * phase / push_share)
+    return np.where(is_push, pushing, recovering), force_profile
+
+
+def _grip_rims(
+    skeleton: xr.Dataset, posture: Posture, chair: np.ndarray, spoke: np.ndarray
+) -> Posture:
+    """Put each hand on its rim, in the direction `spoke` from the hub."""
+    for side, sign in SIDE_SIGN.items():
+        pelvis_to_hub_m = (WHEEL_RADIUS_M - SEAT_HEIGHT_M) * Z + sign * HALF_TRACK_M * Y
+        hub_m = posture.root + rotate(chair, pelvis_to_hub_m)
+        posture = place_hand(skeleton, posture, side, hub_m + RIM_M * spoke)
+    return posture

@@ -1,34 +1,59 @@
-"""The full step: a whole walk, from footprints to joint rotations."""
+"""A whole walk, from its footprints to the rotations of the trunk and the legs."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
 import xarray as xr
 
-from lookwalk._core import rotations
-from lookwalk._core.rotations import X, Y, Z, dot, from_axis_angle, multiply, rotate
-from lookwalk._core.signals import gaussian_smooth, interpolate, minimum_jerk
-from lookwalk.body import SEGMENT_INDEX, SEGMENTS, SIDE_SIGN, SIDES
+from lookwalk._core.rotations import Z, rotate, unit
+from lookwalk._core.signals import gaussian_smooth
+from lookwalk.body import SEGMENT_INDEX, SIDES
 from lookwalk.place.navigation import WalkableSurface
-from lookwalk.tasks.gait.balancing import balance, unbalance
-from lookwalk.tasks.gait.feet import Course, trace_foot
-from lookwalk.tasks.gait.footprints import StandingPlace, heading_axes
-from lookwalk.tasks.gait.legs import Leg, fit_legs, own
-from lookwalk.tasks.gait.rhythm import STEP_S, Rhythm, time_steps
-from lookwalk.tasks.limb_ik import bones, place_foot
+from lookwalk.tasks.gait.balance import com_from_cop, cop_error, cop_shift_by_aid
+from lookwalk.tasks.gait.foot_trajectory import FootTrajectory, plan_foot_trajectory
+from lookwalk.tasks.gait.footholds import StandingPlace
+from lookwalk.tasks.gait.leg_model import FootPlacement, LegPose, PlanarLeg
+from lookwalk.tasks.gait.leg_optimiser import fit_legs
+from lookwalk.tasks.gait.step_timing import SOLVER_STEP_S, GaitEvents, time_gait_events
+from lookwalk.tasks.gait.trunk_motion import body_heading_rad, trunk_rotations
+from lookwalk.tasks.limb_ik import leg_limb, place_foot
 from lookwalk.tasks.people import Person
-from lookwalk.tasks.pose import LEGS, TRUNK, Footprint, Gait, Posture, upright
+from lookwalk.tasks.pose import (
+    LEGS,
+    TRUNK,
+    Footfall,
+    Footprint,
+    Gait,
+    Posture,
+    fade_in_out,
+    upright,
+)
 
-# In degrees: the pelvis's turn for a lead of one leg's length, its drop on the swinging side, the
-# trunk's lean behind a walker, and its lean up and down a usual stair.
-PELVIC_TURN, PELVIC_DROP, WALKER_LEAN = 7.0, 5.0, 14.0
-STAIR_LEANS = np.array([22.0, 0.0])
-WALKER_AHEAD_HEIGHTS, WALKER_RAMP_S = 0.15, 0.8
-CANE_ASIDE_M = 0.3  # from the weak foot
-RECOIL_S = 0.03
-CARRIED = 0.9  # the share of a shift of the pelvis that the centre of mass follows
-_blur = partial(gaussian_smooth, step_s=STEP_S)
+# The pelvis's provisional height is that of standing on the smoothed ground, less this share of
+# the leg's length.
+GROUND_SMOOTHING_S = 0.25
+PROVISIONAL_CROUCH = 0.03
+# The most passes of the leg optimiser, before and after the balance is corrected.
+ROUGH_PASSES = 2
+FINAL_PASSES = 10
+# The error in the centre of pressure is smoothed, and fades out at the ends of the walk.
+COP_ERROR_SMOOTHING_S = 0.03
+COP_ERROR_FADE_S = 0.7
+# The feet stay put, so the centre of mass follows only this share of a shift of the pelvis.
+COM_FOLLOWS_PELVIS = 0.9
+# Quintic splines have smooth accelerations, which inverse dynamics needs.
+SPLINE_DEGREE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class _Walk:
+    """A solved walk, frame by frame, short of the legs' inverse kinematics."""
+
+    pelvis_m: np.ndarray
+    trunk: dict[str, np.ndarray]  # by segment, its rotation in its parent's frame
+    feet: dict[str, FootPlacement]  # by side
 
 
 def full_step(
@@ -38,131 +63,145 @@ def full_step(
     stance: StandingPlace,
     steps: list[Footprint],
 ) -> Gait:
-    """Walk over footprints. It is solved on a clock of its own, so no time step changes it."""
-    beat = time_steps(person, [*stance.in_order(steps[0].side), *steps])
+    """Make the movement that walks over some footprints, from rest to rest.
+
+    The walk is solved when its frames are first asked for. That is done at a fixed rate and then
+    interpolated, so the plan's time step does not change it.
+
+    Parameters
+    ----------
+    surface
+        The ground.
+    skeleton
+        The person's body.
+    person
+        Who walks.
+    stance
+        Where they stand at the start.
+    steps
+        The footprints to land on, as `plan_footsteps` gives them.
+
+    Returns
+    -------
+    Gait
+        A movement of the trunk and the legs, with a footfall for each step.
+    """
+    events = time_gait_events(person, [*stance.in_order(steps[0].side), *steps])
 
     @cache
-    def solve() -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        return _solve(surface, skeleton, person, beat)
+    def solved() -> _Walk:
+        return _solve(surface, skeleton, person, events)
 
     def move(posture: Posture) -> Posture:
-        from scipy.interpolate import make_interp_spline
+        time_s = np.minimum(posture.time_s, events.time_s[-1])
+        walk = _resampled(solved(), partial(_spline_from_rest_to_rest, events.time_s, time_s))
+        return _apply(skeleton, posture, walk)
 
-        clock, controls = solve()
-        time_s = np.minimum(posture.time_s, clock[-1])
-        sampled = {
-            name: make_interp_spline(clock, x, 5, bc_type=_at_rest(x))(time_s)
-            for name, x in controls.items()
-        }
-        return _pose(skeleton, posture, sampled)
-
-    footfalls = tuple(zip(beat.leave_s[:-2], beat.land_s[2:], steps, strict=True))
-    return Gait("full_step", (*TRUNK, *LEGS), beat.duration_s, move, footfalls)
-
-
-def _at_rest(values: np.ndarray) -> tuple[list[tuple[int, np.ndarray]], ...]:
-    return ([(1, 0 * values[0]), (2, 0 * values[0])],) * 2
-
-
-def walker_load(time_s: np.ndarray, duration_s: float) -> np.ndarray:
-    return minimum_jerk(time_s / WALKER_RAMP_S) * minimum_jerk(
-        (duration_s - time_s) / WALKER_RAMP_S
-    )
-
-
-def _pose(skeleton: xr.Dataset, posture: Posture, controls: dict[str, np.ndarray]) -> Posture:
-    turns = {name: rotations.unit(x) for name, x in controls.items() if name in SEGMENTS}
-    posture = replace(posture, root=controls["root"]).turned(turns)
-    for side in SIDES:
-        ankle, foot = controls[f"{side}_ankle"], turns[f"{side}_foot"]
-        posture = place_foot(skeleton, posture, side, ankle, foot)
-    return posture
+    footfalls = tuple(map(Footfall, events.toe_off_s[:-2], events.initial_contact_s[2:], steps))
+    return Gait("full_step", (*TRUNK, *LEGS), events.duration_s, move, footfalls)
 
 
 def _solve(
-    surface: WalkableSurface, skeleton: xr.Dataset, person: Person, beat: Rhythm
-) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    clock = np.arange(round(beat.duration_s / STEP_S) + 1) * STEP_S
-    courses = [trace_foot(skeleton, beat, side, clock) for side in SIDES]
-    share = courses[0].load / (courses[0].load + courses[1].load)
-    bearing = share[:, None] * courses[0].bearing + (1 - share[:, None]) * courses[1].bearing
-    moving = minimum_jerk(clock / 0.7) * minimum_jerk((clock[-1] - clock) / 0.7)
-    heading = _blur(np.interp(clock, *_headings(beat)), 0.15)
-    leg_m = sum(bones(skeleton, "left_thigh", "left_shank"))
-    controls = _trunk(person, beat, clock, heading, courses, share, leg_m)
-    leaning = (
-        person.walker_share * WALKER_AHEAD_HEIGHTS * person.height_m * (person.aid == "walker")
+    surface: WalkableSurface, skeleton: xr.Dataset, person: Person, events: GaitEvents
+) -> _Walk:
+    """Plan the feet, the centre of pressure, the trunk and the pelvis, and fit the legs to them."""
+    time_s = events.time_s
+    feet = [plan_foot_trajectory(skeleton, events, side) for side in SIDES]
+    left, right = feet
+    left_load_share = left.load / (left.load + right.load)
+    heading_rad = body_heading_rad(events)
+    leg_length_m = leg_limb(skeleton).length_m
+    trunk = trunk_rotations(
+        person, events, heading_rad, left.pivot_m - right.pivot_m, left_load_share, leg_length_m
     )
-    bearing += (leaning * walker_load(clock, clock[-1]))[:, None] * heading_axes(heading)[0]
-    if person.aid == "cane":
-        weak = share if person.strong_side == "right" else 1 - share
-        aside = SIDE_SIGN[person.strong_side] * person.cane_share * CANE_ASIDE_M * weak
-        bearing += (aside * walker_load(clock, clock[-1]))[:, None] * heading_axes(heading)[1]
-    ends = [
-        np.mean([x.point for x in pair], axis=0) for pair in (beat.prints[:2], beat.prints[-2:])
+
+    cop_m = left_load_share[:, None] * left.cop_m + (1 - left_load_share[:, None]) * right.cop_m
+    cop_m += cop_shift_by_aid(person, time_s, heading_rad, left_load_share)
+    pelvis_m = _provisional_pelvis_m(skeleton, person, events, cop_m)
+    rough_walk, rough_poses = _fit(surface, skeleton, feet, trunk, pelvis_m, ROUGH_PASSES)
+
+    # A body is no pendulum, so the rough walk's want of balance is measured and taken out.
+    pelvis_m = pelvis_m + _balance_correction_m(skeleton, person, time_s, rough_walk, cop_m)
+    walk, _ = _fit(surface, skeleton, feet, trunk, pelvis_m, FINAL_PASSES, start=rough_poses)
+    return walk
+
+
+def _provisional_pelvis_m(
+    skeleton: xr.Dataset, person: Person, events: GaitEvents, cop_m: np.ndarray
+) -> np.ndarray:
+    """The pelvis's path: horizontally an inverted pendulum's, and at a guessed height."""
+    start_m = np.mean([footprint.point for footprint in events.footprints[:2]], axis=0)
+    end_m = np.mean([footprint.point for footprint in events.footprints[-2:]], axis=0)
+    pelvis_m = com_from_cop(cop_m, start_m, end_m, person.height_m)
+    ground_m = gaussian_smooth(cop_m[:, 2], GROUND_SMOOTHING_S, step_s=SOLVER_STEP_S)
+    standing_height_m = skeleton["offset"].to_numpy()[SEGMENT_INDEX["pelvis"], 2]
+    crouch_m = PROVISIONAL_CROUCH * leg_limb(skeleton).length_m
+    pelvis_m[:, 2] = ground_m + standing_height_m - crouch_m
+    return pelvis_m
+
+
+def _fit(
+    surface: WalkableSurface,
+    skeleton: xr.Dataset,
+    feet: list[FootTrajectory],
+    trunk: dict[str, np.ndarray],
+    pelvis_m: np.ndarray,
+    most_passes: int,
+    start: list[LegPose] | None = None,
+) -> tuple[_Walk, list[LegPose]]:
+    """Fit the legs under a provisional path of the pelvis. Give the walk, and the fit to refine."""
+    left_hip_offset_m = skeleton["offset"].to_numpy()[SEGMENT_INDEX["left_thigh"]]
+    to_left_hip_m = rotate(trunk["pelvis"], left_hip_offset_m)
+    left_foot, right_foot = feet
+    legs = [
+        PlanarLeg(skeleton, left_foot, pelvis_m + to_left_hip_m),
+        PlanarLeg(skeleton, right_foot, pelvis_m - to_left_hip_m),
     ]
-    centre = balance(bearing, ends, person.height_m)
-    centre[:, 2] = _blur(bearing[:, 2], 0.25) + skeleton["offset"].to_numpy()[0, 2] - 0.03 * leg_m
-    hip = rotate(controls["pelvis"], skeleton["offset"].to_numpy()[SEGMENT_INDEX["left_thigh"]])
-
-    def fit(root: np.ndarray, passes: int, guess: np.ndarray | None) -> np.ndarray:
-        legs = [
-            Leg(skeleton, *each) for each in zip(courses, (root + hip, root - hip), strict=True)
-        ]
-        values = fit_legs(surface, legs, passes, guess)
-        controls["root"] = root + values[:, :1] * Z
-        for number, (side, leg) in enumerate(zip(SIDES, legs, strict=True)):
-            names = (f"{side}_{part}" for part in ("ankle", "foot", "toes"))
-            controls.update(zip(names, leg.pose(*own(values, number)), strict=True))
-        return values
-
-    # A body is no pendulum, so a first fit's want of balance is measured and taken out.
-    rough = fit(centre, 2, None)
-    motion = _pose(skeleton, upright(clock, centre), controls).motion(skeleton)
-    astray = moving[:, None] * _blur(unbalance(skeleton, motion, bearing), RECOIL_S)
-    fit(centre + balance(astray, [0 * Z] * 2, person.height_m) / CARRIED, 10, rough)
-    return clock, controls
+    poses = fit_legs(surface, legs, most_passes, start)
+    placements = {
+        side: leg.placement(pose) for side, leg, pose in zip(SIDES, legs, poses, strict=True)
+    }
+    raised_pelvis_m = pelvis_m + poses[0].pelvis_rise_m[:, None] * Z
+    return _Walk(raised_pelvis_m, trunk, placements), poses
 
 
-def _headings(beat: Rhythm) -> tuple[np.ndarray, np.ndarray]:
-    """Midway between the feet's, whenever both are down."""
-    feet = np.unwrap([each.heading_rad for each in beat.prints])
-    return np.append(beat.leave_s[0], beat.land_s[2:]), (feet[1:] + feet[:-1]) / 2
+def _balance_correction_m(
+    skeleton: xr.Dataset, person: Person, time_s: np.ndarray, walk: _Walk, cop_m: np.ndarray
+) -> np.ndarray:
+    """The shift of the pelvis that brings the walk's centre of pressure to the planned one."""
+    motion = _apply(skeleton, upright(time_s, walk.pelvis_m), walk).motion(skeleton)
+    error_m = cop_error(skeleton, motion, cop_m)
+    error_m = gaussian_smooth(error_m, COP_ERROR_SMOOTHING_S, step_s=SOLVER_STEP_S)
+    error_m *= fade_in_out(time_s, time_s[-1], COP_ERROR_FADE_S)[:, None]
+    no_shift_m = np.zeros(3)
+    return com_from_cop(error_m, no_shift_m, no_shift_m, person.height_m) / COM_FOLLOWS_PELVIS
 
 
-def _trunk(
-    person: Person,
-    beat: Rhythm,
-    clock: np.ndarray,
-    heading: np.ndarray,
-    courses: list[Course],
-    share: np.ndarray,
-    leg_m: float,
-) -> dict[str, np.ndarray]:
-    """The pelvis turns with the leading leg and drops to the swinging one. The spine undoes it."""
-    lead = _blur(dot(courses[0].pivot - courses[1].pivot, heading_axes(heading)[0]), 0.06) / leg_m
-    turn = -np.radians(PELVIC_TURN) * lead
-    # The drop peaks as the load arrives, and has gone by mid-stance.
-    arriving = _blur(share, 0.05) - _blur(np.interp(clock - 0.22, clock, share), 0.1)
-    drop = (
-        np.radians(PELVIC_DROP)
-        * 1.3
-        * arriving
-        * minimum_jerk((clock[-1] - clock) / 0.6)
-        * minimum_jerk(clock / 0.6)
-    )
-    times = np.concatenate([[beat.leave_s[0]], beat.land_s[2:], [beat.land_s[-1] + 0.2]])
-    climbing = np.concatenate([[0], beat.step[2:, 2:] @ STAIR_LEANS, [0]])
-    lean = _blur(interpolate(clock, times, climbing), 0.2) * minimum_jerk(clock / 0.6)
-    lean = np.radians(
-        lean * minimum_jerk((clock[-1] - clock) / 0.6) + WALKER_LEAN * (person.aid == "walker")
+def _resampled(walk: _Walk, resample: Callable[[np.ndarray], np.ndarray]) -> _Walk:
+    """The walk with each of its curves resampled."""
+    return _Walk(
+        pelvis_m=resample(walk.pelvis_m),
+        trunk={segment: resample(rotation) for segment, rotation in walk.trunk.items()},
+        feet={side: FootPlacement(*map(resample, foot)) for side, foot in walk.feet.items()},
     )
 
-    def turned(z: np.ndarray, y: np.ndarray, x: np.ndarray) -> np.ndarray:
-        return multiply(
-            multiply(from_axis_angle(Z, z), from_axis_angle(Y, y)), from_axis_angle(X, x)
-        )
 
-    back = turned(-0.45 * turn, lean / 6, -drop / 2.6)
-    turns = {"pelvis": turned(heading + turn, lean / 2, drop)} | dict.fromkeys(TRUNK[1:4], back)
-    return turns | dict.fromkeys(TRUNK[4:], turned(0.175 * turn, -0.35 * lean, drop / 13))
+def _spline_from_rest_to_rest(
+    known_s: np.ndarray, wanted_s: np.ndarray, values: np.ndarray
+) -> np.ndarray:
+    """Interpolate by a spline that has no velocity or acceleration at its ends."""
+    from scipy.interpolate import make_interp_spline
+
+    zeros = np.zeros_like(values[0])
+    at_rest = [(1, zeros), (2, zeros)]
+    return make_interp_spline(known_s, values, SPLINE_DEGREE, bc_type=(at_rest, at_rest))(wanted_s)
+
+
+def _apply(skeleton: xr.Dataset, posture: Posture, walk: _Walk) -> Posture:
+    """Pose the trunk, and the legs by inverse kinematics. Interpolated quaternions are rescaled."""
+    trunk = {segment: unit(rotation) for segment, rotation in walk.trunk.items()}
+    toes = {f"{side}_toes": unit(foot.toe_rotation) for side, foot in walk.feet.items()}
+    posture = replace(posture, root=walk.pelvis_m).turned(trunk | toes)
+    for side, foot in walk.feet.items():
+        posture = place_foot(skeleton, posture, side, foot.ankle_m, unit(foot.foot_rotation))
+    return posture

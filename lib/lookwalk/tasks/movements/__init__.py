@@ -1,20 +1,42 @@
-"""Movements of a body that takes no step."""
+"""Elementary movements other than walking.
 
-from lookwalk.tasks.movements.approach import bumps_head, least_stoop, standing_places
-from lookwalk.tasks.movements.arms import (
+=================  ==============================================================================
+`postures`         Standing, stooped and seated poses, and the movements between them
+`arm_swing`        Arms that have nothing to do: they swing, or hang
+`reaching`         Reaching, gripping, pressing, and opening a door
+`reach_placement`  Where to stand and how far to stoop, to get a hand to something
+`lift`             Riding a lift
+=================  ==============================================================================
+
+A new movement is a function, in one of these modules or a new one, that returns a
+`lookwalk.tasks.pose.Gait`. That consists of:
+
+1. A name, and a duration.
+2. The segments that it moves. Two movements that run together may not share one.
+3. A function `move`, which takes a `Posture` with all the frames of the movement and returns it
+   changed. It should start and end at rest: `minimum_jerk`, `blend` and `fade_in_out` help with
+   that, and `limb_ik` puts a hand or a foot at a place. A force goes in `hand_force`.
+4. Its contacts, if it has any: `footfalls` for the feet, and `touches` for hands and aids.
+
+Whatever can fail should do so before `move` is called, so that an impossible task is refused before
+any motion is made. `reaching.press` is a short example. Export the function here, and return its
+result from one of the planner's `STEPS`, which are what a scenario names.
+"""
+
+from lookwalk.tasks.movements.arm_swing import hang, swing_arms
+from lookwalk.tasks.movements.lift import ride
+from lookwalk.tasks.movements.postures import BEHIND_M, blend, reset, seated, stoop, stooped, zero
+from lookwalk.tasks.movements.reach_placement import bumps_head, least_stoop, standing_places
+from lookwalk.tasks.movements.reaching import (
     DOOR_BY_HAND_RAD,
     DOOR_OPEN_RAD,
     DOOR_S,
     grab,
-    hang,
     let_door_swing,
     move_door,
     press,
     reach,
-    swing_arms,
 )
-from lookwalk.tasks.movements.sitting import BEHIND_M, seated
-from lookwalk.tasks.movements.standing import blend, reset, ride, stoop, stooped, zero
 
 __all__ = [
     "BEHIND_M",

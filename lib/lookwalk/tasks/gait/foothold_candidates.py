@@ -1,0 +1,207 @@
+"""A foothold for each foot at every centimetre of a route, for the footstep planner."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import xarray as xr
+
+from lookwalk._core.signals import interpolate
+from lookwalk.body import SIDE_SIGN, SIDES
+from lookwalk.place.navigation import LEAST_STEP_M, Route, WalkableSurface
+from lookwalk.tasks.gait.footholds import Footholds, StandingPlace, assess_footholds, heading_axes
+from lookwalk.tasks.gait.pattern import STEP_SIZES
+from lookwalk.tasks.people import Person
+from lookwalk.tasks.pose import Footprint
+
+SPACING_M = 0.01
+HEADING_SMOOTHING_M = 0.12
+# Steps are wide up to the first of these distances from a riser or a stop, and narrow from the
+# second on.
+WIDE_TO_NARROW_M = (0.3, 1.0)
+# A step may cross a riser that is within this distance of where it lands.
+RISER_REACH_M = 0.9
+
+# This near to a riser, a foot may also be turned further out, as people do on a short tread, or be
+# shifted sideways. Each has its cost.
+NEAR_RISER_M = 0.4
+SPLAYS_DEG = (22, 40)
+SPLAY_COST_PER_RAD = 3
+SHIFT_COST_PER_M = 15
+
+# Beside a riser the feet stand a little off the route's end, and perhaps a riser off it. The route
+# is searched for that riser over the first distance, and steps may cross it over the second.
+END_RISER_SEARCH_M = 0.16
+END_RISER_REACH_M = 0.5
+
+
+@dataclass(frozen=True)
+class FootholdCandidates:
+    """The places along a route at which a foot might land. Arrays have the shape (place,).
+
+    Attributes
+    ----------
+    distance_m
+        Along the route.
+    heading_rad
+        The route's direction, unwrapped.
+    riser_m
+        The height of the highest riser within a step's reach.
+    from_riser_m
+        The distance along the route to the nearest riser.
+    footholds
+        Those of the left foot, and those of the right.
+    """
+
+    distance_m: np.ndarray
+    heading_rad: np.ndarray
+    riser_m: np.ndarray
+    from_riser_m: np.ndarray
+    footholds: tuple[Footholds, ...]
+
+    def footprint(self, side_index: int, place: int) -> Footprint:
+        """Pick one foothold.
+
+        Parameters
+        ----------
+        side_index
+            0 for the left foot, and 1 for the right.
+        place
+            Its index along the route.
+
+        Returns
+        -------
+        Footprint
+            The foot as it lies there.
+        """
+        holds = self.footholds[side_index]
+        heading_rad = float(holds.heading_rad[place])
+        return Footprint(SIDES[side_index], holds.point_m[place], holds.normal[place], heading_rad)
+
+    def pin_ends(self, route: Route, start: StandingPlace, end: StandingPlace) -> None:
+        """Replace the first and last footholds by those on which the person stands.
+
+        Parameters
+        ----------
+        route
+            The route that these candidates lie along.
+        start, end
+            Where the person stands before and after the walk.
+        """
+        for place, standing in ((0, start), (-1, end)):
+            is_searched = np.abs(route.distance_m - route.distance_m[place]) < END_RISER_SEARCH_M
+            riser_m = np.abs(route.points[is_searched, 2] - standing.point[2]).max()
+            is_in_reach = np.abs(self.distance_m - self.distance_m[place]) < END_RISER_REACH_M
+            self.riser_m[is_in_reach] = np.maximum(self.riser_m[is_in_reach], riser_m)
+            for side, holds in zip(SIDES, self.footholds, strict=True):
+                holds.point_m[place] = standing.feet[side].point
+                holds.normal[place] = standing.feet[side].normal
+
+
+def find_foothold_candidates(
+    surface: WalkableSurface,
+    skeleton: xr.Dataset,
+    person: Person,
+    route: Route,
+    shifts_m: tuple[float, ...],
+) -> FootholdCandidates:
+    """Try each foot beside every centimetre of a route, against the real ground.
+
+    Parameters
+    ----------
+    surface
+        The ground.
+    skeleton
+        The person's body.
+    person
+        Who walks.
+    route
+        The line to follow.
+    shifts_m
+        The shifts to the left that a foot may take near a riser, starting with 0. If there are
+        others, the foot may also be turned in.
+
+    Returns
+    -------
+    FootholdCandidates
+        With the cheapest way to put each foot down at each place.
+    """
+    from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+    length_m = route.distance_m[-1]
+    distance_m = np.linspace(0, length_m, round(length_m / SPACING_M) + 1)
+    centre_line_m = interpolate(distance_m, route.distance_m, route.points)
+    tangent = np.gradient(centre_line_m[:, :2], axis=0)
+    tangent = gaussian_filter1d(tangent, HEADING_SMOOTHING_M / SPACING_M, axis=0)
+    heading_rad = np.unwrap(np.arctan2(tangent[:, 1], tangent[:, 0]))
+
+    rise_m = _rise_between_route_points_m(route, distance_m)
+    from_riser_m = _distance_from_riser_m(rise_m)
+    from_end_m = np.minimum(distance_m, length_m - distance_m)
+    half_width_m = person.height_m * np.interp(
+        np.minimum(from_riser_m, from_end_m),
+        WIDE_TO_NARROW_M,
+        [STEP_SIZES.wide_half_width_heights, STEP_SIZES.half_width_heights],
+    )
+
+    near_riser = np.flatnonzero(from_riser_m < NEAR_RISER_M)
+    footholds = []
+    for sign in SIDE_SIGN.values():
+        places_m = centre_line_m + (sign * half_width_m)[:, None] * heading_axes(heading_rad).left
+        footholds.append(
+            _best_footholds(surface, skeleton, places_m, heading_rad, sign, near_riser, shifts_m)
+        )
+    riser_m = maximum_filter1d(rise_m, 2 * round(RISER_REACH_M / SPACING_M) + 1)
+    return FootholdCandidates(distance_m, heading_rad, riser_m, from_riser_m, tuple(footholds))
+
+
+def _rise_between_route_points_m(route: Route, distance_m: np.ndarray) -> np.ndarray:
+    """At each distance, the difference in height between the route's points on either side."""
+    heights_m = route.points[:, 2]
+    rise_m = np.abs(np.diff(heights_m, append=heights_m[-1]))
+    return rise_m[np.searchsorted(route.distance_m, distance_m, side="right") - 1]
+
+
+def _distance_from_riser_m(rise_m: np.ndarray) -> np.ndarray:
+    """At each place, the distance to the nearest rise that is high enough to be a riser."""
+    from scipy.ndimage import distance_transform_edt
+
+    is_level = rise_m < LEAST_STEP_M
+    if is_level.all():
+        return np.full(len(rise_m), np.inf)
+    return distance_transform_edt(is_level) * SPACING_M
+
+
+def _best_footholds(
+    surface: WalkableSurface,
+    skeleton: xr.Dataset,
+    places_m: np.ndarray,
+    heading_rad: np.ndarray,
+    side_sign: float,
+    near_riser: np.ndarray,
+    shifts_m: tuple[float, ...],
+) -> Footholds:
+    """One foot's usual footholds, or near a riser a splayed or shifted one if that is cheaper."""
+    toe_out_rad = np.radians(STEP_SIZES.toe_out_deg)
+    best = assess_footholds(surface, skeleton, places_m, heading_rad + side_sign * toe_out_rad)
+    if not near_riser.size:
+        return best
+
+    splays_rad = [toe_out_rad, *np.radians(SPLAYS_DEG)]
+    if len(shifts_m) > 1:
+        splays_rad.extend(-np.radians(SPLAYS_DEG))
+    _usual, *variants = product(shifts_m, splays_rad)
+    left = heading_axes(heading_rad[near_riser]).left
+    for shift_m, splay_rad in variants:
+        variant = assess_footholds(
+            surface,
+            skeleton,
+            places_m[near_riser] + shift_m * left,
+            heading_rad[near_riser] + side_sign * splay_rad,
+        )
+        awkwardness = SPLAY_COST_PER_RAD * abs(splay_rad) + SHIFT_COST_PER_M * abs(shift_m)
+        variant = variant._replace(cost=variant.cost + awkwardness)
+        is_cheaper = variant.cost < best.cost[near_riser]
+        for best_field, variant_field in zip(best, variant, strict=True):
+            best_field[near_riser[is_cheaper]] = variant_field[is_cheaper]
+    return best

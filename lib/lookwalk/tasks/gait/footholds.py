@@ -1,0 +1,326 @@
+"""Where a foot can be put down and how well it fits there; standing, and turning on the spot."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import xarray as xr
+
+from lookwalk._core.rotations import Z, dot
+from lookwalk.body import SEGMENT_INDEX, SIDE_SIGN, sole_geometry
+from lookwalk.place import describe_place
+from lookwalk.place.navigation import Cause, WalkableSurface, blocked_by
+from lookwalk.tasks.pose import Footprint
+
+
+class _Station(NamedTuple):
+    """A place along the foot at which the ground is probed, under both edges of the sole."""
+
+    share: float  # from the heel at 0 to the tip of the toes at 1
+    obstacle_cost: float  # if the ground there is higher than the sole
+    overhang_cost: float  # if it is lower
+    is_support: bool = False  # the foot rests on the highest ground under these
+
+
+# The two outermost at each end are room that is only nice to have.
+STATIONS = (
+    _Station(-0.16, obstacle_cost=0.3, overhang_cost=0),
+    _Station(-0.1, obstacle_cost=0.6, overhang_cost=0),
+    _Station(-0.05, obstacle_cost=np.inf, overhang_cost=0),
+    _Station(0, obstacle_cost=np.inf, overhang_cost=0.1),
+    _Station(0.12, obstacle_cost=np.inf, overhang_cost=0.2),
+    _Station(0.24, obstacle_cost=np.inf, overhang_cost=0.4),
+    _Station(0.36, obstacle_cost=np.inf, overhang_cost=0.8, is_support=True),
+    _Station(0.5, obstacle_cost=np.inf, overhang_cost=1.0),
+    _Station(0.64, obstacle_cost=np.inf, overhang_cost=1.0, is_support=True),
+    _Station(0.75, obstacle_cost=np.inf, overhang_cost=1.0),
+    _Station(0.87, obstacle_cost=np.inf, overhang_cost=0),
+    _Station(1.06, obstacle_cost=np.inf, overhang_cost=0),
+    _Station(1.13, obstacle_cost=0.6, overhang_cost=0),
+    _Station(1.22, obstacle_cost=0.3, overhang_cost=0),
+)
+STATION_SHARES = np.array([station.share for station in STATIONS])
+OBSTACLE_COSTS = np.array([station.obstacle_cost for station in STATIONS])
+OVERHANG_COSTS = np.array([station.overhang_cost for station in STATIONS])
+IS_SUPPORT = np.array([station.is_support for station in STATIONS])
+
+# Ground within this distance of the sole's plane is flush with it.
+FLUSH_M = 0.003
+# The ground is sought downwards from this height, and a void counts as ground this far down.
+PROBE_HEIGHT_M = 0.6
+VOID_DEPTH_M = 10
+# By how much a foothold may pass the person's steepest slope and highest step.
+SLOPE_ALLOWANCE_DEG = 1
+STEP_ALLOWANCE_M = 0.05
+
+# Standing, the feet may be moved this far ahead or back, at a cost for each metre along or up.
+STANDING_SHIFTS_M = np.arange(-30, 31) / 100
+STANDING_SHIFT_COST_PER_M = 8
+# What is stood on is looked up from this far above it.
+NAMING_HEIGHT_M = 0.05
+# The most that one pair of steps on the spot turns the body.
+TURN_PER_PAIR_RAD = np.radians(60)
+
+
+@dataclass(frozen=True, eq=False)
+class StandingPlace:
+    """Where a person is at rest: standing with the feet side by side, or seated in a wheelchair.
+
+    Attributes
+    ----------
+    point
+        On the ground, midway between the ankles, in metres, shape (3,).
+    heading_rad
+        The way that they face, anticlockwise from +X.
+    feet
+        The footprint of each side. It is empty for someone seated.
+    """
+
+    point: np.ndarray
+    heading_rad: float
+    feet: dict[str, Footprint]
+
+    def in_order(self, first: str) -> list[Footprint]:
+        """List the footprints, starting with one side's.
+
+        Parameters
+        ----------
+        first
+            "left" or "right".
+
+        Returns
+        -------
+        list of Footprint
+            That side's, and then the other's.
+        """
+        return sorted(self.feet.values(), key=lambda footprint: footprint.side != first)
+
+
+class HeadingAxes(NamedTuple):
+    """The horizontal directions of someone who faces a heading.
+
+    Attributes
+    ----------
+    ahead, left
+        Unit vectors, shape (..., 3).
+    """
+
+    ahead: np.ndarray
+    left: np.ndarray
+
+
+class Footholds(NamedTuple):
+    """How a foot would lie at each of some places.
+
+    Attributes
+    ----------
+    point_m
+        The plane of the sole, under the ankle, shape (place, 3).
+    normal
+        That plane's upward unit normal, shape (place, 3).
+    heading_rad
+        The way that the toes point, shape (place,).
+    cost
+        0 for a foot with full support and room around it, up to infinity where it cannot be put.
+    """
+
+    point_m: np.ndarray
+    normal: np.ndarray
+    heading_rad: np.ndarray
+    cost: np.ndarray
+
+
+def heading_axes(heading_rad: np.ndarray | float) -> HeadingAxes:
+    """Turn headings into directions.
+
+    Parameters
+    ----------
+    heading_rad
+        Anticlockwise from +X, of any shape.
+
+    Returns
+    -------
+    HeadingAxes
+        The horizontal directions ahead and to the left.
+    """
+    cos, sin = np.cos(heading_rad), np.sin(heading_rad)
+    return HeadingAxes(
+        ahead=np.stack([cos, sin, 0 * cos], axis=-1), left=np.stack([-sin, cos, 0 * cos], axis=-1)
+    )
+
+
+def turn_between(start_rad: np.ndarray | float, end_rad: np.ndarray | float) -> np.ndarray:
+    """Find the shorter turn from one heading to another.
+
+    Parameters
+    ----------
+    start_rad, end_rad
+        The headings.
+
+    Returns
+    -------
+    numpy.ndarray
+        In radians, from -π to π, and positive to the left.
+    """
+    return np.asarray((end_rad - start_rad + np.pi) % (2 * np.pi) - np.pi)
+
+
+def assess_footholds(
+    surface: WalkableSurface, skeleton: xr.Dataset, places_m: np.ndarray, heading_rad: np.ndarray
+) -> Footholds:
+    """Lay a foot on the ground at each of some places, and cost its obstacles and its overhang.
+
+    Parameters
+    ----------
+    surface
+        The ground.
+    skeleton
+        The body whose foot it is.
+    places_m
+        Points under the ankle, at about the height of the ground, shape (place, 3).
+    heading_rad
+        The way that the toes point, shape (place,).
+
+    Returns
+    -------
+    Footholds
+        One for each place.
+    """
+    ground_m, faces = _probe_under_soles(surface, skeleton, places_m, heading_rad)
+
+    place_count = len(places_m)
+    supports_m = ground_m[:, IS_SUPPORT].reshape(place_count, -1, 3)
+    highest = np.arange(place_count), supports_m[..., 2].argmax(axis=1)
+    support_m = supports_m[highest]
+    normal = surface.normals[faces[:, IS_SUPPORT].reshape(place_count, -1)[highest]]
+
+    limits = surface.clearance
+    is_gentle = normal[:, 2] > np.cos(np.radians(limits.slope_deg + SLOPE_ALLOWANCE_DEG))
+    is_in_reach = np.abs(support_m[:, 2] - places_m[:, 2]) < limits.climb_m + STEP_ALLOWANCE_M
+    is_floor = is_gentle & is_in_reach
+    normal = np.where(is_floor[:, None], normal, Z)
+
+    above_sole_m = dot(ground_m - support_m[:, None, None], normal[:, None, None])
+    is_obstructed = above_sole_m.max(axis=2) > FLUSH_M
+    overhanging_share = (above_sole_m < -FLUSH_M).mean(axis=2)
+    cost = np.where(is_obstructed, OBSTACLE_COSTS, 0).sum(axis=1)
+    cost += overhanging_share @ OVERHANG_COSTS
+
+    drop_to_sole_m = dot(places_m - support_m, normal) / normal[:, 2]
+    point_m = places_m - drop_to_sole_m[:, None] * Z
+    return Footholds(point_m, normal, heading_rad, np.where(is_floor, cost, np.inf))
+
+
+def stand(
+    surface: WalkableSurface, skeleton: xr.Dataset, point: np.ndarray, heading_rad: float
+) -> StandingPlace:
+    """Stand at a point, or a little ahead of it or behind it if the feet fit better there.
+
+    Parameters
+    ----------
+    surface
+        The ground.
+    skeleton
+        The body, whose feet are put under its hips.
+    point
+        On the ground, in metres, shape (3,).
+    heading_rad
+        The way to face.
+
+    Returns
+    -------
+    StandingPlace
+        With both footprints.
+
+    Raises
+    ------
+    BlockedError
+        If the feet do not fit side by side anywhere near.
+    """
+    axes = heading_axes(heading_rad)
+    middles_m = point + STANDING_SHIFTS_M[:, None] * axes.ahead
+    headings_rad = np.full(len(middles_m), heading_rad)
+    half_width_m = skeleton["offset"].to_numpy()[SEGMENT_INDEX["left_thigh"], 1]
+    holds = {
+        side: assess_footholds(
+            surface, skeleton, middles_m + sign * half_width_m * axes.left, headings_rad
+        )
+        for side, sign in SIDE_SIGN.items()
+    }
+    left, right = holds["left"], holds["right"]
+    cost = (
+        left.cost
+        + right.cost
+        + STANDING_SHIFT_COST_PER_M * np.abs(STANDING_SHIFTS_M)
+        + STANDING_SHIFT_COST_PER_M * np.abs(left.point_m[:, 2] - point[2])
+    )
+    is_too_uneven = np.abs(left.point_m[:, 2] - right.point_m[:, 2]) > half_width_m
+    cost[is_too_uneven] = np.inf
+    best = cost.argmin()
+    if not np.isfinite(cost[best]):
+        element = surface.name_ground(point + NAMING_HEIGHT_M * Z)
+        reason = f"the feet do not fit side by side on {element} at {describe_place(point)}"
+        raise blocked_by(element, Cause.FOOTING, point, reason)
+    feet = {
+        side: Footprint(side, hold.point_m[best], hold.normal[best], heading_rad)
+        for side, hold in holds.items()
+    }
+    return StandingPlace((left.point_m[best] + right.point_m[best]) / 2, heading_rad, feet)
+
+
+def turn_on_the_spot(
+    surface: WalkableSurface,
+    skeleton: xr.Dataset,
+    start: StandingPlace,
+    turn_rad: float,
+    first_side: str,
+) -> tuple[list[Footprint], StandingPlace]:
+    """Turn by pairs of steps, each of which leaves the feet side by side.
+
+    Parameters
+    ----------
+    surface
+        The ground.
+    skeleton
+        The body.
+    start
+        Where it stands.
+    turn_rad
+        How far to turn, positive to the left.
+    first_side
+        The foot that moves first in each pair.
+
+    Returns
+    -------
+    steps : list of Footprint
+        The footprints to land on.
+    end : StandingPlace
+        Where they leave the body.
+    """
+    # The small allowance keeps rounding from adding a pair to a whole number of them.
+    pair_count = int(np.ceil(abs(turn_rad) / TURN_PER_PAIR_RAD - 1e-9))
+    steps: list[Footprint] = []
+    end = start
+    for pair in range(1, pair_count + 1):
+        heading_rad = start.heading_rad + turn_rad * pair / pair_count
+        end = stand(surface, skeleton, start.point, heading_rad)
+        steps += end.in_order(first_side)
+    return steps, end
+
+
+def _probe_under_soles(
+    surface: WalkableSurface, skeleton: xr.Dataset, places_m: np.ndarray, heading_rad: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ground's points, shape (place, station, edge, 3), and the triangle of each."""
+    (heel_m, _, tip_m), half_width_m = sole_geometry(skeleton)
+    axes = heading_axes(heading_rad)
+    along_m = heel_m[0] + (tip_m[0] - heel_m[0]) * STATION_SHARES
+    across_m = np.array([-half_width_m, half_width_m])
+    points_m = (
+        places_m[:, None, None]
+        + along_m[:, None, None] * axes.ahead[:, None, None]
+        + across_m[:, None] * axes.left[:, None, None]
+    )
+    heights_m, faces = surface.ground(points_m + PROBE_HEIGHT_M * Z)
+    points_m[..., 2] = np.maximum(heights_m, places_m[:, None, None, 2] - VOID_DEPTH_M)
+    return points_m, faces

@@ -1,0 +1,145 @@
+"""The rotations of the pelvis, the spine and the head in walking.
+
+The pelvis turns with the leading leg, drops towards the swinging one, and leans forward on the way
+up a stair. The spine and the neck turn against it, so that the head stays level and faces ahead.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from lookwalk._core.rotations import X, Y, Z, dot, from_axis_angle, multiply
+from lookwalk._core.signals import gaussian_smooth, interpolate
+from lookwalk.tasks.gait.footholds import heading_axes
+from lookwalk.tasks.gait.pattern import STAIRS, TRUNK_ANGLES
+from lookwalk.tasks.gait.step_timing import SOLVER_STEP_S, WEIGHT_TRANSFER_S, GaitEvents
+from lookwalk.tasks.people import Person
+from lookwalk.tasks.pose import NECK_AND_HEAD, SPINE, fade_in_out
+
+# The standard deviations of Gaussian filters.
+HEADING_SMOOTHING_S = 0.15
+FOOT_LEAD_SMOOTHING_S = 0.06
+LEAN_SMOOTHING_S = 0.2
+LOAD_SMOOTHING_S = 0.05
+DELAYED_LOAD_SMOOTHING_S = 0.1
+
+# Obliquity follows a foot's load less that load this long before. So it peaks as the load arrives,
+# and has gone by mid-stance. The gain makes up for the smoothing.
+OBLIQUITY_DELAY_S = 0.22
+OBLIQUITY_GAIN = 1.3
+# Obliquity and lean fade in and out over this time, at the ends of a walk.
+FADE_S = 0.6
+
+# What each of the spine's three joints and the neck's two adds. The chest turns against the
+# pelvis, and over all five joints the pelvis's rotation and obliquity cancel.
+SPINE_ROTATION_SHARE = -0.45
+NECK_ROTATION_SHARE = 0.175
+SPINE_OBLIQUITY_DIVISOR = -2.6
+NECK_OBLIQUITY_DIVISOR = 13
+NECK_LEAN_SHARE = -0.35
+
+_smooth = partial(gaussian_smooth, step_s=SOLVER_STEP_S)
+
+
+def body_heading_rad(events: GaitEvents) -> np.ndarray:
+    """Find the way that the body faces: midway between the feet's headings when both are down.
+
+    Parameters
+    ----------
+    events
+        The footprints of the walk, and their timing.
+
+    Returns
+    -------
+    numpy.ndarray
+        Unwrapped, at the times `events.time_s`.
+    """
+    feet_rad = np.unwrap([footprint.heading_rad for footprint in events.footprints])
+    midway_rad = (feet_rad[1:] + feet_rad[:-1]) / 2
+    heading_rad = np.interp(events.time_s, _double_support_times_s(events), midway_rad)
+    return _smooth(heading_rad, HEADING_SMOOTHING_S)
+
+
+def trunk_rotations(
+    person: Person,
+    events: GaitEvents,
+    heading_rad: np.ndarray,
+    right_to_left_foot_m: np.ndarray,
+    left_load_share: np.ndarray,
+    leg_length_m: float,
+) -> dict[str, np.ndarray]:
+    """Turn the pelvis, the spine and the head through a walk.
+
+    Parameters
+    ----------
+    person
+        Who walks.
+    events
+        The footprints of the walk, and their timing.
+    heading_rad
+        The way that the body faces, shape (frame,).
+    right_to_left_foot_m
+        From the right foot's pivot to the left's, shape (frame, 3).
+    left_load_share
+        The left foot's share of the load on both feet, shape (frame,).
+    leg_length_m
+        From the hip to the ankle.
+
+    Returns
+    -------
+    dict
+        By segment, its rotation in its parent's frame, shape (frame, 4).
+    """
+    left_lead_m = dot(right_to_left_foot_m, heading_axes(heading_rad).ahead)
+    left_lead = _smooth(left_lead_m, FOOT_LEAD_SMOOTHING_S) / leg_length_m
+    rotation_rad = -np.radians(TRUNK_ANGLES.pelvic_rotation_deg) * left_lead
+    obliquity_rad = _pelvic_obliquity_rad(events.time_s, left_load_share)
+    lean_rad = _forward_lean_rad(person, events)
+
+    # The pelvis makes half of the lean, and the spine's three joints the other half.
+    pelvis = _from_yaw_pitch_roll(heading_rad + rotation_rad, lean_rad / 2, obliquity_rad)
+    spine = _from_yaw_pitch_roll(
+        SPINE_ROTATION_SHARE * rotation_rad, lean_rad / 6, obliquity_rad / SPINE_OBLIQUITY_DIVISOR
+    )
+    neck = _from_yaw_pitch_roll(
+        NECK_ROTATION_SHARE * rotation_rad,
+        NECK_LEAN_SHARE * lean_rad,
+        obliquity_rad / NECK_OBLIQUITY_DIVISOR,
+    )
+    return {"pelvis": pelvis} | dict.fromkeys(SPINE, spine) | dict.fromkeys(NECK_AND_HEAD, neck)
+
+
+def _double_support_times_s(events: GaitEvents) -> np.ndarray:
+    """A time at which each successive pair of footprints is stood on."""
+    return np.append(events.toe_off_s[0], events.initial_contact_s[2:])
+
+
+def _pelvic_obliquity_rad(time_s: np.ndarray, left_load_share: np.ndarray) -> np.ndarray:
+    """The pelvis's roll, which is positive with the left hip higher."""
+    delayed_share = np.interp(time_s - OBLIQUITY_DELAY_S, time_s, left_load_share)
+    load_now = _smooth(left_load_share, LOAD_SMOOTHING_S)
+    load_before = _smooth(delayed_share, DELAYED_LOAD_SMOOTHING_S)
+    amplitude_rad = np.radians(TRUNK_ANGLES.pelvic_obliquity_deg) * OBLIQUITY_GAIN
+    return amplitude_rad * (load_now - load_before) * fade_in_out(time_s, time_s[-1], FADE_S)
+
+
+def _forward_lean_rad(person: Person, events: GaitEvents) -> np.ndarray:
+    """The trunk's lean, on stairs and behind a walker."""
+    time_s = events.time_s
+    upright_again_s = events.initial_contact_s[-1] + WEIGHT_TRANSFER_S
+    key_times_s = np.append(_double_support_times_s(events), upright_again_s)
+    by_step_deg = events.step_weights[2:, STAIRS] @ np.array(TRUNK_ANGLES.stair_lean_deg)
+    key_leans_deg = np.concatenate([[0], by_step_deg, [0]])
+    lean_deg = _smooth(interpolate(time_s, key_times_s, key_leans_deg), LEAN_SMOOTHING_S)
+    lean_deg *= fade_in_out(time_s, time_s[-1], FADE_S)
+    if person.aid == "walker":
+        lean_deg += TRUNK_ANGLES.walker_lean_deg
+    return np.radians(lean_deg)
+
+
+def _from_yaw_pitch_roll(
+    yaw_rad: np.ndarray, pitch_rad: np.ndarray, roll_rad: np.ndarray
+) -> np.ndarray:
+    """The rotation about Z, then the new Y, then the new X."""
+    yawed_and_pitched = multiply(from_axis_angle(Z, yaw_rad), from_axis_angle(Y, pitch_rad))
+    return multiply(yawed_and_pitched, from_axis_angle(X, roll_rad))
