@@ -18,7 +18,7 @@ A new aid is a new module here, exported below. These places outside it must als
   slope in `Person.clearance`.
 - The planner's step `go_to`, which picks the gaits of a journey by the person's aid.
 - `gait.balance.cop_shift_by_aid`, if it bears weight during a walk.
-- `lookwalk.views.render`, to draw it.
+- `lookwalk.views`, to draw it.
 """
 
 from lookwalk.tasks.aids.cane import CANE_HEIGHTS, cane
