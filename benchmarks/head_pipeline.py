@@ -1,6 +1,7 @@
 """Preprocessing to profiles: against a plain pandas loop, and as the cohort grows."""
 
 import sys
+import time
 import tracemalloc
 
 import numpy as np
@@ -11,10 +12,14 @@ from lookwalk import head
 from measuring import best_time, report
 from plain_head import sessions_and_profiles
 
+PAPER_PARTICIPANTS = 20
 
-def profile(recordings: list[xr.Dataset]) -> pd.DataFrame:
+
+def run_pipeline(recordings: list[xr.Dataset]) -> pd.DataFrame:
+    """Go from recordings to profiles, and give each action's parameters."""
     cohort = head.clean(head.resample(recordings))
-    windows, switches = head.measure_windows(cohort), head.find_switches(cohort)
+    windows = head.measure_windows(cohort)
+    switches = head.find_switches(cohort)
     labelled = head.label_windows(windows, head.fit_thresholds(windows))
     sessions = head.session_parameters(labelled, switches)
     head.fit_profiles(sessions, switches)
@@ -22,35 +27,36 @@ def profile(recordings: list[xr.Dataset]) -> pd.DataFrame:
 
 
 def peak_bytes(recordings: list[xr.Dataset]) -> int:
+    """The most memory that the pipeline holds at once."""
     tracemalloc.start()
-    profile(recordings)
-    peak = tracemalloc.get_traced_memory()[1]
+    run_pipeline(recordings)
+    _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return peak
 
 
 def main() -> bool:
-    paper, tenfold = (head.synthesize_recordings(participants=count) for count in (20, 200))
-    ours, plain = profile(paper), []
-    plain_s = best_time(lambda: plain.append(sessions_and_profiles(paper)[1]))
-    np.testing.assert_allclose(ours[plain[0].columns], plain[0], rtol=1e-9)
-    paper_s, tenfold_s = (
-        best_time(lambda each=each: profile(each), 3) for each in (paper, tenfold)
-    )
-    print(f"600 recordings: {paper_s:.2f} s, against {plain_s:.0f} s for the plain loop")
-    growth = peak_bytes(tenfold) / peak_bytes(paper)
-    return all(
-        [
-            report(
-                "Faster than the plain loop, with the same numbers",
-                plain_s / paper_s,
-                "x",
-                least=30,
-            ),
-            report("Time for ten times the cohort", tenfold_s / paper_s, "x", most=12),
-            report("Memory for ten times the cohort", growth, "x", most=12),
-        ]
-    )
+    """Check that the two agree, report speed and growth, and say whether all targets are met."""
+    paper_size = head.synthesize_recordings(participants=PAPER_PARTICIPANTS)
+    tenfold = head.synthesize_recordings(participants=10 * PAPER_PARTICIPANTS)
+
+    profiles = run_pipeline(paper_size)
+    started = time.perf_counter()
+    _, plain_profiles = sessions_and_profiles(paper_size)
+    plain_s = time.perf_counter() - started
+    np.testing.assert_allclose(profiles[plain_profiles.columns], plain_profiles, rtol=1e-9)
+
+    paper_size_s = best_time(lambda: run_pipeline(paper_size), repeats=3)
+    tenfold_s = best_time(lambda: run_pipeline(tenfold), repeats=3)
+    print(f"600 recordings: {paper_size_s:.2f} s, against {plain_s:.0f} s for the plain loop")
+    speedup = plain_s / paper_size_s
+    memory_growth = peak_bytes(tenfold) / peak_bytes(paper_size)
+    are_met = [
+        report("Faster than the plain loop, with the same numbers", speedup, "x", least=30),
+        report("Time for ten times the cohort", tenfold_s / paper_size_s, "x", most=12),
+        report("Memory for ten times the cohort", memory_growth, "x", most=12),
+    ]
+    return all(are_met)
 
 
 if __name__ == "__main__":

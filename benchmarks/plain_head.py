@@ -5,6 +5,7 @@ benchmark its speed. It takes default settings and recordings of 20 Hz or slower
 """
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,111 +13,158 @@ import xarray as xr
 from scipy import signal
 
 NAMES = ["participant", "action", "session"]
+STATES = ["steady", "scanning", "rapid_turn"]
+RATE_HZ = 10
+MAX_GAP_S = 1
+REFERENCE_SAMPLES = 10
+ARTIFACT_SPEED_DEG_S = 250
+CUTOFF_HZ = 2.0
+FILTER_PADDING_SAMPLES = 9
+WINDOW_SAMPLES = 15
+STEADY_QUANTILE = 0.3
+RAPID_QUANTILE = 0.8
+SWITCH_THRESHOLD_DEG = 15
 
 
-def cleaned_stretches(recording: xr.Dataset) -> list[pd.Series]:
+class Segment(NamedTuple):
+    """A continuous segment's cleaned yaw, and a row for each of its windows."""
+
+    yaw: pd.Series
+    windows: pd.DataFrame
+
+
+def resampled_segments(recording: xr.Dataset) -> list[pd.Series]:
+    """A recording's unwrapped yaw at 10 Hz, split at its gaps."""
     rows = pd.DataFrame({"time": recording["time"].values, "yaw": recording["yaw"].values})
     rows = rows.dropna().sort_values("time", kind="stable").drop_duplicates("time")
     rows["time"] = (rows["time"] - rows["time"].iloc[0]).round(6)
     rows["yaw"] = np.unwrap(rows["yaw"], period=360)
-    stretches = []
-    for _, part in rows.groupby((rows["time"].diff().round(6) > 1).cumsum()):
-        first, last = (part["time"].iloc[[0, -1]] * 10).round(5)
-        ticks = np.arange(np.ceil(first), np.floor(last) + 1)
-        if len(ticks):
-            stretches.append(pd.Series(np.interp(ticks / 10, part["time"], part["yaw"])))
-    reference = pd.concat(stretches).iloc[:10].median()
-    b, a = signal.butter(2, 2.0, fs=10)
+    follows_gap = rows["time"].diff().round(6) > MAX_GAP_S
+    segments = []
+    for _, segment in rows.groupby(follows_gap.cumsum()):
+        first, last = (segment["time"].iloc[[0, -1]] * RATE_HZ).round(5)
+        grid_s = np.arange(np.ceil(first), np.floor(last) + 1) / RATE_HZ
+        if len(grid_s):
+            segments.append(pd.Series(np.interp(grid_s, segment["time"], segment["yaw"])))
+    return segments
+
+
+def cleaned_segments(recording: xr.Dataset) -> list[pd.Series]:
+    """The same, zeroed, without artifacts, and low-pass filtered."""
+    segments = resampled_segments(recording)
+    reference = pd.concat(segments).iloc[:REFERENCE_SAMPLES].median()
+    numerator, denominator = signal.butter(2, CUTOFF_HZ, fs=RATE_HZ)
     cleaned = []
-    for raw in stretches:
-        yaw = (raw - reference).mask(raw.diff().abs() * 10 > 250).interpolate()
-        cleaned.append(pd.Series(signal.filtfilt(b, a, yaw, padlen=min(9, len(yaw) - 1))))
+    for raw in segments:
+        is_artifact = raw.diff().abs() * RATE_HZ > ARTIFACT_SPEED_DEG_S
+        yaw = (raw - reference).mask(is_artifact).interpolate()
+        padding = min(FILTER_PADDING_SAMPLES, len(yaw) - 1)
+        cleaned.append(pd.Series(signal.filtfilt(numerator, denominator, yaw, padlen=padding)))
     return cleaned
 
 
-def windows_of(yaw: pd.Series) -> pd.DataFrame:
-    speed = pd.Series(np.gradient(yaw, 0.1)).abs() if len(yaw) > 1 else yaw
-    rows, k = [], 0
-    while (start := int(7.5 * k)) + 15 <= len(yaw):
-        window, speeds = yaw.iloc[start : start + 15], speed.iloc[start : start + 15]
+def measure_windows(yaw: pd.Series) -> pd.DataFrame:
+    """A row for each window of a segment. They overlap by half."""
+    speed = pd.Series(np.gradient(yaw, 1 / RATE_HZ)).abs() if len(yaw) > 1 else yaw
+    rows = []
+    start = 0
+    while start + WINDOW_SAMPLES <= len(yaw):
+        window = yaw.iloc[start : start + WINDOW_SAMPLES]
+        speeds = speed.iloc[start : start + WINDOW_SAMPLES]
         steps = window.diff()
         extrema = (steps * steps.shift() < 0).sum()
-        rows.append((start + 7, window.var(ddof=0), speeds.mean(), speeds.max(), extrema))
-        k += 1
-    return pd.DataFrame(
-        rows, columns=["centre", "variance", "mean", "peak", "extrema"], dtype=float
-    )
+        centre = start + WINDOW_SAMPLES // 2
+        rows.append((centre, window.var(ddof=0), speeds.mean(), speeds.max(), extrema))
+        start = len(rows) * WINDOW_SAMPLES // 2
+    columns = ["centre", "variance", "mean_speed", "peak_speed", "extrema"]
+    return pd.DataFrame(rows, columns=columns, dtype=float)
 
 
-def sample_states(length: int, windows: pd.DataFrame, limits: pd.Series) -> pd.Series:
+def sample_states(segment: Segment, thresholds: pd.Series) -> pd.Series:
+    """Each sample's state, which is that of the nearest window."""
     states = []
-    for window in windows.itertuples():
-        if window.peak > limits["peak"]:
+    for window in segment.windows.itertuples():
+        if window.peak_speed > thresholds["peak_speed"]:
             states.append("rapid_turn")
-        elif window.variance < limits["variance"] and window.mean < limits["mean"]:
+        elif (
+            window.variance < thresholds["variance"]
+            and window.mean_speed < thresholds["mean_speed"]
+        ):
             states.append("steady")
         else:
             states.append("scanning" if window.extrema >= 2 else "steady")
-    distance = np.abs(np.arange(length)[:, None] - windows["centre"].to_numpy())
+    distance = np.abs(np.arange(len(segment.yaw))[:, None] - segment.windows["centre"].to_numpy())
     return pd.Series(np.array(states)[distance.argmin(axis=1)])
 
 
-def switch_intervals(yaw: list[float]) -> list[float]:
-    switches, anchor, index = [], yaw[0], 0
+def switching_intervals(yaw: list[float]) -> list[float]:
+    """The seconds between the switches of a segment."""
+    switches = []
+    anchor = yaw[0]
+    index = 0
     while index < len(yaw):
-        if abs(yaw[index] - anchor) > 15:
+        if abs(yaw[index] - anchor) > SWITCH_THRESHOLD_DEG:
             switches.append(index)
-            way = np.sign(yaw[index] - anchor)
-            while index + 1 < len(yaw) and np.sign(yaw[index + 1] - yaw[index]) == way:
+            direction = np.sign(yaw[index] - anchor)
+            while index + 1 < len(yaw) and np.sign(yaw[index + 1] - yaw[index]) == direction:
                 index += 1
             anchor = yaw[index]
         index += 1
-    return [(later - earlier) / 10 for earlier, later in pairwise(switches)]
+    return [(later - earlier) / RATE_HZ for earlier, later in pairwise(switches)]
 
 
-def parameters_of(
-    parts: list[tuple[pd.Series, pd.DataFrame]], limits: pd.Series
-) -> dict[str, float]:
-    extents = {"steady": [], "scanning": [], "rapid_turn": []}
-    periods, scanned, intervals, states = [], [], [], []
-    for yaw, windows in parts:
-        intervals += switch_intervals(yaw.tolist())
-        if windows.empty:
+def recording_parameters(segments: list[Segment], thresholds: pd.Series) -> dict[str, float]:
+    """A recording's profile parameters, each the mean of what its segments give."""
+    episode_ranges = {state: [] for state in STATES}
+    periods = []
+    scanning_yaw = []
+    intervals = []
+    all_states = []
+    for segment in segments:
+        yaw = segment.yaw
+        intervals += switching_intervals(yaw.tolist())
+        if segment.windows.empty:
             continue
-        state = sample_states(len(yaw), windows, limits)
-        states += state.tolist()
-        rise, fall = yaw.diff(), yaw.diff(-1)
-        peaks, troughs = (rise > 0) & (fall > 0), (rise < 0) & (fall < 0)
-        for _, episode in yaw.groupby((state != state.shift()).cumsum()):
-            kind = state[episode.index[0]]
-            extents[kind].append(episode.max() - episode.min())
-            if kind == "scanning":
-                scanned += episode.tolist()
-                for marks in (peaks, troughs):
-                    periods += list(np.diff(episode.index[marks[episode.index]]) / 10)
-    values = {
-        "scan_amplitude_deg": extents["scanning"],
+        states = sample_states(segment, thresholds)
+        all_states += states.tolist()
+        above_previous, above_next = yaw.diff(), yaw.diff(-1)
+        is_peak = (above_previous > 0) & (above_next > 0)
+        is_trough = (above_previous < 0) & (above_next < 0)
+        for _, episode in yaw.groupby((states != states.shift()).cumsum()):
+            state = states[episode.index[0]]
+            episode_ranges[state].append(episode.max() - episode.min())
+            if state == "scanning":
+                scanning_yaw += episode.tolist()
+                for is_extremum in (is_peak, is_trough):
+                    periods += list(np.diff(episode.index[is_extremum[episode.index]]) / RATE_HZ)
+    observations = {
+        "scan_amplitude_deg": episode_ranges["scanning"],
         "scan_period_s": periods,
-        "directional_bias_deg": scanned,
+        "directional_bias_deg": scanning_yaw,
         "switching_interval_s": intervals,
-        "reorientation_magnitude_deg": extents["rapid_turn"],
-        **{kind: [each == kind for each in states] for kind in extents},
+        "reorientation_magnitude_deg": episode_ranges["rapid_turn"],
+        **{name: [state == name for state in all_states] for name in STATES},
     }
-    return {name: pd.Series(each, dtype=float).mean() for name, each in values.items()}
+    return {name: pd.Series(values, dtype=float).mean() for name, values in observations.items()}
 
 
 def sessions_and_profiles(recordings: list[xr.Dataset]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    parts = {
-        tuple(each.attrs[name] for name in NAMES): [
-            (yaw, windows_of(yaw)) for yaw in cleaned_stretches(each)
-        ]
-        for each in recordings
-    }
-    pooled = pd.concat(w.assign(action=key[1]) for key, each in parts.items() for _, w in each)
-    by_action = pooled.groupby("action")
-    limits = by_action[["variance", "mean"]].quantile(0.3).join(by_action["peak"].quantile(0.8))
+    """The parameters of each recording, and their means for each action."""
+    segmented = [
+        [Segment(yaw, measure_windows(yaw)) for yaw in cleaned_segments(recording)]
+        for recording in recordings
+    ]
+    windows = pd.concat(
+        segment.windows.assign(action=recording.attrs["action"])
+        for recording, segments in zip(recordings, segmented, strict=True)
+        for segment in segments
+    ).groupby("action")
+    thresholds = windows[["variance", "mean_speed"]].quantile(STEADY_QUANTILE)
+    thresholds["peak_speed"] = windows["peak_speed"].quantile(RAPID_QUANTILE)
     sessions = pd.DataFrame(
-        dict(zip(NAMES, key, strict=True)) | parameters_of(each, limits.loc[key[1]])
-        for key, each in parts.items()
+        {name: recording.attrs[name] for name in NAMES}
+        | recording_parameters(segments, thresholds.loc[recording.attrs["action"]])
+        for recording, segments in zip(recordings, segmented, strict=True)
     ).set_index(NAMES)
-    return sessions, sessions.groupby(["action", "participant"]).mean().groupby("action").mean()
+    participant_means = sessions.groupby(["action", "participant"]).mean()
+    return sessions, participant_means.groupby("action").mean()

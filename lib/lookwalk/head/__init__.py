@@ -1,18 +1,24 @@
-"""Head orientation: recordings, yaw, states, profiles, agents and scores."""
+"""Head orientation: from recordings of yaw to profiles, agents that follow them, and their scores.
 
-from lookwalk.head.agents.behaviours import Behaviour, Rules
-from lookwalk.head.agents.crowd import start_crowd, step_crowd
-from lookwalk.head.agents.individuals import LIFELIKE_STATES, Lifelike, pool_individuals
-from lookwalk.head.agents.learning import fit_individuals
-from lookwalk.head.agents.lifelike import start_lifelike, step_lifelike
-from lookwalk.head.agents.simulation import (
-    Simulation,
-    as_cohort,
-    follow_schedule,
-    simulate,
-    simulate_like,
-)
-from lookwalk.head.cleaning import Cleaning, clean, measure_drift
+Data flows through the sub-packages in this order:
+
+- `io` reads the exports of head trackers as recordings;
+- `preprocessing` resamples them into a cohort, and cleans its yaw;
+- `segmentation` finds the steady, scanning and rapid-turn states, and switches of direction;
+- `profiles` estimates the parameters of each action, and stores them as JSON;
+- `agents` turns heads, by a finite state machine or an autoregressive hidden Markov model;
+- `evaluation` scores agents against people that they were not fitted to.
+
+In this package, "the paper" is *Simulation-Oriented Parameterization of Virtual Human
+Head-Orientation Behavior Using Wearable IMU Data*. `docs/methods.md` lists our departures from it.
+"""
+
+from lookwalk.head.agents.agent_simulation import Simulation, follow_schedule, simulate
+from lookwalk.head.agents.behaviour_table import Behaviour, Rules
+from lookwalk.head.agents.lifelike_agent import start_lifelike, step_lifelike
+from lookwalk.head.agents.lifelike_fitting import fit_individuals
+from lookwalk.head.agents.simulated_cohorts import as_cohort, simulate_like
+from lookwalk.head.agents.state_machine import start_crowd, step_crowd
 from lookwalk.head.cohort import (
     RATE_HZ,
     RECORDING_KEYS,
@@ -20,21 +26,44 @@ from lookwalk.head.cohort import (
     select_recording,
     select_recordings,
 )
-from lookwalk.head.evaluation.comparisons import compare_agents
-from lookwalk.head.evaluation.folds import hold_out_each, score_people, score_runs, simulate_folds
-from lookwalk.head.evaluation.realism import describe_clips
-from lookwalk.head.evaluation.scores import METRICS
-from lookwalk.head.evaluation.sight import Surroundings, measure_sight, points_in_view
+from lookwalk.head.evaluation.agent_comparisons import compare_agents
+from lookwalk.head.evaluation.agreement_metrics import METRICS
+from lookwalk.head.evaluation.leave_one_subject_out import (
+    hold_out_each,
+    score_people,
+    score_runs,
+    simulate_folds,
+)
+from lookwalk.head.evaluation.points_of_interest import Surroundings, measure_sight, points_in_view
+from lookwalk.head.evaluation.realism_features import describe_clips
 from lookwalk.head.io import SECONDS_PER, Hints, describe_export, read_recordings
-from lookwalk.head.profiles import Profile, Profiles, fit_profiles, load_profiles, save_profiles
-from lookwalk.head.published import published_profiles, published_table
-from lookwalk.head.quality import describe_recordings, quality_table
-from lookwalk.head.resampling import resample
-from lookwalk.head.sessions import PROFILE_PARAMETERS, session_parameters, summarize_sessions
-from lookwalk.head.states import STATES, fit_thresholds, label_samples, label_windows
-from lookwalk.head.switches import find_switches
-from lookwalk.head.synthetic import synthesize_recordings
-from lookwalk.head.windows import Segmentation, measure_windows
+from lookwalk.head.preprocessing.recording_quality import (
+    describe_recordings,
+    measure_drift,
+    quality_table,
+)
+from lookwalk.head.preprocessing.yaw_cleaning import Cleaning, clean
+from lookwalk.head.preprocessing.yaw_resampling import resample
+from lookwalk.head.profiles.action_profile import (
+    PROFILE_PARAMETERS,
+    Profile,
+    Profiles,
+    load_profiles,
+    save_profiles,
+)
+from lookwalk.head.profiles.lifelike_profile import LIFELIKE_STATES, Lifelike, pool_individuals
+from lookwalk.head.profiles.profile_pooling import fit_profiles, summarize_sessions
+from lookwalk.head.profiles.published_results import published_profiles, published_table
+from lookwalk.head.profiles.window_estimator import session_parameters
+from lookwalk.head.segmentation.direction_switches import find_switches
+from lookwalk.head.segmentation.orientation_states import (
+    STATES,
+    fit_thresholds,
+    label_samples,
+    label_windows,
+)
+from lookwalk.head.segmentation.sliding_windows import Segmentation, measure_windows
+from lookwalk.head.synthetic_cohort import synthesize_recordings
 
 __all__ = [
     "LIFELIKE_STATES",

@@ -1,1 +1,1 @@
-"""How well an agent matches people."""
+"""How well agents match people: cross-validation, metrics, paired tests and a realism test."""

@@ -1,0 +1,115 @@
+"""Which points of interest lie in the field of view of a turning head, and when."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+
+from lookwalk.errors import InputError, require_range
+from lookwalk.head.cohort import DEGREES, DIMENSIONLESS, SECONDS
+
+
+@dataclass(frozen=True, kw_only=True)
+class Surroundings:
+    """Points of interest around an agent, and its field of view.
+
+    Attributes
+    ----------
+    poi_azimuth_deg
+        Each point's azimuth from straight ahead, left positive.
+    poi_elevation_deg
+        Each point's elevation, up positive.
+    fov_horizontal_deg, fov_vertical_deg
+        The whole width and the whole height of the field of view.
+
+    Examples
+    --------
+    >>> from lookwalk import head
+    >>> head.Surroundings(poi_azimuth_deg=[90], poi_elevation_deg=[0]).fov_horizontal_deg
+    90.0
+    """
+
+    poi_azimuth_deg: Sequence[float] = (20.0, -55.0, 75.0, -100.0, 170.0, -10.0)
+    poi_elevation_deg: Sequence[float] = (0.0, -10.0, 10.0, 0.0, 0.0, 40.0)
+    fov_horizontal_deg: float = 90.0
+    fov_vertical_deg: float = 60.0
+
+    def __post_init__(self) -> None:
+        azimuth_count = len(self.poi_azimuth_deg)
+        elevation_count = len(self.poi_elevation_deg)
+        if azimuth_count != elevation_count or not azimuth_count:
+            raise InputError(
+                "poi_azimuth_deg and poi_elevation_deg need one value for each point, "
+                f"but have {azimuth_count} and {elevation_count}."
+            )
+        for elevation_deg in self.poi_elevation_deg:
+            require_range("poi_elevation_deg", elevation_deg, -90, 90)
+        require_range("fov_horizontal_deg", self.fov_horizontal_deg, 1, 360)
+        require_range("fov_vertical_deg", self.fov_vertical_deg, 1, 180)
+
+
+def points_in_view(yaw_deg: xr.DataArray, surroundings: Surroundings | None = None) -> xr.DataArray:
+    """Find which points are within both limits of a level head's field of view.
+
+    Parameters
+    ----------
+    yaw_deg
+        The head's yaw in degrees, left positive, along any dimensions.
+    surroundings
+        The points and the field of view; the defaults if None.
+
+    Returns
+    -------
+    xarray.DataArray
+        True or false by `point`, numbered from 1, and the dimensions of yaw. Each point has its
+        `azimuth_deg` and `elevation_deg` as coordinates.
+    """
+    surroundings = surroundings or Surroundings()
+    points = {"point": np.arange(1, len(surroundings.poi_azimuth_deg) + 1)}
+    azimuth = xr.DataArray(list(surroundings.poi_azimuth_deg), points, "point", attrs=DEGREES)
+    elevation = xr.DataArray(list(surroundings.poi_elevation_deg), points, "point", attrs=DEGREES)
+    azimuth_from_head = (azimuth - yaw_deg + 180) % 360 - 180
+    is_within_width = abs(azimuth_from_head) <= surroundings.fov_horizontal_deg / 2
+    is_within_height = abs(elevation) <= surroundings.fov_vertical_deg / 2
+    in_view = (is_within_width & is_within_height).assign_attrs(DIMENSIONLESS)
+    return in_view.assign_coords(azimuth_deg=azimuth, elevation_deg=elevation)
+
+
+def measure_sight(yaw_deg: xr.DataArray, surroundings: Surroundings | None = None) -> xr.Dataset:
+    """Measure how long and how soon each point of interest is in view.
+
+    This is geometry and not attention: points do not attract the head.
+
+    Parameters
+    ----------
+    yaw_deg
+        The head's yaw in degrees, left positive, along `time` and any other dimensions.
+    surroundings
+        The points and the field of view; the defaults if None.
+
+    Returns
+    -------
+    xarray.Dataset
+        By `point` and those other dimensions: `seen_share`, the share of the time in view, and
+        `first_seen_s`, the seconds until it is first in view, or NaN if it never is.
+
+    Examples
+    --------
+    >>> from lookwalk import head
+    >>> yaw_deg = xr.DataArray([0, 30, 60, 90], coords={"time": [0, 1, 2, 3]})
+    >>> on_the_left = head.Surroundings(poi_azimuth_deg=[90], poi_elevation_deg=[0])
+    >>> sight = head.measure_sight(yaw_deg, on_the_left)
+    >>> sight["seen_share"].item(), sight["first_seen_s"].item()
+    (0.5, 2.0)
+    """
+    in_view = points_in_view(yaw_deg, surroundings)
+    time_s = in_view["time"].values
+    first_sample = in_view.reduce(np.argmax, "time")
+    first_seen_s = first_sample.copy(data=time_s[first_sample.values] - time_s[0])
+    return xr.Dataset(
+        {
+            "seen_share": in_view.mean("time").assign_attrs(DIMENSIONLESS),
+            "first_seen_s": first_seen_s.where(in_view.any("time")).assign_attrs(SECONDS),
+        }
+    )

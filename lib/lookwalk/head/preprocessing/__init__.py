@@ -1,0 +1,1 @@
+"""From recordings to cleaned yaw at 10 Hz, with a report on their quality."""

@@ -1,0 +1,134 @@
+"""The quality table: the timing, artifacts and drift of every file."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from lookwalk.head.cohort import DEGREES, RECORDING_KEYS, recording_starts, require_variables
+from lookwalk.head.preprocessing.travel_heading import estimate_heading
+from lookwalk.head.preprocessing.yaw_cleaning import Cleaning
+from lookwalk.head.timing import timing_quality
+
+COLUMNS = [
+    "file",
+    *RECORDING_KEYS,
+    "used",
+    "reason",
+    "samples",
+    "duration_s",
+    "rate_hz",
+    "invalid_rows",
+    "duplicates",
+    "gaps",
+    "gap_s",
+    "artifacts",
+    "drift_deg",
+    "device",
+    "source",
+    "clock",
+    "notes",
+]
+COUNT_COLUMNS = ["samples", "invalid_rows", "duplicates", "gaps", "artifacts"]
+TEXT_COLUMNS = ["reason", "device", "source", "clock", "notes"]
+
+
+def describe_recordings(recordings: Sequence[xr.Dataset]) -> pd.DataFrame:
+    """Tabulate recordings that came from no file, as `read_recordings` tabulates files.
+
+    Parameters
+    ----------
+    recordings
+        From `make_recording` or `synthesize_recordings`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each recording: its names, sampling rate, invalid rows, duplicates and gaps.
+
+    Examples
+    --------
+    >>> from lookwalk import head
+    >>> recording = head.make_recording("P01", "standing", "1", [0, 0.1, 0.1, 0.2], [0, 1, 1, 2])
+    >>> head.describe_recordings([recording])[["file", "rate_hz", "duplicates"]]
+                 file  rate_hz  duplicates
+    0  P01/standing/1     10.0           1
+    """
+    return pd.DataFrame(
+        {
+            "file": "/".join(recording.attrs[key] for key in RECORDING_KEYS),
+            **{key: recording.attrs[key] for key in RECORDING_KEYS},
+            "used": True,
+            "source": recording.attrs.get("origin", ""),
+            **timing_quality(recording["time"].values, np.isfinite(recording["yaw"].values)),
+        }
+        for recording in recordings
+    )
+
+
+def measure_drift(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.DataArray:
+    """Measure how far each recording's heading ranges, from body turns or from sensor drift.
+
+    Parameters
+    ----------
+    cohort
+        The result of `resample` or `clean`.
+    cleaning
+        The settings, of which only `travel_window_s` is used; the defaults if None.
+
+    Returns
+    -------
+    xarray.DataArray
+        The peak-to-peak range of the running median of raw yaw, in degrees along `recording`.
+
+    Examples
+    --------
+    >>> from lookwalk import head
+    >>> time_s = np.arange(301) / 10
+    >>> circling = head.make_recording("P01", "walking", "1", time_s, 6 * time_s)
+    >>> round(head.measure_drift(head.resample([circling])).item())
+    180
+    """
+    require_variables(cohort, "resample", "raw_yaw")
+    window_s = (cleaning or Cleaning()).travel_window_s
+    yaw_by_recording = np.split(cohort["raw_yaw"].values, recording_starts(cohort)[1:])
+    drift_deg = [np.ptp(estimate_heading(yaw_deg, window_s)) for yaw_deg in yaw_by_recording]
+    return xr.DataArray(
+        drift_deg, coords=cohort["length"].coords, dims="recording", name="drift", attrs=DEGREES
+    )
+
+
+def quality_table(files: pd.DataFrame, cohort: xr.Dataset, drift: xr.DataArray) -> pd.DataFrame:
+    """Join what reading found in each file with what cleaning found in its recording.
+
+    Parameters
+    ----------
+    files
+        The table from `read_recordings` or `describe_recordings`.
+    cohort
+        The result of `clean` for those recordings.
+    drift
+        The result of `measure_drift`, in degrees along `recording`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each file, used or not, with `artifacts` and `drift_deg` added.
+
+    Examples
+    --------
+    >>> from lookwalk import head
+    >>> recordings = head.synthesize_recordings(
+    ...     participants=3, sessions=1, duration_s=30, actions=["walking"]
+    ... )
+    >>> cohort = head.clean(head.resample(recordings))
+    >>> files = head.describe_recordings(recordings)
+    >>> head.quality_table(files, cohort, head.measure_drift(cohort))["used"].tolist()
+    [True, True, True]
+    """
+    require_variables(cohort, "clean", "artifacts")
+    cleaned = cohort["artifacts"].to_dataframe().assign(drift_deg=drift.values, used=True)
+    table = files.merge(cleaned, how="left", on=[*RECORDING_KEYS, "used"]).reindex(columns=COLUMNS)
+    column_types = dict.fromkeys(COUNT_COLUMNS, "Int64") | dict.fromkeys(TEXT_COLUMNS, object)
+    return table.astype(column_types).fillna(dict.fromkeys(TEXT_COLUMNS, ""))

@@ -1,0 +1,1 @@
+"""From cleaned yaw to orientation states and switches of direction."""
