@@ -1,19 +1,49 @@
-"""YAML files that people write."""
+"""YAML files that people write, and the records that validate what they hold."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from lookwalk._core.bundled import bundled
-from lookwalk._io.files import FORMAT_VERSIONS, check_format, user_path
-from lookwalk._io.text import read_text
+from lookwalk._io.stored_files import FORMAT_VERSIONS, check_format, user_path
+from lookwalk._io.text_files import read_text
 from lookwalk.errors import InputError, valid_choices
 
-MAX_BYTES = 2**20
+MAX_YAML_BYTES = 2**20
+KINDS_THAT_NEED_CONTENT = ("additions", "persona", "rules")
+
+
+class Record(BaseModel):
+    """Base of the models that users fill in: frozen, with no unknown field, NaN or infinity."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+RecordType = TypeVar("RecordType", bound=Record)
 
 
 def resolve_data_file(file: str | Path, folder: str) -> Path:
-    """A file that ships in this folder of the data, if that is its name, or else the user's."""
-    shipped = {each.stem: each for each in sorted(bundled("data", folder).glob("*.yaml"))}
+    """Find a YAML file that either ships with the library or is the user's.
+
+    Parameters
+    ----------
+    file
+        The name of a bundled file, without its extension, or else a path.
+    folder
+        The folder of the library's data that holds the bundled files of this kind.
+
+    Returns
+    -------
+    Path
+        The file.
+
+    Raises
+    ------
+    InputError
+        If there is no such file. The message lists the bundled ones.
+    """
+    shipped = {path.stem: path for path in sorted(bundled("data", folder).glob("*.yaml"))}
     path = shipped.get(str(file)) or user_path(file, Path.cwd())
     if not path.exists():
         raise InputError(f"{path}: there is no such file. {valid_choices(file, shipped)}")
@@ -21,25 +51,54 @@ def resolve_data_file(file: str | Path, folder: str) -> Path:
 
 
 def read_yaml(path: Path, kind: str) -> dict[str, Any]:
-    """A YAML mapping with every scalar left as text, since YAML's guesses turn 007 into 7."""
+    """Read a YAML mapping, leaving every scalar as text, since YAML would turn 007 into 7.
+
+    Parameters
+    ----------
+    path
+        The file.
+    kind
+        The kind of file: a key of `FORMAT_VERSIONS`.
+
+    Returns
+    -------
+    dict
+        The mapping, without its ``format_version``. A null is an empty string.
+
+    Raises
+    ------
+    InputError
+        If the file is not a valid YAML mapping, sets a name twice, or is in a newer format.
+    """
+    content = _parse_yaml(read_text(path, MAX_YAML_BYTES), path) or {}
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: {kind} files hold lines of name: value.")
+    if not content and kind in KINDS_THAT_NEED_CONTENT:
+        raise InputError(f"{path}: the file is empty.")
+    check_format(kind, content.pop("format_version", FORMAT_VERSIONS[kind]), path)
+    return content
+
+
+def _parse_yaml(text: str, path: Path) -> Any:
+    """Parse a document into dicts, lists and strings, refusing a name that is set twice."""
     import yaml
 
     class TextLoader(yaml.BaseLoader):
         def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-            names = [key.value for key, _ in node.value]
-            for position, (key, _) in enumerate(node.value):
-                if key.value in names[:position]:
-                    raise InputError(
-                        f"{path}, line {key.start_mark.line + 1}: {key.value} is set twice."
-                    )
+            seen = []
+            for key, _ in node.value:
+                if key.value in seen:
+                    line = key.start_mark.line + 1
+                    raise InputError(f"{path}, line {line}: {key.value} is set twice.")
+                seen.append(key.value)
             return super().construct_mapping(node, deep)
 
         def construct_scalar(self, node: Any) -> Any:
-            return "" if not node.style and node.value in ("null", "~") else node.value
+            is_null = not node.style and node.value in ("null", "~")
+            return "" if is_null else node.value
 
-    text = read_text(path, MAX_BYTES)
     try:
-        content = yaml.load(text, TextLoader) or {}
+        return yaml.load(text, TextLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
@@ -47,9 +106,59 @@ def read_yaml(path: Path, kind: str) -> dict[str, Any]:
             f"{path}{line}: not valid YAML ({getattr(error, 'problem', error)}). "
             "Indent with spaces, and put single quotes around braces, colons or backslashes."
         ) from None
+
+
+def read_record(kind: type[RecordType], content: Any, place: str) -> RecordType:
+    """Validate a mapping that a user wrote against the fields that it may have.
+
+    Parameters
+    ----------
+    kind
+        The record class.
+    content
+        What the user wrote, which should be a mapping of field names to values.
+    place
+        Where they wrote it. Every message starts with this.
+
+    Returns
+    -------
+    Record
+        An instance of `kind`.
+
+    Raises
+    ------
+    InputError
+        If the content is not a mapping, or a field is unknown, missing or invalid.
+    """
     if not isinstance(content, dict):
-        raise InputError(f"{path}: {kind} files hold lines of name: value.")
-    if not content and kind in ("additions", "persona", "rules"):
-        raise InputError(f"{path}: the file is empty.")
-    check_format(kind, content.pop("format_version", FORMAT_VERSIONS[kind]), path)
-    return content
+        raise InputError(
+            f"{place} holds lines of name: value, out of {', '.join(kind.model_fields)}."
+        )
+    for name in content:
+        if name not in kind.model_fields:
+            raise InputError(f"{place} has no {name!r}. {valid_choices(name, kind.model_fields)}")
+    try:
+        return kind.model_validate(content)
+    except ValidationError as error:
+        raise InputError(f"{place}: {explain_invalid(error)}") from None
+
+
+def explain_invalid(error: ValidationError) -> str:
+    """Put the first fault that pydantic found into words for the user.
+
+    Parameters
+    ----------
+    error
+        What validation raised.
+
+    Returns
+    -------
+    str
+        The field, its value and what is wrong with it. List items are counted from 1.
+    """
+    fault = error.errors()[0]
+    field = " ".join(f"item {part + 1}" if isinstance(part, int) else part for part in fault["loc"])
+    if fault["type"].startswith("missing"):
+        return f"{field} is missing."
+    cause = fault["msg"].removeprefix("Value error, ").removesuffix(".")
+    return f"{field} is {fault['input']!r}. {cause}." if field else f"{cause}."
