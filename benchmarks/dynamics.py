@@ -12,23 +12,27 @@ from lookwalk import body
 from measuring import best_time, report
 from pinocchio_peer import build_model, random_case, rnea_inputs, world_loads
 
-FRAMES, RATE_HZ = 6000, 100
+FRAMES = 6000
+RATE_HZ = 100
+STRIDE_S = 1.2
+PEAK_FLEXION_DEG = {"hip": 45, "knee": 80, "ankle": 20}
 
 
 def against_pinocchio(skeleton: xr.Dataset) -> bool:
     """Both start from joint space. Ours is timed through its public functions, checks included."""
     state, forces = random_case(skeleton, FRAMES, seed=0)
     model = build_model(skeleton)
-    data, inputs = model.createData(), rnea_inputs(model, state, forces)
+    data = model.createData()
+    inputs = rnea_inputs(model, state, forces)
 
     def ours() -> xr.Dataset:
         return body.inverse_dynamics(skeleton, body.propagate(skeleton, state), forces)
 
     def theirs() -> None:
-        for each in inputs:
-            pinocchio.rnea(model, data, *each)
+        for frame in inputs:
+            pinocchio.rnea(model, data, *frame)
 
-    torque = world_loads(model, inputs)[1]
+    _, torque = world_loads(model, inputs)
     error = np.abs(ours()["torque"].to_numpy() - torque).max() / np.abs(torque).max()
     rounds = [(best_time(ours, 3), best_time(theirs, 3)) for _ in range(7)]
     ours_s, theirs_s = np.min(rounds, axis=0)
@@ -38,16 +42,18 @@ def against_pinocchio(skeleton: xr.Dataset) -> bool:
 
 
 def marching(skeleton: xr.Dataset, seconds: int) -> xr.Dataset:
+    """Marching on the spot, with the jitter of a measurement."""
     time_s = np.arange(seconds * RATE_HZ) / RATE_HZ
     angles = {}
     for side, sign in (("left", 1), ("right", -1)):
-        lift = np.maximum(sign * np.sin(2 * np.pi * time_s / 1.2), 0) ** 2
-        shares = {"hip": 45, "knee": 80, "ankle": 20}
-        angles |= {f"{side}_{joint}": {"flexion": x * lift} for joint, x in shares.items()}
+        lift = np.maximum(sign * np.sin(2 * np.pi * time_s / STRIDE_S), 0) ** 2
+        for joint, peak_deg in PEAK_FLEXION_DEG.items():
+            angles[f"{side}_{joint}"] = {"flexion": peak_deg * lift}
     return body.add_jitter(body.pose(skeleton, time_s, angles_deg=angles), seed=0)
 
 
-def chain(skeleton: xr.Dataset, raw: xr.Dataset) -> xr.Dataset:
+def motion_to_contact_force(skeleton: xr.Dataset, raw: xr.Dataset) -> xr.Dataset:
+    """The whole chain, with the ground reaction force estimated from the motion."""
     motion = body.filter_motion(raw)
     ground = body.estimate_ground_force(skeleton, motion, body.find_contacts(skeleton, motion))
     loads = body.to_anatomical(body.inverse_dynamics(skeleton, motion, ground), motion)
@@ -55,19 +61,22 @@ def chain(skeleton: xr.Dataset, raw: xr.Dataset) -> xr.Dataset:
 
 
 def against_real_time(skeleton: xr.Dataset) -> bool:
-    seconds, peaks = [], []
-    for length in (60, 600):
-        work = partial(chain, skeleton, marching(skeleton, length))
+    """Time the chain on one minute of motion, and see how it scales to ten."""
+    seconds, peak_bytes = [], []
+    for duration_s in (60, 600):
+        work = partial(motion_to_contact_force, skeleton, marching(skeleton, duration_s))
         seconds.append(best_time(work, 4))
         tracemalloc.start()
         work()
-        peaks.append(tracemalloc.get_traced_memory()[1])
+        peak_bytes.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     return all(
         [
             report("Motion to contact force, over real time", 60 / seconds[0], "×", least=100),
             report("Its time for ten times the motion", seconds[1] / seconds[0], "×", most=12),
-            report("Its memory for ten times the motion", peaks[1] / peaks[0], "×", most=12),
+            report(
+                "Its memory for ten times the motion", peak_bytes[1] / peak_bytes[0], "×", most=12
+            ),
         ]
     )
 

@@ -12,8 +12,9 @@ from lookwalk import body
 
 def random_case(skeleton: xr.Dataset, frames: int, seed: int) -> tuple[xr.Dataset, xr.Dataset]:
     """Any state in joint space, with a force and a torque on three random segments."""
-    generator, segments = np.random.default_rng(seed), skeleton["segment"].to_numpy()
-    turns = generator.normal(size=(frames, len(segments), 4))
+    generator = np.random.default_rng(seed)
+    segments = skeleton["segment"].to_numpy()
+    quaternions = generator.normal(size=(frames, len(segments), 4))
     by_segment, by_load = ("time", "segment", "space"), ("time", "load", "space")
     state = xr.Dataset(
         {
@@ -21,48 +22,56 @@ def random_case(skeleton: xr.Dataset, frames: int, seed: int) -> tuple[xr.Datase
             "root_acceleration": (("time", "space"), generator.normal(0, 5, (frames, 3))),
             "joint_rotation": (
                 ("time", "segment", "quaternion"),
-                turns / np.linalg.norm(turns, axis=-1, keepdims=True),
+                quaternions / np.linalg.norm(quaternions, axis=-1, keepdims=True),
             ),
             "joint_velocity": (by_segment, generator.normal(0, 3, (frames, len(segments), 3))),
             "joint_acceleration": (by_segment, generator.normal(0, 20, (frames, len(segments), 3))),
         },
         {"time": np.arange(frames) / 100, "segment": segments},
     )
-    sizes = {"force": 300, "torque": 30, "point": 1}
+    deviations = {"force": 300, "torque": 30, "point": 1}
     forces = xr.Dataset(
-        {name: (by_load, generator.normal(0, x, (frames, 3, 3))) for name, x in sizes.items()},
+        {
+            name: (by_load, generator.normal(0, sd, (frames, 3, 3)))
+            for name, sd in deviations.items()
+        },
         {"time": state["time"], "load": generator.choice(segments, 3)},
     )
     return state, forces
 
 
 def build_model(skeleton: xr.Dataset) -> Any:
-    model, joints = pinocchio.Model(), {"": 0}
+    """The skeleton as spherical joints on a free-flying root."""
+    model = pinocchio.Model()
+    joints = {"": 0}
     model.gravity.linear = np.array([0, 0, -body.GRAVITY_M_S2])
     for name in skeleton["segment"].to_numpy().tolist():
-        one = skeleton.sel(segment=name)
-        parent = one["parent"].item()
+        segment = skeleton.sel(segment=name)
+        parent = segment["parent"].item()
         kind = pinocchio.JointModelSpherical() if parent else pinocchio.JointModelFreeFlyer()
-        place = pinocchio.SE3(np.eye(3), one["offset"].to_numpy() * bool(parent))
-        joints[name] = model.addJoint(joints[parent], kind, place, name)
-        solid = pinocchio.Inertia(
-            one["mass"].item(), one["centre"].to_numpy(), np.diag(one["inertia"].to_numpy())
+        placement = pinocchio.SE3(np.eye(3), segment["offset"].to_numpy() * bool(parent))
+        joints[name] = model.addJoint(joints[parent], kind, placement, name)
+        inertia = pinocchio.Inertia(
+            segment["mass"].item(),
+            segment["centre"].to_numpy(),
+            np.diag(segment["inertia"].to_numpy()),
         )
-        model.appendBodyToJoint(joints[name], solid, pinocchio.SE3.Identity())
+        model.appendBodyToJoint(joints[name], inertia, pinocchio.SE3.Identity())
     return model
 
 
 def rnea_inputs(model: Any, state: xr.Dataset, forces: xr.Dataset) -> list[tuple[Any, ...]]:
     """For each frame: q, v, a, and the external wrenches in each joint's frame."""
     data, inputs = model.createData(), []
-    arrays = {name: each.to_numpy() for name, each in (dict(state) | dict(forces)).items()}
+    arrays = {name: values.to_numpy() for name, values in (dict(state) | dict(forces)).items()}
     for frame in range(state.sizes["time"]):
-        now = {name: each[frame] for name, each in arrays.items()}
+        now = {name: values[frame] for name, values in arrays.items()}
         q = np.concatenate([now["root_position"], now["joint_rotation"].ravel()])
         # With the root at rest for the instant, its spatial acceleration is the ordinary one.
-        local = Rotation.from_quat(now["joint_rotation"][0]).inv().apply(now["root_acceleration"])
+        world_to_root = Rotation.from_quat(now["joint_rotation"][0]).inv()
+        root_acceleration = world_to_root.apply(now["root_acceleration"])
         v = np.concatenate([np.zeros(3), now["joint_velocity"].ravel()])
-        a = np.concatenate([local, now["joint_acceleration"].ravel()])
+        a = np.concatenate([root_acceleration, now["joint_acceleration"].ravel()])
         pinocchio.forwardKinematics(model, data, q)
         wrenches = pinocchio.StdVec_Force()
         for _ in range(model.njoints):
@@ -80,9 +89,10 @@ def rnea_inputs(model: Any, state: xr.Dataset, forces: xr.Dataset) -> list[tuple
 def world_loads(model: Any, inputs: list[tuple[Any, ...]]) -> tuple[np.ndarray, np.ndarray]:
     """Each joint's force and torque, turned into the world's axes."""
     data, loads = model.createData(), []
-    for each in inputs:
-        pinocchio.rnea(model, data, *each)
-        pinocchio.forwardKinematics(model, data, each[0])
+    for q, v, a, wrenches in inputs:
+        pinocchio.rnea(model, data, q, v, a, wrenches)
+        pinocchio.forwardKinematics(model, data, q)
         joints = range(1, model.njoints)
         loads.append([data.f[j].vector.reshape(2, 3) @ data.oMi[j].rotation.T for j in joints])
-    return np.array(loads)[:, :, 0], np.array(loads)[:, :, 1]
+    force, torque = np.moveaxis(np.array(loads), 2, 0)
+    return force, torque

@@ -1,39 +1,59 @@
-"""From a measured or planned motion to the loads in its joints."""
+"""From a measured or planned motion to the loads in its joints.
+
+The mechanics, which is the same for both kinds of motion:
+
+- `anatomy`, `skeleton`: the kinematic tree, and a person's segment parameters.
+- `motion`, `kinematics`, `motion_filters`: segment poses, joint angles and smoothing.
+- `gait_events`, `ground_reaction`: stance phases and ground reaction forces from motion alone.
+- `newton_euler`, `newton_euler_kernels`: inverse dynamics.
+- `muscles`: static optimisation, and the knee's contact force.
+
+Motion capture, in layers of which each imports only those before it, and the mechanics:
+
+- `force_plates`: each foot's measured force.
+- `markers`: a skeleton and its motion from markers.
+- `io`: files. Its docstring says how to add a format.
+- `trial_summary`, `synthetic_trial`: what `lookwalk inspect` shows, and a trial with known loads.
+"""
 
 from lookwalk.body.anatomy import (
     GRAVITY_M_S2,
     JOINT_ANGLES,
+    LEG_JOINTS,
     PARENTS,
     SEGMENT_INDEX,
     SEGMENTS,
     SIDE_SIGN,
     SIDES,
 )
-from lookwalk.body.conditioning import (
+from lookwalk.body.force_plates.plate_assignment import assign_plates
+from lookwalk.body.force_plates.stance_problems import StanceProblem
+from lookwalk.body.gait_events import Contact, classify_activity, contact_table, find_contacts
+from lookwalk.body.ground_reaction import estimate_ground_force
+from lookwalk.body.io.knee_implants import load_implant
+from lookwalk.body.io.motion_formats import is_trial
+from lookwalk.body.io.trial_assembly import read_trial
+from lookwalk.body.io.trial_lists import list_trials, public_trials
+from lookwalk.body.kinematics import joint_angles, pose, propagate
+from lookwalk.body.markers.body_fitting import fit_body
+from lookwalk.body.markers.marker_sets import load_marker_set
+from lookwalk.body.motion import ROTATION_DIMS, centre_of_mass, segment_poses, with_rates
+from lookwalk.body.motion_filters import (
     add_jitter,
     average_motion,
     filter_motion,
     find_jitter,
     remove_spikes,
 )
-from lookwalk.body.contacts import Contact, classify_activity, contact_table, find_contacts
-from lookwalk.body.dynamics import apply_force, inverse_dynamics, make_forces, to_anatomical
-from lookwalk.body.force_plates.plates import assign_plates
-from lookwalk.body.ground import estimate_ground_force
-from lookwalk.body.implants import load_implant
-from lookwalk.body.io.describe import TRIAL_OPTIONS, describe_trial
-from lookwalk.body.io.lists import list_trials, public_trials
-from lookwalk.body.io.trials import is_trial, read_trial
-from lookwalk.body.markers.fitting import fit_body
-from lookwalk.body.markers.marker_sets import load_marker_set
-from lookwalk.body.motion import ROTATION_DIMS, centre_of_mass, segment_poses, with_rates
-from lookwalk.body.muscles import LEG_JOINTS, knee_contact
-from lookwalk.body.posing import joint_angles, pose, propagate
+from lookwalk.body.muscles import knee_contact
+from lookwalk.body.newton_euler import apply_force, inverse_dynamics, make_forces, to_anatomical
 from lookwalk.body.skeleton import MASS_RANGE_KG, SEXES, build_skeleton, sole_geometry
-from lookwalk.body.synthetic import synthesize_squats
+from lookwalk.body.synthetic_trial import synthesize_squats
+from lookwalk.body.trial_summary import TRIAL_OPTIONS, describe_trial
 
 __all__ = [
     "GRAVITY_M_S2",
+    "StanceProblem",
     "add_jitter",
     "apply_force",
     "assign_plates",

@@ -1,49 +1,77 @@
-"""The names of segments and joints, how they hang together, and which way each one bends."""
+"""The kinematic tree: its segments and joints, and the sign conventions of angles and loads.
+
+Arrays over segments follow the order of `SEGMENTS`, in which a parent precedes its children.
+`JOINTS` has the same order, and names the joint between each segment and its parent.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 GRAVITY_M_S2 = 9.80665
 SIDES = ("left", "right")
+# Y points left.
 SIDE_SIGN = {"left": 1.0, "right": -1.0}
 
-# Segment: its parent, the joint between them, and +1 if flexion turns it about +Y (left).
+
+class _Link(NamedTuple):
+    """How a segment hangs from its parent. `flexion_sign` is +1 if flexion turns it about +Y."""
+
+    parent: str
+    joint: str
+    flexion_sign: int
+
+
 _TRUNK = {
-    "pelvis": ("", "root", 1),
-    "spine": ("pelvis", "lumbar", 1),
-    "chest": ("spine", "lower_thoracic", 1),
-    "upper_chest": ("chest", "upper_thoracic", 1),
-    "neck": ("upper_chest", "lower_neck", 1),
-    "head": ("neck", "upper_neck", 1),
+    "pelvis": _Link("", "root", 1),
+    "spine": _Link("pelvis", "lumbar", 1),
+    "chest": _Link("spine", "lower_thoracic", 1),
+    "upper_chest": _Link("chest", "upper_thoracic", 1),
+    "neck": _Link("upper_chest", "lower_neck", 1),
+    "head": _Link("neck", "upper_neck", 1),
 }
 _LIMBS = {
-    "clavicle": ("upper_chest", "collar", 1),
-    "upper_arm": ("clavicle", "shoulder", -1),
-    "forearm": ("upper_arm", "elbow", -1),
-    "hand": ("forearm", "wrist", -1),
-    "thigh": ("pelvis", "hip", -1),
-    "shank": ("thigh", "knee", 1),
-    "foot": ("shank", "ankle", -1),
-    "toes": ("foot", "ball", 1),
+    "clavicle": _Link("upper_chest", "collar", 1),
+    "upper_arm": _Link("clavicle", "shoulder", -1),
+    "forearm": _Link("upper_arm", "elbow", -1),
+    "hand": _Link("forearm", "wrist", -1),
+    "thigh": _Link("pelvis", "hip", -1),
+    "shank": _Link("thigh", "knee", 1),
+    "foot": _Link("shank", "ankle", -1),
+    "toes": _Link("foot", "ball", 1),
 }
+
+
+def _on_side(link: _Link, side: str) -> _Link:
+    """A limb's link, with the names that it has on one side of the body."""
+    parent = link.parent if link.parent in _TRUNK else f"{side}_{link.parent}"
+    return _Link(parent, f"{side}_{link.joint}", link.flexion_sign)
+
+
 _TREE = _TRUNK | {
-    f"{side}_{name}": (parent if parent in _TRUNK else f"{side}_{parent}", f"{side}_{joint}", sign)
-    for side in SIDES
-    for name, (parent, joint, sign) in _LIMBS.items()
+    f"{side}_{segment}": _on_side(link, side) for side in SIDES for segment, link in _LIMBS.items()
 }
 
 SEGMENTS = tuple(_TREE)
-JOINTS = tuple(joint for _, joint, _ in _TREE.values())
-SEGMENT_INDEX = {name: position for position, name in enumerate(SEGMENTS)}
-PARENTS = np.array([SEGMENT_INDEX.get(parent, -1) for parent, _, _ in _TREE.values()])
+JOINTS = tuple(link.joint for link in _TREE.values())
+SEGMENT_INDEX = {segment: index for index, segment in enumerate(SEGMENTS)}
+# The index of each segment's parent; -1 for the root.
+PARENTS = np.array([SEGMENT_INDEX.get(link.parent, -1) for link in _TREE.values()])
+ROOT = SEGMENT_INDEX["pelvis"]
 FEET = ("left_foot", "right_foot")
+FOOT_INDICES = [SEGMENT_INDEX[foot] for foot in FEET]
+LEG_JOINTS = ("hip", "knee", "ankle")
 
-_FLEXING = np.array([sign for _, _, sign in _TREE.values()], float)
-_MIRROR = np.array([-1.0 if name.startswith("right") else 1.0 for name in SEGMENTS])
-_HANGING = np.array([-1.0 if name in _TRUNK else 1.0 for name in SEGMENTS])
-# Each turns a segment's X, Y and Z into names that mean the same on both sides of the body.
+_FLEXION_SIGN = np.array([link.flexion_sign for link in _TREE.values()], float)
+_MIRROR_SIGN = np.array([-1.0 if segment.startswith("right") else 1.0 for segment in SEGMENTS])
+# A parent compresses a trunk segment by pushing it up, and a limb segment by pushing it down.
+_COMPRESSION_SIGN = np.array([1.0 if segment in _TRUNK else -1.0 for segment in SEGMENTS])
+
+# Anatomical names for the X, Y and Z components in a segment's own axes. The signs, of shape
+# (segment, 3), make each name mean the same on both sides of the body.
 JOINT_ANGLES = ("abduction", "flexion", "external_rotation")
-ANGLE_SIGNS = np.stack([_MIRROR, _FLEXING, _MIRROR], axis=-1)
-TORQUES = ("abduction", "extension", "external_rotation")
-TORQUE_SIGNS = ANGLE_SIGNS * [1, -1, 1]
-FORCES = ("forward_shear", "outward_shear", "compression")
-FORCE_SIGNS = np.stack([np.ones(len(SEGMENTS)), _MIRROR, -_HANGING], axis=-1)
+JOINT_ANGLE_SIGNS = np.stack([_MIRROR_SIGN, _FLEXION_SIGN, _MIRROR_SIGN], axis=-1)
+JOINT_TORQUES = ("abduction", "extension", "external_rotation")
+JOINT_TORQUE_SIGNS = np.stack([_MIRROR_SIGN, -_FLEXION_SIGN, _MIRROR_SIGN], axis=-1)
+JOINT_FORCES = ("forward_shear", "outward_shear", "compression")
+JOINT_FORCE_SIGNS = np.stack([np.ones(len(SEGMENTS)), _MIRROR_SIGN, _COMPRESSION_SIGN], axis=-1)

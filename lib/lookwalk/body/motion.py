@@ -1,7 +1,11 @@
-"""A motion: every segment's position and rotation in the world, at even steps of time."""
+"""A motion: every segment's position and rotation in the world, at even steps of time.
+
+This module makes that Dataset, reads checked arrays out of it, and differentiates it.
+"""
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -11,121 +15,320 @@ from lookwalk.body.anatomy import SEGMENTS
 from lookwalk.errors import InputError, listing
 
 SPACE = ("x", "y", "z")
-MIN_FRAMES = 5
-RATES = {"acceleration": "m s-2", "angular_velocity": "rad s-1", "angular_acceleration": "rad s-2"}
-VECTORS = ("time", "segment", "space")
+VECTOR_DIMS = ("time", "segment", "space")
 ROTATION_DIMS = ("time", "segment", "quaternion")
+RATE_UNITS = {
+    "acceleration": "m s-2",
+    "angular_velocity": "rad s-1",
+    "angular_acceleration": "rad s-2",
+}
+MIN_FRAMES = 5
+# How far the steps of time may differ, as a share of their mean.
+TIME_STEP_TOLERANCE = 1e-3
+# A quaternion whose length is this near to one is normalised, and any other is refused.
+QUATERNION_LENGTH_TOLERANCE = 0.01
+
+
+class SegmentPoses(NamedTuple):
+    """A motion as plain arrays, with segments in the order of `SEGMENTS`.
+
+    Attributes
+    ----------
+    position
+        Each segment's origin, in metres. Shape (time, segment, 3).
+    rotation
+        Unit quaternions, scalar last. Shape (time, segment, 4).
+    """
+
+    position: np.ndarray
+    rotation: np.ndarray
 
 
 def make_motion(
     time_s: np.ndarray, position: np.ndarray, rotation: np.ndarray, *rates: np.ndarray
 ) -> xr.Dataset:
-    given = zip(RATES.items(), rates, strict=False)
-    return xr.Dataset(
-        {
-            "position": (VECTORS, position, {"units": "m"}),
-            "rotation": (ROTATION_DIMS, rotation, {"units": "1"}),
-            **{name: (VECTORS, values, {"units": units}) for (name, units), values in given},
-        },
-        coordinates(time_s, segment=SEGMENTS, space=SPACE, quaternion=(*SPACE, "w")),
+    """Label arrays as a motion.
+
+    Parameters
+    ----------
+    time_s
+        The time of each frame.
+    position
+        Each segment's origin, in metres. Shape (time, segment, 3).
+    rotation
+        Unit quaternions, scalar last. Shape (time, segment, 4).
+    *rates
+        None, or the acceleration, angular velocity and angular acceleration in the world's axes,
+        each in the shape of `position`.
+
+    Returns
+    -------
+    xarray.Dataset
+        `position`, `rotation` and any rates.
+    """
+    variables = {
+        "position": (VECTOR_DIMS, position, {"units": "m"}),
+        "rotation": (ROTATION_DIMS, rotation, {"units": "1"}),
+    }
+    for (name, units), values in zip(RATE_UNITS.items(), rates, strict=False):
+        variables[name] = (VECTOR_DIMS, values, {"units": units})
+    coords = make_coordinates(time_s, segment=SEGMENTS, space=SPACE, quaternion=(*SPACE, "w"))
+    return xr.Dataset(variables, coords)
+
+
+def make_coordinates(time_s: np.ndarray, **labels: tuple[str, ...]) -> xr.Coordinates:
+    """Make the coordinates of a Dataset over time.
+
+    Parameters
+    ----------
+    time_s
+        The time of each frame.
+    **labels
+        The labels of each other dimension.
+
+    Returns
+    -------
+    xarray.Coordinates
+        With an index for every dimension.
+    """
+    time = xr.IndexVariable("time", np.asarray(time_s, float), {"units": "s"})
+    time_index = xr.indexes.PandasIndex(time.to_index(), "time")
+    labelled = _label_coordinates(**labels)
+    return xr.Coordinates(
+        {"time": time, **labelled.variables}, {"time": time_index, **labelled.xindexes}
     )
 
 
-def coordinates(time_s: np.ndarray, **labels: tuple[str, ...]) -> xr.Coordinates:
-    """Indexes of labels are made once, since making them takes as long as a kernel's work."""
-    time = xr.IndexVariable("time", np.asarray(time_s, float), {"units": "s"})
-    fixed = _labelled(**labels)
-    index = xr.indexes.PandasIndex(time.to_index(), "time")
-    return xr.Coordinates({"time": time, **fixed.variables}, {"time": index, **fixed.xindexes})
-
-
 @cache
-def _labelled(**labels: tuple[str, ...]) -> xr.Coordinates:
-    return xr.Coordinates({name: list(each) for name, each in labels.items()})
+def _label_coordinates(**labels: tuple[str, ...]) -> xr.Coordinates:
+    """Cached, since indexing labels takes as long as the inverse dynamics itself."""
+    return xr.Coordinates({dim: list(names) for dim, names in labels.items()})
 
 
-def array(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray:
-    """A variable as finite floats, whatever the order of its dimensions and its segments."""
-    values = unchecked(data, name, dims)
-    if not np.isfinite(np.einsum("i->", values.ravel())):
-        place = zip(dims, np.unravel_index(np.isfinite(values).argmin(), values.shape), strict=True)
-        labels = {dim: SEGMENTS if dim == "segment" else data[dim].to_numpy() for dim in dims}
-        where = ", ".join(f"{dim} {labels[dim][at]}" for dim, at in place)
-        raise InputError(f"{name} is not a finite number at {where}.")
-    return values
+def ordered_array(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray:
+    """Read a variable, whatever the order of its dimensions and its segments.
 
+    Parameters
+    ----------
+    data
+        A motion, a skeleton or any other Dataset.
+    name
+        The variable.
+    dims
+        The dimensions that it must have, in the order wanted.
 
-def unchecked(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray:
+    Returns
+    -------
+    numpy.ndarray
+        Contiguous floats, with segments in the order of `SEGMENTS`.
+
+    Raises
+    ------
+    InputError
+        If the variable is absent, has other dimensions or lacks a segment.
+    """
     variable = data.variables.get(name)
     if variable is None or set(variable.dims) != set(dims):
-        found = listing(
-            f"{key}({', '.join(map(str, x.dims))})" for key, x in data.data_vars.items()
+        present = listing(
+            f"{key}({', '.join(map(str, values.dims))})" for key, values in data.data_vars.items()
         )
-        raise InputError(f"Expected {name}({', '.join(dims)}), but the data has {found or 'none'}.")
+        raise InputError(
+            f"Expected {name}({', '.join(dims)}), but the data has {present or 'none'}."
+        )
     if "segment" in dims:
-        own = data.variables["segment"].to_numpy().tolist() if "segment" in data.variables else []
-        if tuple(own) != SEGMENTS:
-            if missing := [each for each in SEGMENTS if each not in own]:
+        is_labelled = "segment" in data.variables
+        segments = data.variables["segment"].to_numpy().tolist() if is_labelled else []
+        if tuple(segments) != SEGMENTS:
+            missing = [segment for segment in SEGMENTS if segment not in segments]
+            if missing:
                 raise InputError(f"{name} lacks the segments {listing(missing)}.")
-            variable = variable.isel(segment=[own.index(each) for each in SEGMENTS])
-    order = [variable.dims.index(dim) for dim in dims]
-    return np.ascontiguousarray(variable.to_numpy().transpose(order), float)
+            variable = variable.isel(segment=[segments.index(segment) for segment in SEGMENTS])
+    axis_order = [variable.dims.index(dim) for dim in dims]
+    return np.ascontiguousarray(variable.to_numpy().transpose(axis_order), float)
 
 
-def segment_poses(motion: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
-    return array(motion, "position", VECTORS), quaternions(motion, "rotation")
+def finite_array(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray:
+    """Read a variable as `ordered_array` does, and refuse NaN and infinities.
+
+    Parameters
+    ----------
+    data, name, dims
+        As for `ordered_array`.
+
+    Returns
+    -------
+    numpy.ndarray
+        Finite floats.
+    """
+    values = ordered_array(data, name, dims)
+    # The sum is finite if every value is, and einsum is the quickest way to it.
+    if np.isfinite(np.einsum("i->", values.ravel())):
+        return values
+    first_bad = np.unravel_index(np.isfinite(values).argmin(), values.shape)
+    labels = {dim: SEGMENTS if dim == "segment" else data[dim].to_numpy() for dim in dims}
+    where = [f"{dim} {labels[dim][index]}" for dim, index in zip(dims, first_bad, strict=True)]
+    raise InputError(f"{name} is not a finite number at {', '.join(where)}.")
 
 
-def quaternions(data: xr.Dataset, name: str) -> np.ndarray:
-    rotation = unchecked(data, name, ROTATION_DIMS)
-    flat = rotation.ravel()
-    if abs(4 * rotations.dot(flat, flat) - flat.size) <= 1e-12 * flat.size:
+def unit_quaternions(data: xr.Dataset, name: str) -> np.ndarray:
+    """Read a variable of rotations, and normalise it if need be.
+
+    Parameters
+    ----------
+    data
+        A motion, or a state in joint space.
+    name
+        A variable by time, segment and quaternion.
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (time, segment, 4).
+    """
+    rotation = ordered_array(data, name, ROTATION_DIMS)
+    # One pass settles the usual case: the components of unit quaternions have a mean square of 1/4.
+    components = rotation.ravel()
+    if abs(4 * rotations.dot(components, components) - components.size) <= 1e-12 * components.size:
         return rotation
-    rotation = array(data, name, ROTATION_DIMS)
-    if np.abs(rotations.norm(rotation) - 1).max() > 0.01:
+    rotation = finite_array(data, name, ROTATION_DIMS)
+    if np.abs(rotations.norm(rotation) - 1).max() > QUATERNION_LENGTH_TOLERANCE:
         raise InputError(f"{name} must hold unit quaternions, in the order x, y, z, w.")
     return rotations.unit(rotation)
 
 
+def segment_poses(motion: xr.Dataset) -> SegmentPoses:
+    """Read a motion's positions and rotations as checked arrays.
+
+    Parameters
+    ----------
+    motion
+        With `position` and `rotation`.
+
+    Returns
+    -------
+    SegmentPoses
+        By time and segment.
+    """
+    position = finite_array(motion, "position", VECTOR_DIMS)
+    return SegmentPoses(position, unit_quaternions(motion, "rotation"))
+
+
 def time_step(data: xr.Dataset | xr.DataArray) -> float:
+    """Find the time between frames.
+
+    Parameters
+    ----------
+    data
+        Anything with a `time` coordinate.
+
+    Returns
+    -------
+    float
+        In seconds.
+
+    Raises
+    ------
+    InputError
+        If there are too few frames, or they are not evenly spaced.
+    """
     time_s = data["time"].to_numpy()
     if time_s.size < MIN_FRAMES:
         raise InputError(f"A motion needs at least {MIN_FRAMES} frames, not {time_s.size}.")
-    step = (time_s[-1] - time_s[0]) / (len(time_s) - 1)
-    if not (step > 0 and np.abs(np.diff(time_s) - step).max() < 1e-3 * step):
+    step_s = (time_s[-1] - time_s[0]) / (len(time_s) - 1)
+    unevenness_s = np.abs(np.diff(time_s) - step_s).max()
+    if not (step_s > 0 and unevenness_s < TIME_STEP_TOLERANCE * step_s):
         raise InputError("The frames must be evenly spaced in time, and in order. Resample them.")
-    return float(step)
+    return float(step_s)
+
+
+def rotation_steps(rotation: np.ndarray) -> np.ndarray:
+    """Find the turn from each frame to the next.
+
+    Parameters
+    ----------
+    rotation
+        Quaternions of shape (time, ..., 4).
+
+    Returns
+    -------
+    numpy.ndarray
+        Rotation vectors in the world's axes, in radians. Shape (time - 1, ..., 3).
+    """
+    return rotations.to_rotvec(rotations.multiply(rotation[1:], rotations.invert(rotation[:-1])))
 
 
 def with_rates(motion: xr.Dataset) -> xr.Dataset:
-    """The motion with its accelerations: its own exact ones, or else central differences."""
-    if all(name in motion for name in RATES):
+    """Add accelerations and angular velocities by central differences, unless a motion has them.
+
+    Parameters
+    ----------
+    motion
+        At even steps of time.
+
+    Returns
+    -------
+    xarray.Dataset
+        The motion, with `acceleration`, `angular_velocity` and `angular_acceleration`.
+    """
+    if all(name in motion for name in RATE_UNITS):
         return motion
-    (position, rotation), step = segment_poses(motion), time_step(motion)
-    turns = rotations.multiply(rotation[1:], rotations.invert(rotation[:-1]))
-    spin = rotations.to_rotvec(turns) / step
-    rates = (
-        _to_ends(np.diff(position, 2, axis=0) / step**2),
-        _to_ends((spin[1:] + spin[:-1]) / 2),
-        _to_ends(np.diff(spin, axis=0) / step),
-    )
+    position, rotation = segment_poses(motion)
+    step_s = time_step(motion)
+    acceleration = np.diff(position, 2, axis=0) / step_s**2
+    between_frames_rad_s = rotation_steps(rotation) / step_s
+    angular_velocity = (between_frames_rad_s[1:] + between_frames_rad_s[:-1]) / 2
+    angular_acceleration = np.diff(between_frames_rad_s, axis=0) / step_s
+    rates = map(_extrapolate_ends, (acceleration, angular_velocity, angular_acceleration))
     return make_motion(motion["time"].to_numpy(), position, rotation, *rates)
 
 
-def _to_ends(inner: np.ndarray) -> np.ndarray:
+def _extrapolate_ends(inner: np.ndarray) -> np.ndarray:
+    """Extend linearly to the first and last frame, which have no central difference."""
     return np.concatenate([2 * inner[:1] - inner[1:2], inner, 2 * inner[-1:] - inner[-2:-1]])
 
 
 def centre_of_mass(skeleton: xr.Dataset, motion: xr.Dataset) -> xr.DataArray:
-    """The whole body's centre of mass, by time and space."""
+    """Follow the whole body's centre of mass.
+
+    Parameters
+    ----------
+    skeleton
+        From `build_skeleton` or `fit_body`.
+    motion
+        Its motion.
+
+    Returns
+    -------
+    xarray.DataArray
+        In metres, by time and space.
+
+    Examples
+    --------
+    >>> from lookwalk.body import build_skeleton, pose
+    >>> adult = build_skeleton(mass_kg=70, height_m=1.75)
+    >>> round(centre_of_mass(adult, pose(adult, [0])).sel(space="z").item(), 1)
+    1.0
+    """
     position, rotation = segment_poses(motion)
-    mass = array(skeleton, "mass", ["segment"])
-    centres = position + rotations.rotate(rotation, array(skeleton, "centre", VECTORS[1:]))
+    mass = finite_array(skeleton, "mass", ["segment"])
+    local_centres = finite_array(skeleton, "centre", ["segment", "space"])
+    centres = position + rotations.rotate(rotation, local_centres)
     coords = {"time": motion["time"], "space": list(SPACE)}
     return xr.DataArray(mass @ centres / mass.sum(), coords, attrs={"units": "m"})
 
 
-def centre_acceleration(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
-    """That of the centre of mass, by time and space. The end frames repeat their neighbours'."""
-    inner = np.diff(centre_of_mass(skeleton, motion).to_numpy(), 2, axis=0)
-    return np.pad(inner, [(1, 1), (0, 0)], "edge") / time_step(motion) ** 2
+def centre_of_mass_acceleration(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
+    """Differentiate the whole body's centre of mass twice.
+
+    Parameters
+    ----------
+    skeleton, motion
+        The body and its motion.
+
+    Returns
+    -------
+    numpy.ndarray
+        In m/s², of shape (time, 3). The first and last frame repeat their neighbours.
+    """
+    second_difference = np.diff(centre_of_mass(skeleton, motion).to_numpy(), 2, axis=0)
+    return np.pad(second_difference, [(1, 1), (0, 0)], "edge") / time_step(motion) ** 2

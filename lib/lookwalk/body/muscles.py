@@ -1,4 +1,4 @@
-"""Knee contact force, from nine muscles in the sagittal plane that share the net moments."""
+"""Knee contact force, by static optimisation of nine muscles in the sagittal plane."""
 
 from functools import cache
 
@@ -7,92 +7,161 @@ import pandas as pd
 import xarray as xr
 
 from lookwalk._core.bundled import bundled
-from lookwalk.body.anatomy import SIDES
-from lookwalk.body.motion import array
+from lookwalk.body.anatomy import LEG_JOINTS, SIDES
+from lookwalk.body.motion import finite_array
 from lookwalk.errors import InputError, require_range
 
-LEG_JOINTS = ("hip", "knee", "ankle")
+# The height of the person whose moment arms the table of muscles gives.
 MODEL_HEIGHT_M = 1.80
-# The patellar ligament's angle to the tibia at these knee flexions (van Eijden 1985), in degrees.
-LIGAMENT_ANGLES = ([0, 20, 40, 60, 80, 100, 120], [20.6, 15.9, 11.6, 5.0, -1.9, -9.7, -17.3])
-# Large enough for moments to balance to rounding error.
-BALANCE_WEIGHT = 1e5
-
-
-@cache
-def _muscles() -> pd.DataFrame:
-    return pd.read_csv(bundled("data", "published", "leg_muscles.csv"), index_col="muscle")
+# The patellar ligament's angle to the tibia, against knee flexion (van Eijden 1985).
+LIGAMENT_KNEE_FLEXION_DEG = [0, 20, 40, 60, 80, 100, 120]
+LIGAMENT_ANGLE_DEG = [20.6, 15.9, 11.6, 5.0, -1.9, -9.7, -17.3]
+# The weight of moment equilibrium against effort: enough for it to hold to rounding error.
+EQUILIBRIUM_WEIGHT = 1e5
+# The relative error in the moments up to which one frame's solution serves another.
+EQUILIBRIUM_TOLERANCE = 1e-9
 
 
 def knee_contact(
     skeleton: xr.Dataset, loads: xr.Dataset, angles: xr.Dataset, *, two_joint_cost: float = 2.0
 ) -> xr.Dataset:
-    """Each knee's `net` force, its `contact` force along the tibia, and each `muscle_force`.
+    """Estimate the contact force in each knee: the net force plus the pull of the muscles.
 
-    `loads` comes from `to_anatomical` and `angles` from `joint_angles`. One leg's joints will do.
-    The optimiser counts the effort of a muscle that spans two joints `two_joint_cost` times. That
-    is the model's one fitted constant, and it is fitted to implant_ps alone.
+    Parameters
+    ----------
+    skeleton
+        The body, whose height scales the moment arms.
+    loads
+        From `to_anatomical`. The hip, knee and ankle of one leg will do.
+    angles
+        From `joint_angles`, for the same frames.
+    two_joint_cost
+        How many times the optimiser counts the effort of a biarticular muscle. This is the
+        model's one fitted constant, and it is fitted to implant_ps alone.
+
+    Returns
+    -------
+    xarray.Dataset
+        In N, by time and side: the size of the `net` force, the `contact` force along the tibia,
+        and by muscle the `muscle_force`.
+
+    Notes
+    -----
+    The muscles follow Gerritsen et al. (1998), and the short head of biceps femoris follows Song
+    and Geyer (2015). There is no co-contraction, and no frontal plane.
+
+    Examples
+    --------
+    >>> from lookwalk import body
+    >>> adult = body.build_skeleton(mass_kg=70, height_m=1.75)
+    >>> motion = body.pose(adult, np.arange(5) / 100, angles_deg={"left_knee": {"flexion": 90}})
+    >>> loads = body.to_anatomical(body.inverse_dynamics(adult, motion), motion)
+    >>> knee = knee_contact(adult, loads, body.joint_angles(motion)).sel(time=0, side="left")
+    >>> bool(knee["muscle_force"].sel(muscle="hamstrings") > 0)
+    True
     """
     require_range("two_joint_cost", two_joint_cost, 0.01, 100)
-    table = _muscles()
-    present = set(loads["joint"].to_numpy()) & set(angles["joint"].to_numpy())
-    sides = [side for side in SIDES if {f"{side}_{joint}" for joint in LEG_JOINTS} <= present]
+    joints = set(loads["joint"].to_numpy()) & set(angles["joint"].to_numpy())
+    sides = [side for side in SIDES if all(f"{side}_{joint}" in joints for joint in LEG_JOINTS)]
     if not sides or loads.sizes["time"] != angles.sizes["time"]:
         raise InputError("Loads and angles must cover the same frames of a hip, knee and ankle.")
 
-    def at(data: xr.Dataset, name: str, joint: str) -> np.ndarray:
-        return array(data.sel(joint=[f"{side}_{joint}" for side in sides]), name, ["time", "joint"])
+    def by_side(data: xr.Dataset, name: str, joint: str) -> np.ndarray:
+        selected = data.sel(joint=[f"{side}_{joint}" for side in sides])
+        return finite_array(selected, name, ["time", "joint"])
 
-    size = skeleton.height_m / MODEL_HEIGHT_M
-    arms = table[[f"{joint}_extension_mm" for joint in LEG_JOINTS]].to_numpy().T / 1000 * size
-    # No muscle has an upper limit, so only the ratios of strengths matter.
-    cost = np.where(np.count_nonzero(arms, axis=0) > 1, two_joint_cost, 1)
-    strength = table["strength_n"].to_numpy() / np.sqrt(cost)
-    moments = np.stack([at(loads, "extension", joint) for joint in LEG_JOINTS], axis=-1)
-    effort = share_moments(arms * strength, moments.reshape(-1, 3))
-    force = effort.reshape(*moments.shape[:2], -1) * strength
-    flexion = at(angles, "flexion", "knee")
-    slants = {
-        "along_femur": flexion,
-        "along_tibia": 0 * flexion,
-        "patellar_ligament": np.interp(flexion, *LIGAMENT_ANGLES),
-    }
-    pressed = at(loads, "compression", "knee") + sum(
-        force[..., (table["pull_on_tibia"] == line).to_numpy()].sum(axis=-1) * np.cos(np.radians(x))
-        for line, x in slants.items()
-    )
-    net = sum(at(loads, x, "knee") ** 2 for x in ("compression", "forward_shear", "outward_shear"))
+    moments_nm = np.stack([by_side(loads, "extension", joint) for joint in LEG_JOINTS], axis=-1)
+    muscle_force = _muscle_forces(moments_nm, skeleton.height_m, two_joint_cost)
+    muscle_compression = _pull_along_tibia(muscle_force, by_side(angles, "flexion", "knee"))
+    compression = by_side(loads, "compression", "knee")
+    forward_shear = by_side(loads, "forward_shear", "knee")
+    outward_shear = by_side(loads, "outward_shear", "knee")
+    net = np.sqrt(compression**2 + forward_shear**2 + outward_shear**2)
+    contact = np.maximum(compression + muscle_compression, 0)
     return xr.Dataset(
         {
-            "net": (("time", "side"), np.sqrt(net), {"units": "N"}),
-            "contact": (("time", "side"), np.maximum(pressed, 0), {"units": "N"}),
-            "muscle_force": (("time", "side", "muscle"), force, {"units": "N"}),
+            "net": (("time", "side"), net, {"units": "N"}),
+            "contact": (("time", "side"), contact, {"units": "N"}),
+            "muscle_force": (("time", "side", "muscle"), muscle_force, {"units": "N"}),
         },
-        {"time": loads["time"], "side": sides, "muscle": table.index.tolist()},
+        {"time": loads["time"], "side": sides, "muscle": _muscle_table().index.tolist()},
     )
 
 
-def share_moments(capacity: np.ndarray, moments: np.ndarray) -> np.ndarray:
-    """Activations, none negative, that give each row of moments at the least sum of squares.
+def static_optimisation(max_moments: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    """Find the activations that produce given joint moments at the least sum of squares.
 
-    While the same muscles are on, the answer is linear in the moments. So one frame is optimised,
-    and its formula serves every frame for which it meets the conditions of an optimum.
+    While the same muscles are active, the answer is linear in the moments. So one frame is
+    optimised, and its active set serves every frame for which it meets the conditions of an
+    optimum. That is repeated until no frame is left.
+
+    Parameters
+    ----------
+    max_moments
+        The moment of each muscle at an activation of one, in N m. Shape (joint, muscle).
+    moments
+        The net joint moments, in N m. Shape (frame, joint).
+
+    Returns
+    -------
+    numpy.ndarray
+        Activations, none negative and with no upper limit. Shape (frame, muscle).
     """
     from scipy.optimize import nnls
 
-    scale, count = np.abs(capacity).max(), capacity.shape[1]
-    capacity, moments = capacity / scale, moments / scale
-    stacked = np.vstack([BALANCE_WEIGHT * capacity, np.eye(count)])
-    activations, waiting = np.zeros((len(moments), count)), np.flatnonzero(moments.any(axis=1))
-    while waiting.size:
-        wanted = moments[waiting]
-        activations[waiting[0]] = nnls(stacked, np.pad(BALANCE_WEIGHT * wanted[0], (0, count)))[0]
-        on = capacity[:, activations[waiting[0]] > 0]
-        # Multipliers give activations that are optimal for whatever moments they make.
-        tried = np.maximum(wanted @ np.linalg.pinv(on @ on.T) @ capacity, 0)
-        is_done = np.abs(tried @ capacity.T - wanted).max(axis=1) <= 1e-9 * np.abs(wanted).max(
-            axis=1
-        )
-        activations[waiting[is_done]] = tried[is_done]
-        waiting = waiting[1:][~is_done[1:]]
+    muscles = max_moments.shape[1]
+    scale = np.abs(max_moments).max()
+    max_moments = max_moments / scale
+    moments = moments / scale
+    # As non-negative least squares: heavily weighted equilibrium, above the activations themselves.
+    design = np.vstack([EQUILIBRIUM_WEIGHT * max_moments, np.eye(muscles)])
+    activations = np.zeros((len(moments), muscles))
+    unsolved = np.flatnonzero(moments.any(axis=1))
+    while unsolved.size:
+        targets = moments[unsolved]
+        solution, _ = nnls(design, np.pad(EQUILIBRIUM_WEIGHT * targets[0], (0, muscles)))
+        activations[unsolved[0]] = solution
+        active = max_moments[:, solution > 0]
+        # Any Lagrange multipliers give activations that are optimal for the moments they produce.
+        multipliers = targets @ np.linalg.pinv(active @ active.T)
+        candidates = np.maximum(multipliers @ max_moments, 0)
+        error = np.abs(candidates @ max_moments.T - targets).max(axis=1)
+        is_solved = error <= EQUILIBRIUM_TOLERANCE * np.abs(targets).max(axis=1)
+        activations[unsolved[is_solved]] = candidates[is_solved]
+        unsolved = unsolved[1:][~is_solved[1:]]
     return activations
+
+
+@cache
+def _muscle_table() -> pd.DataFrame:
+    """Each muscle's strength, its moment arms, and its line of action on the tibia."""
+    return pd.read_csv(bundled("data", "published", "leg_muscles.csv"), index_col="muscle")
+
+
+def _muscle_forces(moments_nm: np.ndarray, height_m: float, two_joint_cost: float) -> np.ndarray:
+    """Forces by time, side and muscle, from extension moments by time, side and joint."""
+    muscles = _muscle_table()
+    moment_arms_mm = muscles[[f"{joint}_extension_mm" for joint in LEG_JOINTS]].to_numpy().T
+    moment_arms_m = moment_arms_mm / 1000 * (height_m / MODEL_HEIGHT_M)
+    is_biarticular = np.count_nonzero(moment_arms_m, axis=0) > 1
+    # No muscle has an upper limit, so a dearer muscle is the same as a weaker one.
+    cost = np.where(is_biarticular, two_joint_cost, 1)
+    strength_n = muscles["strength_n"].to_numpy() / np.sqrt(cost)
+    activations = static_optimisation(
+        moment_arms_m * strength_n, moments_nm.reshape(-1, len(LEG_JOINTS))
+    )
+    return activations.reshape(*moments_nm.shape[:2], -1) * strength_n
+
+
+def _pull_along_tibia(muscle_force: np.ndarray, flexion_deg: np.ndarray) -> np.ndarray:
+    """The compression that the muscles across the knee add to it, by time and side."""
+    angles_to_tibia_deg = {
+        "along_femur": flexion_deg,
+        "along_tibia": np.zeros_like(flexion_deg),
+        "patellar_ligament": np.interp(flexion_deg, LIGAMENT_KNEE_FLEXION_DEG, LIGAMENT_ANGLE_DEG),
+    }
+    compression = np.zeros_like(flexion_deg)
+    for line_of_action, angle_deg in angles_to_tibia_deg.items():
+        is_on_line = (_muscle_table()["pull_on_tibia"] == line_of_action).to_numpy()
+        compression += muscle_force[..., is_on_line].sum(axis=-1) * np.cos(np.radians(angle_deg))
+    return compression

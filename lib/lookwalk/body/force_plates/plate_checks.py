@@ -1,96 +1,206 @@
-"""Whether what the plates measured can belong to the motion."""
+"""Check that what the plates measured can belong to the motion: its sign, timing and place."""
+
+from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
 
 from lookwalk._core.rotations import dot, norm
 from lookwalk._core.signals import interpolate
-from lookwalk.body.anatomy import GRAVITY_M_S2
-from lookwalk.body.contacts import sole_points
-from lookwalk.body.dynamics import inverse_dynamics
-from lookwalk.body.force_plates.plate_steps import Step
-from lookwalk.body.motion import centre_acceleration, time_step
+from lookwalk.body.anatomy import GRAVITY_M_S2, ROOT
+from lookwalk.body.force_plates.plate_contacts import PlateContact, samples_during_motion
+from lookwalk.body.force_plates.plate_signals import PlateSignals
+from lookwalk.body.gait_events import sole_points
+from lookwalk.body.motion import centre_of_mass_acceleration, time_step
+from lookwalk.body.newton_euler import inverse_dynamics
 
-SHORTEST_EVIDENCE_S = 0.25
-# Forces that vary by less, in body weights, say nothing of their sign or their timing.
-LEAST_LEVEL_SPREAD, LEAST_VERTICAL_SPREAD = 0.02, 0.05
-OPPOSED, MATCHED = -0.5, 0.8
-LAG_RANGE_S = (0.035, 0.2)
-OFF_SOLE_M, BEYOND_FOOT_SHARE = 0.1, 0.3
-OFF_BALANCE_M = 0.07
+# How long the plates must bear the whole body for a check to say anything.
+MIN_EVIDENCE_S = 0.25
+# Forces with a smaller standard deviation, in body weights, say nothing of their sign or timing.
+MIN_HORIZONTAL_SD_BW = 0.02
+MIN_VERTICAL_SD_BW = 0.05
+# Correlations of the measured force with the acceleration of the centre of mass.
+REVERSED_CORRELATION = -0.5
+MATCHING_CORRELATION = 0.8
+MIN_LAG_S = 0.035
+MAX_LAG_S = 0.2
+MAX_COP_HEIGHT_ERROR_M = 0.1
+MAX_LOAD_SHARE_BEYOND_FOOT = 0.3
+MAX_COP_IMBALANCE_M = 0.07
+
+
+class FaultCause(Enum):
+    """What is wrong with a trial's plates."""
+
+    REVERSED_AXIS = auto()
+    TIME_LAG = auto()
+    COP_OFF_SOLE = auto()
+    COP_BEYOND_FOOT = auto()
+    COP_OFF_BALANCE = auto()
+
+
+class PlateFault(NamedTuple):
+    """A finding of one of the checks.
+
+    Attributes
+    ----------
+    cause
+        What is wrong.
+    description
+        The same with its figures, for a warning.
+    """
+
+    cause: FaultCause
+    description: str
 
 
 def find_contradiction(
-    skeleton: xr.Dataset, motion: xr.Dataset, forces: xr.Dataset, is_whole: np.ndarray
-) -> str:
-    """How the plates break Newton's second law in the frames where they bear the whole body."""
+    skeleton: xr.Dataset, motion: xr.Dataset, forces: xr.Dataset, bears_body: np.ndarray
+) -> PlateFault | None:
+    """Check the measured force against Newton's second law, for a wrong sign or a time lag.
+
+    Parameters
+    ----------
+    skeleton, motion
+        The body and its filtered motion.
+    forces
+        Each foot's measured force.
+    bears_body
+        Whether the plates bear the whole body, in each frame.
+
+    Returns
+    -------
+    PlateFault or None
+        None if nothing is wrong, or there is too little to go by.
+    """
     step_s = time_step(motion)
-    frames = 1 + np.flatnonzero(is_whole[1:-1])
-    if len(frames) * step_s < SHORTEST_EVIDENCE_S:
-        return ""
-    needed = centre_acceleration(skeleton, motion)
-    measured = forces["force"].to_numpy()[frames].sum(axis=1) / skeleton.mass_kg / GRAVITY_M_S2
-    if reversed_axes := [
-        name
-        for axis, name in enumerate(("forward", "sideways"))
-        if measured[:, axis].std() > LEAST_LEVEL_SPREAD
-        and _correlation(measured[:, axis], needed[frames, axis]) < OPPOSED
-    ]:
-        return (
-            f"the {' and '.join(reversed_axes)} force opposes the body's acceleration. An axis of "
-            "the forces probably has the wrong sign"
-        )
-    if measured[:, 2].std() < LEAST_VERTICAL_SPREAD:
-        return ""
-    reach = round(LAG_RANGE_S[1] / step_s)
-    fits = {
-        lag: _correlation(measured[:, 2], needed[:, 2].take(frames - lag, mode="clip"))
-        for lag in range(-reach, reach + 1)
-    }
-    lag = max(fits, key=fits.__getitem__)
-    if abs(lag) * step_s > LAG_RANGE_S[0] and fits[lag] > max(MATCHED, (1 + fits[0]) / 2):
-        return (
-            f"the forces come about {1000 * abs(lag) * step_s:.0f} ms "
-            f"{'after' if lag > 0 else 'before'} the motion. Check how the two are synchronised"
-        )
-    return ""
+    # The first and last frame have no acceleration of their own.
+    frames = 1 + np.flatnonzero(bears_body[1:-1])
+    if len(frames) * step_s < MIN_EVIDENCE_S:
+        return None
+    acceleration = centre_of_mass_acceleration(skeleton, motion)
+    force_bw = forces["force"].to_numpy()[frames].sum(axis=1) / skeleton.mass_kg / GRAVITY_M_S2
+    return _find_reversed_axes(force_bw, acceleration[frames]) or _find_time_lag(
+        force_bw[:, 2], frames, acceleration[:, 2], step_s
+    )
 
 
-def _correlation(a: np.ndarray, b: np.ndarray) -> float:
-    return float(np.mean((a - a.mean()) * (b - b.mean())) / max(a.std() * b.std(), 1e-12))
+def find_misplaced_cop(
+    plates: PlateSignals, contacts: list[PlateContact], skeleton: xr.Dataset, motion: xr.Dataset
+) -> PlateFault | None:
+    """Check that the centre of pressure lies on the sole.
+
+    Parameters
+    ----------
+    plates
+        The trial's plates.
+    contacts
+        The loads to check.
+    skeleton, motion
+        The body and its filtered motion.
+
+    Returns
+    -------
+    PlateFault or None
+        How it misses the sole, in the first contact in which it does.
+    """
+    time_s = motion["time"].to_numpy()
+    soles = sole_points(skeleton, motion)
+    for contact in contacts:
+        samples = samples_during_motion(plates, contact.samples, time_s)
+        load_n = plates.force[samples, contact.plate, 2]
+        cop = plates.point[samples, contact.plate]
+        sole = interpolate(plates.time_s[samples], time_s, soles[:, contact.foot])
+        heel, ball, tip = np.moveaxis(sole, 1, 0)
+        subject = f"the centre of pressure of plate {contact.plate + 1} lies"
+
+        height_m = np.median(cop[:, 2] - np.minimum(heel[:, 2], ball[:, 2]))
+        if abs(height_m) > MAX_COP_HEIGHT_ERROR_M:
+            direction = "above" if height_m > 0 else "below"
+            description = f"{subject} {abs(height_m):.2f} m {direction} the sole"
+            return PlateFault(FaultCause.COP_OFF_SOLE, description)
+
+        along = dot(cop - heel, tip - heel) / dot(tip - heel, tip - heel)
+        for place, is_there in {
+            "ahead of the toes": along > 1,
+            "behind the heel": along < 0,
+        }.items():
+            share = load_n @ is_there / load_n.sum()
+            if share > MAX_LOAD_SHARE_BEYOND_FOOT:
+                description = f"{subject} {place} for {share:.0%} of a step's load"
+                return PlateFault(FaultCause.COP_BEYOND_FOOT, description)
+    return None
 
 
 def find_imbalance(
-    skeleton: xr.Dataset, motion: xr.Dataset, forces: xr.Dataset, is_whole: np.ndarray
-) -> str:
-    """A shifted centre of pressure leaves a moment at the root that does not average out."""
-    if is_whole.sum() * time_step(motion) < SHORTEST_EVIDENCE_S:
-        return ""
-    residual = inverse_dynamics(skeleton, motion, forces)["torque"].to_numpy()[is_whole, 0, :2]
-    shift_m = norm(residual.sum(axis=0)) / forces["force"].to_numpy()[is_whole, :, 2].sum()
-    if shift_m > OFF_BALANCE_M:
-        return f"the centre of pressure lies {shift_m:.2f} m from where it would balance the body"
-    return ""
+    skeleton: xr.Dataset, motion: xr.Dataset, forces: xr.Dataset, bears_body: np.ndarray
+) -> PlateFault | None:
+    """Check for a shifted centre of pressure, whose residual moment does not average out.
+
+    Parameters
+    ----------
+    skeleton, motion, forces, bears_body
+        As for `find_contradiction`.
+
+    Returns
+    -------
+    PlateFault or None
+        None if nothing is wrong, or there is too little to go by.
+    """
+    if bears_body.sum() * time_step(motion) < MIN_EVIDENCE_S:
+        return None
+    torque = inverse_dynamics(skeleton, motion, forces)["torque"].to_numpy()
+    tipping_nm = norm(torque[bears_body, ROOT, :2].sum(axis=0))
+    shift_m = tipping_nm / forces["force"].to_numpy()[bears_body, :, 2].sum()
+    if shift_m > MAX_COP_IMBALANCE_M:
+        return PlateFault(
+            FaultCause.COP_OFF_BALANCE,
+            f"the centre of pressure lies {shift_m:.2f} m from where it would balance the body",
+        )
+    return None
 
 
-def find_misplacement(
-    trial: xr.Dataset, skeleton: xr.Dataset, motion: xr.Dataset, steps: list[Step]
-) -> str:
-    """How the centre of pressure misses the sole, in the first step in which it does."""
-    clock, time_s = trial["plate_time"].to_numpy(), motion["time"].to_numpy()
-    soles = sole_points(skeleton, motion)
-    for step in steps:
-        inside = np.arange(step.samples.start, step.samples.stop)
-        inside = inside[(clock[inside] >= time_s[0]) & (clock[inside] <= time_s[-1])]
-        load = trial["plate_force"].to_numpy()[inside, step.plate, 2]
-        point = trial["plate_point"].to_numpy()[inside, step.plate]
-        heel, ball, tip = np.moveaxis(interpolate(clock[inside], time_s, soles[:, step.foot]), 1, 0)
-        rise = np.median(point[:, 2] - np.minimum(heel, ball)[:, 2])
-        where = f"the centre of pressure of plate {step.plate + 1} lies"
-        if abs(rise) > OFF_SOLE_M:
-            return f"{where} {abs(rise):.2f} m {'above' if rise > 0 else 'below'} the sole"
-        along = dot(point - heel, tip - heel) / dot(tip - heel, tip - heel)
-        for end, is_beyond in (("ahead of the toes", along > 1), ("behind the heel", along < 0)):
-            if (share := load @ is_beyond / load.sum()) > BEYOND_FOOT_SHARE:
-                return f"{where} {end} for {share:.0%} of a step's load"
-    return ""
+def _find_reversed_axes(force_bw: np.ndarray, acceleration: np.ndarray) -> PlateFault | None:
+    """Look for horizontal components of the force that oppose the acceleration."""
+    reversed_axes = [
+        name
+        for axis, name in enumerate(("forward", "sideways"))
+        if force_bw[:, axis].std() > MIN_HORIZONTAL_SD_BW
+        and _correlation(force_bw[:, axis], acceleration[:, axis]) < REVERSED_CORRELATION
+    ]
+    if not reversed_axes:
+        return None
+    return PlateFault(
+        FaultCause.REVERSED_AXIS,
+        f"the {' and '.join(reversed_axes)} force opposes the body's acceleration. An axis of "
+        "the forces probably has the wrong sign",
+    )
+
+
+def _find_time_lag(
+    force_bw: np.ndarray, frames: np.ndarray, acceleration: np.ndarray, step_s: float
+) -> PlateFault | None:
+    """Cross-correlate the vertical force at these frames with the whole motion's acceleration."""
+    if force_bw.std() < MIN_VERTICAL_SD_BW:
+        return None
+    max_lag = round(MAX_LAG_S / step_s)
+    correlations = {
+        lag: _correlation(force_bw, acceleration.take(frames - lag, mode="clip"))
+        for lag in range(-max_lag, max_lag + 1)
+    }
+    lag = max(correlations, key=correlations.__getitem__)
+    # The lag must close over half of the gap to a perfect correlation.
+    is_convincing = correlations[lag] > max(MATCHING_CORRELATION, (1 + correlations[0]) / 2)
+    if not (abs(lag) * step_s > MIN_LAG_S and is_convincing):
+        return None
+    return PlateFault(
+        FaultCause.TIME_LAG,
+        f"the forces come about {1000 * abs(lag) * step_s:.0f} ms "
+        f"{'after' if lag > 0 else 'before'} the motion. Check how the two are synchronised",
+    )
+
+
+def _correlation(a: np.ndarray, b: np.ndarray) -> float:
+    """Pearson's correlation, or zero if a signal is constant."""
+    return float(np.mean((a - a.mean()) * (b - b.mean())) / max(a.std() * b.std(), 1e-12))

@@ -1,111 +1,168 @@
-"""Fill the blanks in force plates' signals that can be filled, and take out their zero offsets."""
+"""Take the zero offsets out of force plates' signals, and fill the dropouts that can be filled."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from lookwalk._core.rotations import Z, norm
 from lookwalk._core.signals import interpolate, true_runs
-from lookwalk.body.force_plates.plate_steps import CONTACT_N, LIGHTEST_STEP_N
-from lookwalk.body.io.capture import Plates, blank_gaps
+from lookwalk.body.force_plates.plate_signals import (
+    CONTACT_THRESHOLD_N,
+    MIN_CONTACT_PEAK_N,
+    PlateSignals,
+)
 from lookwalk.errors import listing, warn
 
-LONGEST_BRIDGE_S = 0.02
-# A landing can put this much on a plate between its last blank sample and the next.
-STEEPEST_LOADING_N_S = 20_000.0
-OFFSET_RANGE_N, NOISE_N = (3.0, 100.0), 30.0
-SHORTEST_BASELINE_S = 0.1
-PLATE_REACH_M, STEADY_M = 0.6, 0.05
+MAX_INTERPOLATED_GAP_S = 0.02
+# Initial contact can load a plate this fast, between its last blank sample and the next.
+MAX_LOADING_RATE_N_S = 20_000.0
+
+# A plate counts as empty while its vertical force is within the noise of this quantile.
+BASELINE_QUANTILE = 0.1
+BASELINE_NOISE_N = 30.0
+MIN_BASELINE_S = 0.1
+MIN_OFFSET_N = 3.0
+MAX_OFFSET_N = 100.0
+# An offset has a place if an empty plate's centre of pressure mostly stays this near to one
+# point, and that point is this near to where the feet load the plate.
+STEADY_COP_QUANTILE = 0.8
+STEADY_COP_M = 0.05
+PLATE_SIZE_M = 0.6
 
 
-def repair_plates(plates: Plates, is_stepping: np.ndarray, name: str) -> Plates:
-    """Takes SI units with Z up. What stays NaN was lost under load, in all three signals.
+class _Plate(NamedTuple):
+    """One plate's signals, of shape (time, 3). They are views, and are repaired in place."""
 
-    `is_stepping` says at which samples a foot swings.
+    time_s: np.ndarray
+    force: np.ndarray
+    cop: np.ndarray
+    free_moment: np.ndarray
+
+    @property
+    def step_s(self) -> float:
+        return self.time_s[1] - self.time_s[0]
+
+
+def repair_plates(plates: PlateSignals, is_stepping: np.ndarray, name: str) -> PlateSignals:
+    """Remove zero offsets and fill dropouts, with a warning for what the user should know.
+
+    Parameters
+    ----------
+    plates
+        In SI units, with Z up.
+    is_stepping
+        Whether a foot is in swing, at each sample. Offsets are measured only then, since a seated
+        person's foot is a small, steady load too.
+    name
+        The file's name, for warnings.
+
+    Returns
+    -------
+    PlateSignals
+        A repaired copy. Samples that were lost under load are NaN in all three signals.
     """
     time_s = plates.time_s
-    force, point, torque = plates.force.copy(), blank_gaps(plates.point), plates.torque.copy()
-    offsets, lost = [], []
-    for plate in range(force.shape[1]):
-        own = force[:, plate], point[:, plate], torque[:, plate]
-        if (offset := _remove_offset(time_s, is_stepping, *own)).any():
-            offsets.append(f"{norm(offset):.0f} N on plate {plate + 1}")
-        _fill_blanks(time_s, *own)
-        lost += [
-            f"plate {plate + 1} at {time_s[start]:.2f}-{time_s[stop - 1]:.2f} s"
-            for start, stop in true_runs(np.isnan(force[:, plate, 2]))
+    repaired = PlateSignals(time_s, plates.force.copy(), plates.point.copy(), plates.torque.copy())
+    offsets = []
+    dropouts = []
+    for index in range(repaired.force.shape[1]):
+        plate = _Plate(
+            time_s, repaired.force[:, index], repaired.point[:, index], repaired.torque[:, index]
+        )
+        offset = _remove_zero_offset(plate, is_stepping)
+        if offset.any():
+            offsets.append(f"{norm(offset):.0f} N on plate {index + 1}")
+        _fill_dropouts(plate)
+        dropouts += [
+            f"plate {index + 1} at {time_s[start]:.2f}-{time_s[stop - 1]:.2f} s"
+            for start, stop in true_runs(np.isnan(plate.force[:, 2]))
         ]
     if offsets:
         warn(f"{name}: unloaded plates do not read zero. Subtracted: {listing(offsets)}.")
-    if lost:
-        warn(f"{name}: plate data are missing under load ({listing(lost, 4)}).")
-    return replace(plates, force=force, point=point, torque=torque)
+    if dropouts:
+        warn(f"{name}: plate data are missing under load ({listing(dropouts, 4)}).")
+    return repaired
 
 
-def _is_known(values: np.ndarray) -> np.ndarray:
-    return np.isfinite(values).all(axis=1)
+def _is_present(signal: np.ndarray) -> np.ndarray:
+    """Whether each sample has all three components."""
+    return np.isfinite(signal).all(axis=1)
 
 
-def _remove_offset(
-    time_s: np.ndarray,
-    is_stepping: np.ndarray,
-    force: np.ndarray,
-    point: np.ndarray,
-    torque: np.ndarray,
-) -> np.ndarray:
-    """Only while someone steps, since a seated person's foot is a small, steady load too."""
-    is_empty = is_stepping & _is_known(force)
+def _remove_zero_offset(plate: _Plate, is_stepping: np.ndarray) -> np.ndarray:
+    """Subtract the force that a plate reads while it is empty, and return that force."""
+    is_empty = is_stepping & _is_present(plate.force)
     if is_empty.any():
-        is_empty &= force[:, 2] < np.quantile(force[is_empty, 2], 0.1) + NOISE_N
-    if is_empty.sum() * (time_s[1] - time_s[0]) < SHORTEST_BASELINE_S:
+        baseline_n = np.quantile(plate.force[is_empty, 2], BASELINE_QUANTILE)
+        is_empty &= plate.force[:, 2] < baseline_n + BASELINE_NOISE_N
+    if is_empty.sum() * plate.step_s < MIN_BASELINE_S:
         return np.zeros(3)
-    offset = np.median(force[is_empty], axis=0)
-    if not OFFSET_RANGE_N[0] < norm(offset) < OFFSET_RANGE_N[1]:
+    offset = np.median(plate.force[is_empty], axis=0)
+    if not MIN_OFFSET_N < norm(offset) < MAX_OFFSET_N:
         return np.zeros(3)
-    moment = np.cross(point, force) + torque
-    force -= offset
-    is_empty &= _is_known(moment)
-    is_loaded = _is_known(moment) & (force[:, 2] > CONTACT_N)
-    if is_empty.any() and is_loaded.any():
-        # An offset that has a place on the plate has drawn the centre of pressure towards it.
-        place = np.median(point[is_empty], axis=0)
-        is_steady = np.quantile(norm(point[is_empty] - place), 0.8) < STEADY_M
-        if is_steady and norm(place - np.median(point[is_loaded], axis=0)) < PLATE_REACH_M:
-            rest = (moment - np.median(moment[is_empty], axis=0) - np.cross(point, force))[
-                is_loaded
-            ]
-            shift = np.cross(Z, rest) / force[is_loaded, 2:]
-            point[is_loaded] += shift
-            torque[is_loaded] = rest - np.cross(shift, force[is_loaded])
+    raw_moment = np.cross(plate.cop, plate.force) + plate.free_moment
+    plate.force[:] -= offset
+    _remove_offset_moment(plate, raw_moment, is_empty)
     return offset
 
 
-def _fill_blanks(
-    time_s: np.ndarray, force: np.ndarray, point: np.ndarray, torque: np.ndarray
-) -> None:
-    step_s = time_s[1] - time_s[0]
-    if not _is_known(torque).any():
-        torque[:] = 0
-    for signal in (force, point, torque):
-        _bridge(time_s, signal)
-    is_lost = ~_is_known(force)
+def _remove_offset_moment(plate: _Plate, raw_moment: np.ndarray, is_empty: np.ndarray) -> None:
+    """Move the centre of pressure back, if an offset with a place has drawn it towards there."""
+    is_empty = is_empty & _is_present(raw_moment)
+    is_loaded = _is_present(raw_moment) & (plate.force[:, 2] > CONTACT_THRESHOLD_N)
+    if not (is_empty.any() and is_loaded.any()):
+        return
+    offset_place = np.median(plate.cop[is_empty], axis=0)
+    wander_m = np.quantile(norm(plate.cop[is_empty] - offset_place), STEADY_COP_QUANTILE)
+    distance_m = norm(offset_place - np.median(plate.cop[is_loaded], axis=0))
+    if not (wander_m < STEADY_COP_M and distance_m < PLATE_SIZE_M):
+        return
+    true_moment = raw_moment - np.median(raw_moment[is_empty], axis=0)
+    moment_about_cop = (true_moment - np.cross(plate.cop, plate.force))[is_loaded]
+    shift = np.cross(Z, moment_about_cop) / plate.force[is_loaded, 2:]
+    plate.cop[is_loaded] += shift
+    plate.free_moment[is_loaded] = moment_about_cop - np.cross(shift, plate.force[is_loaded])
+
+
+def _fill_dropouts(plate: _Plate) -> None:
+    """Interpolate short dropouts. A long one is no load on an empty plate, and lost otherwise."""
+    time_s, force, cop, free_moment = plate
+    if not _is_present(free_moment).any():
+        free_moment[:] = 0
+    for signal in (force, cop, free_moment):
+        _interpolate_short_gaps(time_s, signal)
+
+    is_lost = ~_is_present(force)
+    max_unloaded_n = MIN_CONTACT_PEAK_N + MAX_LOADING_RATE_N_S * plate.step_s
     for start, stop in true_runs(is_lost):
-        beside = [force[at, 2] for at in (start - 1, stop) if 0 <= at < len(force)]
-        if max(beside, default=0) < LIGHTEST_STEP_N + STEEPEST_LOADING_N_S * step_s:
-            force[start:stop], is_lost[start:stop] = 0, False
-    is_lost |= ~_is_known(point + torque) & (force[:, 2] > LIGHTEST_STEP_N)
+        neighbours_n = [force[edge, 2] for edge in (start - 1, stop) if 0 <= edge < len(force)]
+        if max(neighbours_n, default=0) < max_unloaded_n:
+            force[start:stop] = 0
+            is_lost[start:stop] = False
+    is_lost |= ~_is_present(cop + free_moment) & (force[:, 2] > MIN_CONTACT_PEAK_N)
+
     # Under a light load, a centre of pressure at the origin would still give a large moment.
-    if (placed := np.flatnonzero(_is_known(point))).size:
-        nearest = np.interp(np.arange(len(point)), placed, np.arange(len(placed))).round()
-        point[:] = point[placed[nearest.astype(int)]]
-    torque[~_is_known(torque)] = 0
-    force[is_lost] = point[is_lost] = torque[is_lost] = np.nan
+    _hold_nearest_sample(cop)
+    free_moment[~_is_present(free_moment)] = 0
+    force[is_lost] = cop[is_lost] = free_moment[is_lost] = np.nan
 
 
-def _bridge(time_s: np.ndarray, signal: np.ndarray) -> None:
-    is_known, most = _is_known(signal), max(1, round(LONGEST_BRIDGE_S / (time_s[1] - time_s[0])))
-    is_short = np.zeros(len(signal), bool)
-    for start, stop in true_runs(~is_known):
-        is_short[start:stop] = stop - start <= most
-    if is_short.any() and is_known.any():
-        signal[is_short] = interpolate(time_s[is_short], time_s[is_known], signal[is_known])
+def _interpolate_short_gaps(time_s: np.ndarray, signal: np.ndarray) -> None:
+    """Fill the short gaps linearly, in place."""
+    is_present = _is_present(signal)
+    max_samples = max(1, round(MAX_INTERPOLATED_GAP_S / (time_s[1] - time_s[0])))
+    is_short_gap = np.zeros(len(signal), bool)
+    for start, stop in true_runs(~is_present):
+        is_short_gap[start:stop] = stop - start <= max_samples
+    if is_short_gap.any() and is_present.any():
+        signal[is_short_gap] = interpolate(
+            time_s[is_short_gap], time_s[is_present], signal[is_present]
+        )
+
+
+def _hold_nearest_sample(signal: np.ndarray) -> None:
+    """Fill every gap with the nearest sample that is present, in place."""
+    present = np.flatnonzero(_is_present(signal))
+    if present.size:
+        nearest = np.interp(np.arange(len(signal)), present, np.arange(len(present))).round()
+        signal[:] = signal[present[nearest.astype(int)]]

@@ -1,4 +1,4 @@
-"""C3D files, through ezc3d."""
+"""Read C3D files, through ezc3d in a separate process."""
 
 import pickle
 import shutil
@@ -7,143 +7,241 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lookwalk._io import normalize_name
-from lookwalk.body.anatomy import SIDES
-from lookwalk.body.io.capture import Capture, Plates, blank_gaps
+from lookwalk.body.anatomy import LEG_JOINTS, SIDES
+from lookwalk.body.force_plates.plate_signals import PlateSignals
+from lookwalk.body.io.capture import Capture, blank_gaps
 from lookwalk.errors import InputError, warn
 
 BLOCK_BYTES = 512
-KEY = 0x50
-INTEL, DEC, SGI = 84, 85, 86
+# A file's first byte is the number of its parameter block, and its second is this key.
+C3D_KEY = 0x50
+MAX_PARAMETER_BLOCK = 31
+# The processor type sets the byte order and the format of floats.
+INTEL_PROCESSOR = 84
+DEC_PROCESSOR = 85
+SGI_PROCESSOR = 86
+SIGN_BIT = 0x8000
+MAX_FRAME_RATE_HZ = 1e5
+# Parameters of the group POINT that list the points which are a model's outputs, not markers.
 MODEL_OUTPUTS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
-PATIENCE_S, SLOWEST_BYTES_S = 60, 2**19
+# The reader may take this long, and longer for a large file.
+BASE_TIMEOUT_S = 60
+SLOWEST_READING_BYTES_S = 2**19
+
+# The values of a file's parameters, by group and name, in upper case.
+Parameters = dict[str, dict[str, Any]]
+
+
+class _Header(NamedTuple):
+    """The eight 16-bit words that follow a file's first two bytes."""
+
+    point_count: int
+    analog_count: int
+    first_frame: int
+    last_frame: int
+    max_gap: int
+    scale_first_word: int
+    scale_second_word: int
+    data_block: int
 
 
 def is_c3d(start: bytes) -> bool:
-    return len(start) > 1 and start[1] == KEY and 0 < start[0] < 32 and b"\0" in start[:BLOCK_BYTES]
+    """Tell a C3D file by its first bytes.
+
+    Parameters
+    ----------
+    start
+        The file's first 512 bytes, or all of a shorter one.
+
+    Returns
+    -------
+    bool
+        Whether it has C3D's key, and is not text.
+    """
+    has_key = len(start) > 1 and start[1] == C3D_KEY and 0 < start[0] <= MAX_PARAMETER_BLOCK
+    return has_key and b"\0" in start[:BLOCK_BYTES]
 
 
 def read_c3d(path: Path) -> Capture:
+    """Read a C3D file's markers and plates, with the person, moments and events that it states.
+
+    Parameters
+    ----------
+    path
+        The file.
+
+    Returns
+    -------
+    Capture
+        Without the points that are a model's outputs.
+
+    Raises
+    ------
+    InputError
+        If the file is damaged, cut off or in the SGI byte order, or has no markers.
+    """
     _check_header(path)
-    content = _parse_apart(path)
-    groups, header = content["groups"], content["header"]
-
-    def values(group: str, name: str) -> list[Any]:
-        """A parameter with its continuations, such as LABELS2 in a file of over 255 points."""
-        found, names = groups.get(group, {}), [name, *(f"{name}{n}" for n in range(2, 100))]
-        return [each for key in names if key in found for each in np.ravel(found[key]).tolist()]
-
+    content = _parse_in_subprocess(path)
+    parameters, rate_hz = content["parameters"], content["rate_hz"]
     points = blank_gaps(content["points"].T)
-    if not (points.size and 0 < header["frame_rate"] < 1e5):
+    if not (points.size and 0 < rate_hz < MAX_FRAME_RATE_HZ):
         raise InputError(f"{path}: this C3D file holds no marker trajectories.")
-    labels = [str(label).strip() for label in values("POINT", "LABELS")][: points.shape[1]]
-    time_s = (header["first_frame"] + np.arange(len(points))) / header["frame_rate"]
-    outputs = {label for kind in MODEL_OUTPUTS for label in values("POINT", kind)}
+    if content["plate_error"]:
+        warn(f"{path.name}: its force plates cannot be read ({content['plate_error']}).")
+
+    time_s = (content["first_frame"] + np.arange(len(points))) / rate_hz
+    labels = [str(label).strip() for label in _values(parameters, "POINT", "LABELS")]
+    labels = labels[: points.shape[1]]
+    outputs = {label for kind in MODEL_OUTPUTS for label in _values(parameters, "POINT", kind)}
     markers = [index for index, label in enumerate(labels) if label not in outputs]
-    if content["trouble"]:
-        warn(f"{path.name}: its force plates cannot be read ({content['trouble']}).")
-    marked = zip(values("EVENT", "CONTEXTS"), values("EVENT", "LABELS"), strict=False)
-    clock = np.reshape(groups.get("EVENT", {}).get("TIMES", []), (2, -1))
-    events: dict[str, list[float]] = {}
-    for (side, name), seconds in zip(marked, 60 * clock[0] + clock[1], strict=False):
-        events.setdefault(normalize_name(f"{side}{name}"), []).append(float(seconds))
+    units = _values(parameters, "POINT", "UNITS")
     return Capture(
-        path,
-        time_s,
-        [labels[index] for index in markers],
-        points[:, markers],
-        str(next(iter(values("POINT", "UNITS")), "")),
-        _plates(content["plates"], time_s, header["frame_rate"]),
-        _person(groups),
-        _plug_in_gait_moments(labels, points),
-        events,
+        path=path,
+        time_s=time_s,
+        labels=[labels[index] for index in markers],
+        points=points[:, markers],
+        unit=str(units[0]) if units else "",
+        plates=_plate_signals(content["plates"], time_s, rate_hz),
+        person=_person(parameters),
+        moments=_plug_in_gait_moments(labels, points),
+        events=_gait_events(parameters),
     )
 
 
 def _check_header(path: Path) -> None:
-    """ezc3d reads a file that was cut off as a shorter trial, without a word."""
-    size = path.stat().st_size
+    """Refuse what ezc3d cannot read, and a file that is cut off, which it reads as a short one."""
+    size_bytes = path.stat().st_size
     with path.open("rb") as stream:
-        header = stream.read(BLOCK_BYTES)
-        stream.seek((header[0] - 1) * BLOCK_BYTES)
-        section = stream.read(4)
-    if len(header) < BLOCK_BYTES or len(section) < 4:
-        raise InputError(f"{path}: the C3D file is cut off after {size} bytes, inside its header.")
-    if section[3] == SGI:
+        first_block = stream.read(BLOCK_BYTES)
+        stream.seek((first_block[0] - 1) * BLOCK_BYTES)
+        parameter_header = stream.read(4)
+    if len(first_block) < BLOCK_BYTES or len(parameter_header) < 4:
+        raise InputError(
+            f"{path}: the C3D file is cut off after {size_bytes} bytes, inside its header."
+        )
+    processor = parameter_header[3]
+    if processor == SGI_PROCESSOR:
         raise InputError(
             f"{path}: this C3D file is in the SGI/MIPS byte order, which the reader (ezc3d) "
             "refuses. Save it again in the Intel format, for example with Mokka or C3Deditor."
         )
-    if section[3] not in (INTEL, DEC):
+    if processor not in (INTEL_PROCESSOR, DEC_PROCESSOR):
         raise InputError(f"{path}: the C3D header is damaged: it names no known processor type.")
-    points, analogs, first, last, _, low, high, start = struct.unpack_from("<8H", header, 2)
-    is_float = (high if section[3] == INTEL else low) & 0x8000
-    frame_bytes = (4 * points + analogs) * (4 if is_float else 2)
-    held = max(0, size - (start - 1) * BLOCK_BYTES) // max(frame_bytes, 1)
-    if frame_bytes and held < last - first + 1:
+
+    header = _Header(*struct.unpack_from("<8H", first_block, offset=2))
+    # A negative scale factor means that samples are floats, and not 16-bit integers.
+    sign_word = (
+        header.scale_second_word if processor == INTEL_PROCESSOR else header.scale_first_word
+    )
+    sample_bytes = 4 if sign_word & SIGN_BIT else 2
+    # A point is three coordinates and a residual.
+    frame_bytes = (4 * header.point_count + header.analog_count) * sample_bytes
+    data_bytes = max(0, size_bytes - (header.data_block - 1) * BLOCK_BYTES)
+    promised_frames = header.last_frame - header.first_frame + 1
+    if frame_bytes and data_bytes // frame_bytes < promised_frames:
         raise InputError(
-            f"{path}: the C3D file is cut off: it holds {held} of the {last - first + 1} frames "
-            "that its header promises. Copy or export it again."
+            f"{path}: the C3D file is cut off: it holds {data_bytes // frame_bytes} of the "
+            f"{promised_frames} frames that its header promises. Copy or export it again."
         )
 
 
-def _parse_apart(path: Path) -> dict[str, Any]:
-    """In another process, because a damaged file can crash ezc3d or keep it busy for ever."""
+def _parse_in_subprocess(path: Path) -> dict[str, Any]:
+    """Run `c3d_process`, because a damaged file can crash ezc3d or keep it busy for ever."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name("c3d_process.py"))]
+    timeout_s = BASE_TIMEOUT_S + path.stat().st_size / SLOWEST_READING_BYTES_S
     with tempfile.TemporaryDirectory() as folder:
         # Under a plain name, which ezc3d needs on Windows.
         shutil.copyfile(path, Path(folder, "trial.c3d"))
-        command = [sys.executable, "-P", str(Path(__file__).with_name("c3d_process.py"))]
-        patience_s = PATIENCE_S + path.stat().st_size / SLOWEST_BYTES_S
         try:
-            done = subprocess.run(command, cwd=folder, capture_output=True, timeout=patience_s)
+            process = subprocess.run(command, cwd=folder, capture_output=True, timeout=timeout_s)
         except subprocess.TimeoutExpired:
             raise InputError(f"{path}: the C3D file is damaged: reading it never ends.") from None
-        if done.returncode:
-            last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
-            raise InputError(f"{path}: the C3D file is damaged ({last or 'the reader crashed'}).")
+        if process.returncode:
+            last_line = process.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            cause = last_line[:200] or "the reader crashed"
+            raise InputError(f"{path}: the C3D file is damaged ({cause}).")
         return pickle.loads(Path(folder, "trial.pickle").read_bytes())
 
 
-def _plates(plates: list[dict[str, Any]], time_s: np.ndarray, rate_hz: float) -> Plates | None:
+def _values(parameters: Parameters, group: str, name: str) -> list[Any]:
+    """A parameter with its continuations, such as LABELS2 in a file of over 255 points."""
+    members = parameters.get(group, {})
+    parts = [name, *(f"{name}{number}" for number in range(2, 100))]
+    return [value for part in parts for value in np.ravel(members.get(part, [])).tolist()]
+
+
+def _plate_signals(
+    plates: list[dict[str, np.ndarray]], frame_time_s: np.ndarray, rate_hz: float
+) -> PlateSignals | None:
+    """The plates as ezc3d resolves them, on a clock with several samples to each frame."""
     if not plates or not plates[0]["force"].size:
         return None
-    signals = (
-        np.stack([plate[name].T for plate in plates], axis=1)
-        for name in ("force", "center_of_pressure", "Tz")
-    )
-    force, point, torque = (np.where(np.isfinite(each), each, np.nan) for each in signals)
-    step_s = len(time_s) / len(force) / rate_hz
-    return Plates(time_s[0] + step_s * np.arange(len(force)), force, point, torque)
+
+    def signal(name: str) -> np.ndarray:
+        values = np.stack([plate[name].T for plate in plates], axis=1)
+        return np.where(np.isfinite(values), values, np.nan)
+
+    force = signal("force")
+    step_s = len(frame_time_s) / len(force) / rate_hz
+    time_s = frame_time_s[0] + step_s * np.arange(len(force))
+    return PlateSignals(time_s, force, signal("center_of_pressure"), signal("Tz"))
 
 
-def _person(groups: dict[str, dict[str, Any]]) -> dict[str, float | str]:
+def _person(parameters: Parameters) -> dict[str, float | str]:
+    """The mass, height and sex that the file states."""
     stated = {
         normalize_name(name): np.ravel(value)[0]
         for group in ("SUBJECT", "SUBJECTS", "PROCESSING")
-        for name, value in groups.get(group, {}).items()
+        for name, value in parameters.get(group, {}).items()
         if np.size(value) == 1
     }
-    numbers = {name: float(x) for name, x in stated.items() if isinstance(x, np.number) and x > 0}
+    numbers = {
+        name: float(value)
+        for name, value in stated.items()
+        if isinstance(value, np.number) and value > 0
+    }
     person: dict[str, float | str] = {}
-    if mass := numbers.get("bodymass") or numbers.get("mass") or numbers.get("weight"):
-        person["mass_kg"] = mass
-    if height := numbers.get("height"):
-        person["height_m"] = height / (1000 if height > 300 else 100 if height > 3 else 1)
-    if sex := {"m": "male", "f": "female"}.get(str(stated.get("sex", "")).strip().lower()[:1]):
-        person["sex"] = sex
+    mass_kg = numbers.get("bodymass") or numbers.get("mass") or numbers.get("weight")
+    if mass_kg:
+        person["mass_kg"] = mass_kg
+    if "height" in numbers:
+        person["height_m"] = _height_in_metres(numbers["height"])
+    initial = str(stated.get("sex", "")).strip().lower()[:1]
+    if initial in ("f", "m"):
+        person["sex"] = "female" if initial == "f" else "male"
     return person
 
 
+def _height_in_metres(height: float) -> float:
+    """A person's height, from millimetres, centimetres or metres."""
+    if height > 300:
+        return height / 1000
+    return height / 100 if height > 3 else height
+
+
 def _plug_in_gait_moments(labels: list[str], points: np.ndarray) -> dict[str, np.ndarray]:
-    """Vicon stores these as points, in N·mm/kg, with the extensors' moment first."""
+    """Vicon stores these as points, in N·mm/kg, with the extension moment first."""
     columns = {label.rpartition(":")[2]: index for index, label in enumerate(labels)}
-    return {
-        f"{side}_{joint.lower()}": points[:, columns[label], 0] / 1000
-        for side in SIDES
-        for joint in ("Hip", "Knee", "Ankle")
-        if (label := f"{side[0].upper()}{joint}Moment") in columns
-    }
+    moments = {}
+    for side in SIDES:
+        for joint in LEG_JOINTS:
+            label = f"{side[0].upper()}{joint.capitalize()}Moment"
+            if label in columns:
+                moments[f"{side}_{joint}"] = points[:, columns[label], 0] / 1000
+    return moments
+
+
+def _gait_events(parameters: Parameters) -> dict[str, list[float]]:
+    """The times of the marked events, by side and name."""
+    sides = _values(parameters, "EVENT", "CONTEXTS")
+    names = _values(parameters, "EVENT", "LABELS")
+    minutes, seconds = np.reshape(parameters.get("EVENT", {}).get("TIMES", []), (2, -1))
+    events: dict[str, list[float]] = {}
+    for side, name, time_s in zip(sides, names, 60 * minutes + seconds, strict=False):
+        events.setdefault(normalize_name(f"{side}{name}"), []).append(float(time_s))
+    return events

@@ -1,45 +1,60 @@
-"""A script that turns trial.c3d, in the working folder, into plain arrays in trial.pickle."""
+"""A script that turns trial.c3d, in the working folder, into plain arrays in trial.pickle.
+
+`c3d` runs it in a process of its own. It imports nothing of lookwalk, so that it starts quickly.
+"""
 
 import pickle
 import sys
 from pathlib import Path
 
+SOURCE = Path("trial.c3d")
+RESULT = Path("trial.pickle")
+# The memory that reading may take: this much, and this many times the file's size.
+BASE_MEMORY_BYTES = 2**29
+MEMORY_PER_FILE_BYTE = 200
+PLATE_SIGNALS = ("force", "center_of_pressure", "Tz")
 
-def limit_memory() -> None:
+
+def _limit_memory() -> None:
     """A damaged size field can make ezc3d ask for all the memory there is."""
     if sys.platform == "linux":
         import resource
 
-        held = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        most = held + 2**29 + 200 * Path("trial.c3d").stat().st_size
-        if resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_AS, (most, resource.RLIM_INFINITY))
+        pages_in_use = int(Path("/proc/self/statm").read_text().split()[0])
+        allowance_bytes = BASE_MEMORY_BYTES + MEMORY_PER_FILE_BYTE * SOURCE.stat().st_size
+        limit_bytes = pages_in_use * resource.getpagesize() + allowance_bytes
+        current_limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+        if current_limit == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_AS, (limit_bytes, resource.RLIM_INFINITY))
 
 
-def main() -> None:
+def _main() -> None:
+    """Read the file with its plates, or without them if only they are damaged."""
     import ezc3d
 
-    limit_memory()
-    trouble = ""
+    _limit_memory()
     try:
-        content = ezc3d.c3d("trial.c3d", extract_forceplat_data=True)
+        c3d = ezc3d.c3d(str(SOURCE), extract_forceplat_data=True)
+        plates, plate_error = c3d["data"]["platform"], ""
     except (RuntimeError, ValueError, OSError, IndexError) as error:
-        content, trouble = ezc3d.c3d("trial.c3d"), str(error)
-    groups = {
-        group.upper(): {name.upper(): x["value"] for name, x in members.items() if "value" in x}
-        for group, members in content["parameters"].items()
+        c3d = ezc3d.c3d(str(SOURCE))
+        plates, plate_error = [], str(error)
+    parameters = {
+        group.upper(): {
+            name.upper(): member["value"] for name, member in members.items() if "value" in member
+        }
+        for group, members in c3d["parameters"].items()
     }
-    plates = [] if trouble else content["data"]["platform"]
-    kept = ("force", "center_of_pressure", "Tz")
-    plain = {
-        "header": dict(content["header"]["points"]),
-        "groups": groups,
-        "points": content["data"]["points"][:3],
-        "plates": [{name: plate[name] for name in kept} for plate in plates],
-        "trouble": trouble,
+    content = {
+        "rate_hz": c3d["header"]["points"]["frame_rate"],
+        "first_frame": c3d["header"]["points"]["first_frame"],
+        "parameters": parameters,
+        "points": c3d["data"]["points"][:3],
+        "plates": [{name: plate[name] for name in PLATE_SIGNALS} for plate in plates],
+        "plate_error": plate_error,
     }
-    Path("trial.pickle").write_bytes(pickle.dumps(plain))
+    RESULT.write_bytes(pickle.dumps(content))
 
 
 if __name__ == "__main__":
-    main()
+    _main()

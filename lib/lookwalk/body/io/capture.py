@@ -1,37 +1,62 @@
-"""What a file holds, in its own axes and units."""
+"""What a motion-capture file holds, in its own axes and units: the result of every reader."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-
-@dataclass(frozen=True)
-class Plates:
-    """Vectors by time, plate and space. The torque is free, and in newtons times `point`'s unit."""
-
-    time_s: np.ndarray
-    force: np.ndarray
-    point: np.ndarray
-    torque: np.ndarray
+from lookwalk.body.force_plates.plate_signals import PlateSignals
 
 
 @dataclass(frozen=True)
 class Capture:
+    """The content of one file of markers.
+
+    Attributes
+    ----------
+    path
+        The file.
+    time_s
+        The time of each frame, at even steps.
+    labels
+        Each marker's label, as the file spells it.
+    points
+        Shape (time, label, 3), with NaN where a marker was not seen.
+    unit
+        The unit of length that the file states, or empty.
+    plates
+        Its force plates, if it has any.
+    person
+        Whichever it states of mass_kg, height_m and sex.
+    moments
+        The capture system's own extension moments in N·m/kg, by joint, such as left_knee.
+    events
+        The times in seconds of the gait events that were marked, by names such as leftfootstrike.
+    """
+
     path: Path
     time_s: np.ndarray
     labels: list[str]
-    points: np.ndarray  # by time, label and space; NaN where a marker was not seen
+    points: np.ndarray
     unit: str
-    plates: Plates | None = None
+    plates: PlateSignals | None = None
     person: dict[str, float | str] = field(default_factory=dict)
-    # The capture system's own extension moments in N·m/kg, by joint.
     moments: dict[str, np.ndarray] = field(default_factory=dict)
-    # Times of the gait events that someone marked, by side and name.
     events: dict[str, list[float]] = field(default_factory=dict)
 
 
 def blank_gaps(points: np.ndarray) -> np.ndarray:
-    """Exporters write an unseen marker as NaN or as 0, 0, 0."""
+    """Mark unseen points as NaN. Exporters write them as NaN or as 0, 0, 0.
+
+    Parameters
+    ----------
+    points
+        Markers or centres of pressure. Shape (..., 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        A copy in which such a point is NaN on all three axes.
+    """
     is_unseen = ~np.isfinite(points).all(axis=-1) | ~points.any(axis=-1)
     return np.where(is_unseen[..., None], np.nan, points)

@@ -1,1 +1,14 @@
-"""From markers to segment poses."""
+"""From a trial's markers to a skeleton and its motion.
+
+In the order in which a trial passes through them:
+
+- `marker_sets`: which of a file's labels stand for which anatomical landmark.
+- `trajectories`, `rigid_clusters`: the markers as arrays, and rigid fits to them.
+- `stray_markers`, `label_checks`, `gap_filling`: cleaning.
+- `joint_centres`, `upper_body`: joint centres and segment axes.
+- `body_tracking`: runs the cleaning and those two.
+- `segment_placement`: the skeleton's segments on the tracked joints.
+- `body_fitting`: `fit_body`, which also settles the mass and the height.
+
+This package uses `force_plates` to weigh a person, and knows nothing of motion files.
+"""

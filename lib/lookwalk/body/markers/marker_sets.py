@@ -1,88 +1,228 @@
-"""Marker sets: which of a file's labels stand for which landmark."""
+"""Marker sets: which of a file's labels stand for which anatomical landmark."""
 
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from lookwalk._core.bundled import bundled
 from lookwalk._io import normalize_name, read_yaml
 from lookwalk.body.anatomy import SIDES
 from lookwalk.errors import InputError, listing, require_choice
 
-_EACH_SIDE = (
-    *("asis", "psis", "hip", "knee", "knee_lateral", "knee_medial"),
-    *("ankle", "ankle_lateral", "ankle_medial", "heel", "toe", "shoulder", "elbow", "wrist"),
-    *(f"{bone}_{kind}" for kind in ("cluster", "axis") for bone in ("thigh", "shank", "foot")),
+# For each landmark, such as left_heel, the labels of the markers whose middle it is.
+MarkerSet = dict[str, list[str]]
+
+CENTRE_LANDMARKS = ("sacrum", "neck", "head", "pelvis_cluster")
+PAIRED_LANDMARKS = (
+    "asis",
+    "psis",
+    "hip",
+    "knee",
+    "knee_lateral",
+    "knee_medial",
+    "ankle",
+    "ankle_lateral",
+    "ankle_medial",
+    "heel",
+    "toe",
+    "shoulder",
+    "elbow",
+    "wrist",
+    "thigh_cluster",
+    "shank_cluster",
+    "foot_cluster",
+    "thigh_axis",
+    "shank_axis",
+    "foot_axis",
 )
-SECTIONS = {"centre": ("sacrum", "neck", "head", "pelvis_cluster")} | dict.fromkeys(
-    SIDES, _EACH_SIDE
-)
-# Of each group, one landmark is enough.
-NEEDED = [
-    ("sacrum", f"{side}_psis") if names == ("psis",) else tuple(f"{side}_{name}" for name in names)
+SECTIONS = {"centre": CENTRE_LANDMARKS, "left": PAIRED_LANDMARKS, "right": PAIRED_LANDMARKS}
+
+# A prefix is another person's if it has this many of the set's labels, and this share of as many
+# as the fullest prefix.
+MIN_LABELS_OF_PERSON = 8
+MIN_LABEL_SHARE_OF_PERSON = 0.8
+
+
+class RequiredLandmark(NamedTuple):
+    """A place that must be marked for a leg to be tracked.
+
+    Attributes
+    ----------
+    alternatives
+        The landmarks of which one is enough.
+    is_needed_in_motion
+        Whether a static trial cannot stand in for it.
+    is_joint
+        Whether it is a knee or an ankle, whose markers may be taken off for walking.
+    """
+
+    alternatives: tuple[str, ...]
+    is_needed_in_motion: bool = False
+    is_joint: bool = False
+
+
+REQUIRED_LANDMARKS = [
+    required
     for side in SIDES
-    for names in (
-        *(("asis",), ("psis",), ("heel",), ("toe",)),
-        *(("knee", "knee_lateral"), ("ankle", "ankle_lateral")),
+    for required in (
+        RequiredLandmark((f"{side}_asis",), is_needed_in_motion=True),
+        RequiredLandmark(("sacrum", f"{side}_psis")),
+        RequiredLandmark((f"{side}_heel",), is_needed_in_motion=True),
+        RequiredLandmark((f"{side}_toe",), is_needed_in_motion=True),
+        RequiredLandmark((f"{side}_knee", f"{side}_knee_lateral"), is_joint=True),
+        RequiredLandmark((f"{side}_ankle", f"{side}_ankle_lateral"), is_joint=True),
     )
 ]
 
-MarkerSet = dict[str, list[str]]
-
 
 def load_marker_set(path: Path) -> MarkerSet:
-    landmarks = {}
+    """Read a marker set from a YAML file.
+
+    Parameters
+    ----------
+    path
+        A file with the sections centre, left and right, of lines such as `heel: LHEE`.
+
+    Returns
+    -------
+    dict
+        The labels of each landmark.
+
+    Raises
+    ------
+    InputError
+        If a name is unknown, or a landmark that the legs need is missing.
+    """
+    marker_set = {}
     for section, entries in read_yaml(path, "marker set").items():
         require_choice(f"{path}: a section", section, SECTIONS)
         if not isinstance(entries, dict):
             raise InputError(f"{path}: {section} holds lines of landmark: label.")
-        for name, given in entries.items():
+        for name, entry in entries.items():
             require_choice(f"{path}: a landmark in {section}", name, SECTIONS[section])
-            labels = given if isinstance(given, list) else [given]
-            if not (
-                labels and all(isinstance(each, str) and normalize_name(each) for each in labels)
-            ):
-                raise InputError(f"{path}: {section} {name} takes a label, or [a, list] of them.")
-            if name.endswith("_axis") and len(labels) != 2:
-                raise InputError(f"{path}: {section} {name} takes two labels along the axis.")
-            landmarks[name if section == "centre" else f"{section}_{name}"] = labels
-    if lacking := [" or ".join(names) for names in NEEDED if landmarks.keys().isdisjoint(names)]:
-        raise InputError(f"{path}: the marker set must name {listing(dict.fromkeys(lacking), 12)}.")
-    return landmarks
-
-
-def candidates(path: str | Path = "") -> dict[str, MarkerSet]:
-    """The user's own set, or else those that ship."""
-    paths = [Path(path)] if path else sorted(bundled("data", "marker_sets").glob("*.yaml"))
-    return {each.stem: load_marker_set(each) for each in paths}
-
-
-def match_labels(labels: list[str], landmarks: MarkerSet, path: Path) -> dict[str, list[int]]:
-    """Where each label of the set is in a file, whatever its case, separators and prefix."""
-    wanted = {normalize_name(label): label for labels in landmarks.values() for label in labels}
-    people: dict[str, dict[str, list[int]]] = {"": {}}
-    for position, label in enumerate(labels):
-        for cut in [0, *(found.end() for found in re.finditer(r"[\W_]+", label))]:
-            if known := wanted.get(normalize_name(label[cut:])):
-                people.setdefault(label[:cut], {}).setdefault(known, []).append(position)
-                break
-    fullest = max(people.values(), key=len)
-    rivals = [
-        prefix for prefix, found in people.items() if len(found) >= max(len(fullest) * 0.8, 8)
+            landmark = name if section == "centre" else f"{section}_{name}"
+            marker_set[landmark] = _labels_in(entry, name, f"{path}: {section} {name}")
+    unnamed = [
+        " or ".join(required.alternatives)
+        for required in REQUIRED_LANDMARKS
+        if marker_set.keys().isdisjoint(required.alternatives)
     ]
-    if len(rivals) > 1:
+    if unnamed:
+        raise InputError(f"{path}: the marker set must name {listing(dict.fromkeys(unnamed), 12)}.")
+    return marker_set
+
+
+def _labels_in(entry: Any, name: str, where: str) -> list[str]:
+    """The checked labels of one line of a marker set."""
+    labels = entry if isinstance(entry, list) else [entry]
+    if not (labels and all(isinstance(label, str) and normalize_name(label) for label in labels)):
+        raise InputError(f"{where} takes a label, or [a, list] of them.")
+    if name.endswith("_axis") and len(labels) != 2:
+        raise InputError(f"{where} takes two labels along the axis.")
+    return labels
+
+
+def candidate_marker_sets(path: str | Path = "") -> dict[str, MarkerSet]:
+    """Load the user's own marker set, or else all those that ship.
+
+    Parameters
+    ----------
+    path
+        The user's YAML file, or empty.
+
+    Returns
+    -------
+    dict
+        Each set, by the stem of its file.
+    """
+    files = [Path(path)] if path else sorted(bundled("data", "marker_sets").glob("*.yaml"))
+    return {file.stem: load_marker_set(file) for file in files}
+
+
+def match_labels(labels: list[str], marker_set: MarkerSet, path: Path) -> dict[str, list[int]]:
+    """Find a set's labels in a file, whatever their case, separators and subject's prefix.
+
+    Parameters
+    ----------
+    labels
+        The file's labels.
+    marker_set
+        The set to look for.
+    path
+        The file, for messages.
+
+    Returns
+    -------
+    dict
+        For each of the set's labels that is there, its positions in `labels`.
+
+    Raises
+    ------
+    InputError
+        If the file holds several people.
+    """
+    set_labels = {normalize_name(label): label for group in marker_set.values() for label in group}
+    by_prefix: dict[str, dict[str, list[int]]] = {"": {}}
+    for position, label in enumerate(labels):
+        prefix_ends = [0, *(separator.end() for separator in re.finditer(r"[\W_]+", label))]
+        for end in prefix_ends:
+            set_label = set_labels.get(normalize_name(label[end:]))
+            if set_label:
+                by_prefix.setdefault(label[:end], {}).setdefault(set_label, []).append(position)
+                break
+    fullest = max(by_prefix.values(), key=len)
+    min_labels = max(len(fullest) * MIN_LABEL_SHARE_OF_PERSON, MIN_LABELS_OF_PERSON)
+    people = [prefix for prefix, matches in by_prefix.items() if len(matches) >= min_labels]
+    if len(people) > 1:
         raise InputError(
-            f"{path}: it holds several people, with the prefixes {listing(map(repr, rivals))}. "
+            f"{path}: it holds several people, with the prefixes {listing(map(repr, people))}. "
             "Export one, or write the prefix into a marker set of your own."
         )
-    return people[""] | fullest
+    return by_prefix[""] | fullest
 
 
-def missing_legs(landmarks: MarkerSet, found: Collection[str]) -> list[str]:
-    """Each needed landmark that has none of its labels, with the labels that would do."""
-    lacking = []
-    for names in NEEDED:
-        labels = [label for name in names for label in landmarks.get(name, [])]
-        if not any(label in found for label in labels):
-            lacking.append(f"{names[0].replace('_', ' ')} ({' or '.join(labels)})")
-    return lacking
+def missing_landmarks(marker_set: MarkerSet, labels: Collection[str]) -> list[RequiredLandmark]:
+    """Find the required landmarks that have none of their markers.
+
+    Parameters
+    ----------
+    marker_set
+        The set in use.
+    labels
+        Those of its labels that a trial has.
+
+    Returns
+    -------
+    list of RequiredLandmark
+        Empty if both legs can be tracked.
+    """
+    return [
+        required
+        for required in REQUIRED_LANDMARKS
+        if not any(label in labels for label in _labels_for(required, marker_set))
+    ]
+
+
+def describe_landmark(required: RequiredLandmark, marker_set: MarkerSet) -> str:
+    """Name a landmark for a message, with the labels that would do for it.
+
+    Parameters
+    ----------
+    required
+        The landmark.
+    marker_set
+        The set in use.
+
+    Returns
+    -------
+    str
+        Such as "left knee (LFEO or LKNE)".
+    """
+    name = required.alternatives[0].replace("_", " ")
+    return f"{name} ({' or '.join(_labels_for(required, marker_set))})"
+
+
+def _labels_for(required: RequiredLandmark, marker_set: MarkerSet) -> list[str]:
+    """Every label that would do for a required landmark."""
+    return [label for name in required.alternatives for label in marker_set.get(name, [])]

@@ -1,0 +1,252 @@
+"""Gait events from the motion alone: each foot's stance phases, from initial contact to toe-off."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from lookwalk._core import rotations
+from lookwalk._core.rotations import X, Z, norm
+from lookwalk._core.signals import true_runs
+from lookwalk.body.anatomy import FEET, FOOT_INDICES, ROOT
+from lookwalk.body.motion import segment_poses, time_step
+from lookwalk.body.skeleton import sole_geometry
+from lookwalk.errors import InputError, listing
+
+POINT_COLUMNS = ["x_m", "y_m", "z_m"]
+NORMAL_COLUMNS = ["normal_x", "normal_y", "normal_z"]
+NUMBER_COLUMNS = ["start_s", "end_s", *POINT_COLUMNS, *NORMAL_COLUMNS]
+CONTACT_COLUMNS = ["segment", *NUMBER_COLUMNS]
+# The points of a sole, as `sole_points` orders them.
+HEEL, BALL, TIP = range(3)
+
+# Thresholds on a foot's speed over the walking speed. The rule is Bruening and Ridge's (2014).
+# The values are fitted to the plates of implant_ps alone.
+INITIAL_CONTACT_SPEED_RATIO = 0.4
+TOE_OFF_SPEED_RATIO = 0.8
+WALKING_SPEED_WINDOW_S = 1.0
+# Keeps the thresholds above the noise while a person stands.
+MIN_WALKING_SPEED_M_S = 0.5
+MIN_PHASE_S = 0.08
+# The share of all samples in which a foot is taken to rest flat on the ground.
+FOOT_FLAT_SHARE = 0.15
+MIN_BELT_SPEED_M_S = 0.15
+MIN_CLIMB_M = 0.12
+MIN_TURN_DEG = 45.0
+
+# A row for `contact_table`: segment, start_s, end_s, a point of the surface, and its normal.
+Contact = tuple[str, float, float, np.ndarray, np.ndarray]
+
+
+def find_contacts(skeleton: xr.Dataset, motion: xr.Dataset) -> pd.DataFrame:
+    """Detect each foot's stance phases.
+
+    A foot is in stance while its heel, ball or tip moves slowly over the ground, which may be a
+    treadmill's belt.
+
+    Parameters
+    ----------
+    skeleton
+        From `build_skeleton` or `fit_body`.
+    motion
+        Its motion. Filter a measured one first.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each stance: `segment`, `start_s` (initial contact), `end_s` (toe-off), a point
+        of the ground (`x_m`, `y_m`, `z_m`) and its normal (`normal_x`, `normal_y`, `normal_z`).
+        A stance that is cut off starts or ends with the motion.
+
+    References
+    ----------
+    Bruening and Ridge (2014), "Automated event detection algorithms in pathological gait".
+
+    Examples
+    --------
+    >>> from lookwalk.body import build_skeleton, pose
+    >>> adult = build_skeleton(mass_kg=70, height_m=1.75)
+    >>> find_contacts(adult, pose(adult, np.arange(101) / 100))[["segment", "start_s", "end_s"]]
+          segment  start_s  end_s
+    0   left_foot      0.0    1.0
+    1  right_foot      0.0    1.0
+    """
+    time_s = motion["time"].to_numpy()
+    step_s = time_step(motion)
+    soles = sole_points(skeleton, motion)
+    speed_ratios = _foot_speed_ratios(soles, segment_poses(motion).position[:, ROOT], step_s)
+    contacts = []
+    for foot, segment in enumerate(FEET):
+        ratio = speed_ratios[:, foot]
+        for stance in _stance_frames(ratio, step_s):
+            start_s, end_s = time_s[0], time_s[-1]
+            if stance.start > 0:
+                start_s = _crossing_s(time_s, ratio, stance.start - 1, INITIAL_CONTACT_SPEED_RATIO)
+            if stance.stop < len(time_s):
+                end_s = _crossing_s(time_s, ratio, stance.stop - 1, TOE_OFF_SPEED_RATIO)
+            contacts.append((segment, start_s, end_s, _ground_point(soles[stance, foot]), Z))
+    return contact_table(contacts)
+
+
+def classify_activity(skeleton: xr.Dataset, motion: xr.Dataset, contacts: pd.DataFrame) -> str:
+    """Tell what kind of locomotion a motion is.
+
+    Parameters
+    ----------
+    skeleton, motion
+        The body and its motion.
+    contacts
+        From `find_contacts`.
+
+    Returns
+    -------
+    str
+        The first that applies of in_place, treadmill, stairs_up, stairs_down, turn and level.
+
+    Examples
+    --------
+    >>> from lookwalk.body import build_skeleton, pose
+    >>> adult = build_skeleton(mass_kg=70, height_m=1.75)
+    >>> standing = pose(adult, np.arange(101) / 100)
+    >>> classify_activity(adult, standing, find_contacts(adult, standing))
+    'in_place'
+    """
+    stances = pd.concat(contacts_by_foot(contacts)).sort_values("start_s")
+    if len(stances) <= len(FEET):
+        return "in_place"
+    if _belt_velocity(sole_points(skeleton, motion), time_step(motion)).any():
+        return "treadmill"
+    heights_m = stances["z_m"].to_numpy()
+    if np.ptp(heights_m) > MIN_CLIMB_M:
+        return "stairs_up" if heights_m.argmax() > heights_m.argmin() else "stairs_down"
+    facing = rotations.rotate(segment_poses(motion).rotation[:, ROOT], X)
+    heading_deg = np.degrees(np.unwrap(np.arctan2(facing[:, 1], facing[:, 0])))
+    return "turn" if np.ptp(heading_deg) > MIN_TURN_DEG else "level"
+
+
+def contact_table(contacts: Iterable[Contact]) -> pd.DataFrame:
+    """Tabulate contacts as `find_contacts` does.
+
+    Parameters
+    ----------
+    contacts
+        For each: the segment, its start and end in seconds, a point of the surface in metres, and
+        the surface's normal.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each, in order of time.
+    """
+    rows = [
+        [segment, start_s, end_s, *point, *normal]
+        for segment, start_s, end_s, point, normal in contacts
+    ]
+    table = pd.DataFrame(rows, columns=CONTACT_COLUMNS).astype(dict.fromkeys(NUMBER_COLUMNS, float))
+    return table.sort_values(["start_s", "segment"], ignore_index=True)
+
+
+def contacts_by_foot(contacts: pd.DataFrame) -> list[pd.DataFrame]:
+    """Check a table of contacts, and split it by foot.
+
+    Parameters
+    ----------
+    contacts
+        As from `find_contacts`. Rows of other segments are ignored.
+
+    Returns
+    -------
+    list of pandas.DataFrame
+        The left foot's rows and the right foot's, each in order of time.
+
+    Raises
+    ------
+    InputError
+        If a column is missing, a foot's stances overlap, or a normal does not point up.
+    """
+    missing = [column for column in CONTACT_COLUMNS if column not in contacts]
+    if missing:
+        raise InputError(f"The table of contacts lacks the columns {listing(missing)}.")
+    by_foot = [contacts[contacts["segment"] == foot].sort_values("start_s") for foot in FEET]
+    for foot, stances in zip(FEET, by_foot, strict=True):
+        events_s = stances[["start_s", "end_s"]].to_numpy(float).ravel()
+        if not (np.diff(events_s) >= 0).all():
+            raise InputError(f"The contacts of {foot} overlap, or one ends before it starts.")
+        planes = stances[POINT_COLUMNS + NORMAL_COLUMNS].to_numpy(float)
+        if not (np.isfinite(planes).all() and all(stances["normal_z"] > 0)):
+            raise InputError(f"Each contact of {foot} needs a point, and a normal that points up.")
+    return by_foot
+
+
+def sole_points(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
+    """Follow the heel, ball and tip of each foot's flat sole.
+
+    Parameters
+    ----------
+    skeleton, motion
+        The body and its motion.
+
+    Returns
+    -------
+    numpy.ndarray
+        In metres. Shape (time, foot, point, 3), with the points `HEEL`, `BALL` and `TIP`.
+    """
+    position, rotation = segment_poses(motion)
+    from_ankle = rotations.rotate(rotation[:, FOOT_INDICES, None], sole_geometry(skeleton).points)
+    return position[:, FOOT_INDICES, None] + from_ankle
+
+
+def _belt_velocity(soles: np.ndarray, step_s: float) -> np.ndarray:
+    """The ground's own velocity, which is that of a foot while it neither turns nor rises."""
+    heel_velocity = np.gradient(soles[:, :, HEEL], step_s, axis=0)
+    ball_velocity = np.gradient(soles[:, :, BALL], step_s, axis=0)
+    turning_m_s = norm(heel_velocity - ball_velocity)
+    unrest_m_s = turning_m_s + np.abs(heel_velocity[..., 2]) + np.abs(ball_velocity[..., 2])
+    is_flat = unrest_m_s <= np.quantile(unrest_m_s, FOOT_FLAT_SHARE)
+    velocity = np.median(ball_velocity[is_flat], axis=0) * [1, 1, 0]
+    return velocity if norm(velocity) > MIN_BELT_SPEED_M_S else np.zeros(3)
+
+
+def _foot_speed_ratios(soles: np.ndarray, pelvis: np.ndarray, step_s: float) -> np.ndarray:
+    """The speed of each sole's slowest point over the walking speed, by time and foot."""
+    from scipy.ndimage import uniform_filter1d
+
+    belt_velocity = _belt_velocity(soles, step_s)
+    pelvis_velocity = np.gradient(pelvis, step_s, axis=0) - belt_velocity
+    window = max(1, round(WALKING_SPEED_WINDOW_S / step_s))
+    walking_m_s = uniform_filter1d(norm(pelvis_velocity[:, :2]), window, mode="reflect")
+    foot_m_s = norm(np.gradient(soles, step_s, axis=0) - belt_velocity).min(axis=-1)
+    return foot_m_s / np.maximum(walking_m_s, MIN_WALKING_SPEED_M_S)[:, None]
+
+
+def _stance_frames(speed_ratio: np.ndarray, step_s: float) -> list[slice]:
+    """The frames of each of a foot's stances, by the two thresholds with hysteresis."""
+    frames = len(speed_ratio)
+    is_slow = speed_ratio < TOE_OFF_SPEED_RATIO
+    for start, stop in true_runs(~is_slow):
+        is_too_short_for_swing = (stop - start) * step_s < MIN_PHASE_S
+        if start > 0 and stop < frames and is_too_short_for_swing:
+            is_slow[start:stop] = True
+    stances = []
+    for start, stop in true_runs(is_slow):
+        planted = start + np.flatnonzero(speed_ratio[start:stop] < INITIAL_CONTACT_SPEED_RATIO)
+        # A foot that starts between the thresholds is in stance, unless it is slowing to land.
+        is_landing = planted.size > 0 and planted[0] > 0 and speed_ratio[0] > speed_ratio[1]
+        if start == 0 and not is_landing:
+            stances.append(slice(0, stop))
+        elif planted.size and (stop == frames or (stop - planted[0]) * step_s >= MIN_PHASE_S):
+            stances.append(slice(planted[0], stop))
+    return stances
+
+
+def _crossing_s(time_s: np.ndarray, values: np.ndarray, frame: int, threshold: float) -> float:
+    """When a signal crosses a threshold between this frame and the next."""
+    fraction = (threshold - values[frame]) / (values[frame + 1] - values[frame])
+    return time_s[frame] + fraction * (time_s[frame + 1] - time_s[frame])
+
+
+def _ground_point(sole: np.ndarray) -> np.ndarray:
+    """The point under the ball of a stance foot, at the height of the lower of heel and ball."""
+    height_m = np.median(np.minimum(sole[:, HEEL, 2], sole[:, BALL, 2]))
+    return np.append(np.median(sole[:, BALL, :2], axis=0), height_m)

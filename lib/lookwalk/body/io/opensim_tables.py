@@ -1,0 +1,179 @@
+"""The table that OpenSim's text formats share: a preamble, a line of names, and rows of numbers.
+
+A damaged row is never skipped, as it would be in a logger's export: it is refused by its line.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lookwalk._io import (
+    decimal_mark,
+    find_layout,
+    is_blank,
+    normalize_name,
+    parse_numbers,
+    read_text,
+)
+from lookwalk.errors import InputError
+
+MAX_FILE_BYTES = 2**30
+# The last row is cut off if it is shorter than each of this many rows before it.
+ROWS_BEFORE_LAST = 19
+# How C runtimes print NaN, as in -nan(ind) and -1.#IND.
+PRINTED_NAN = re.compile("nan|#IND", re.IGNORECASE)
+
+
+class TextRow(NamedTuple):
+    """A line of a file, split into cells.
+
+    Attributes
+    ----------
+    line
+        Its number, from 1.
+    cells
+        Without surrounding spaces.
+    """
+
+    line: int
+    cells: list[str]
+
+
+class TextTable(NamedTuple):
+    """A file's lines, without the blank ones and the comments.
+
+    Attributes
+    ----------
+    preamble
+        The cells of each line above the names.
+    names
+        The cells of the line of names, some of which may be empty.
+    rows
+        The lines below it.
+    """
+
+    preamble: list[list[str]]
+    names: list[str]
+    rows: list[TextRow]
+
+
+def split_table(path: Path, first_name: str, wanted: str) -> TextTable:
+    """Split a file at its line of names.
+
+    Parameters
+    ----------
+    path
+        The file.
+    first_name
+        A regular expression for the first name on that line, in lower case and with no punctuation.
+    wanted
+        That line in words, for the message if there is none.
+
+    Returns
+    -------
+    TextTable
+        As text.
+    """
+
+    def is_header(cells: Sequence[str]) -> bool:
+        names = _split_lone_cell(cells)
+        return len(names) > 1 and bool(re.fullmatch(first_name, normalize_name(names[0])))
+
+    layout = find_layout(path, is_header, wanted)
+    text = read_text(path, MAX_FILE_BYTES).rstrip("\0\x1a")
+    preamble, rows = [], []
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        # A line at a time, so that a stray quotation mark cannot swallow the lines below.
+        reader = csv.reader([line.strip(" \n")], delimiter=layout.separator, skipinitialspace=True)
+        cells = [cell.strip() for cell in _split_lone_cell(next(reader))]
+        if not any(cells) or cells[0].startswith("#"):
+            continue
+        if number < layout.header_lines:
+            preamble.append(cells)
+        elif number > layout.header_lines:
+            rows.append(TextRow(number, cells))
+    return TextTable(preamble, _split_lone_cell(layout.names), rows)
+
+
+def parse_rows(path: Path, rows: list[TextRow], names: list[str], stated_rows: str) -> np.ndarray:
+    """Check that a table is whole, and convert it to numbers.
+
+    Parameters
+    ----------
+    path
+        The file, for messages.
+    rows
+        The rows of data.
+    names
+        A name for each column.
+    stated_rows
+        The number of rows that the preamble states, or empty.
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (row, column), with NaN for blank cells.
+
+    Raises
+    ------
+    InputError
+        If the file is cut off, a row does not fit the names, or a cell is not a number.
+    """
+    width = len(names)
+    _check_not_cut_off(path, rows, width, stated_rows)
+    _check_widths(path, rows, width)
+    # Some exporters end a row at its last visible marker.
+    cells = np.array([(row.cells + [""] * width)[:width] for row in rows], "T")
+    decimal = decimal_mark(cells.T)
+    numbers = np.stack([parse_numbers(column, decimal) for column in cells.T], axis=1)
+    for row, column in np.argwhere(np.isnan(numbers) & (cells != "")):
+        cell = cells[row, column]
+        if not is_blank(cell) and not PRINTED_NAN.search(cell):
+            raise InputError(
+                f"{path}, line {rows[row].line}: {cell[:40]!r} under {names[column]} is not a "
+                "number."
+            )
+    return numbers
+
+
+def _split_lone_cell(cells: Sequence[str]) -> list[str]:
+    """Some files separate their names with tabs and their numbers with spaces, or the reverse."""
+    if len(cells) != 1:
+        return list(cells)
+    return cells[0].split("\t" if "\t" in cells[0] else None)
+
+
+def _check_not_cut_off(path: Path, rows: list[TextRow], width: int, stated_rows: str) -> None:
+    """Refuse a file with fewer rows than it states, or whose last row stops short."""
+    if not rows:
+        raise InputError(f"{path}: there are no rows of data under the header.")
+    if stated_rows.isdecimal() and len(rows) < int(stated_rows):
+        raise InputError(
+            f"{path}: the file is cut off: it holds {len(rows)} of the {stated_rows} rows that its "
+            "header promises. Export it again, or correct the header if you removed rows yourself."
+        )
+    *earlier, last = rows
+    earlier_widths = [len(row.cells) for row in earlier[-ROWS_BEFORE_LAST:]]
+    if earlier and len(last.cells) < min(width, *earlier_widths):
+        raise InputError(f"{path}, line {last.line}: the file is cut off inside this row.")
+
+
+def _check_widths(path: Path, rows: list[TextRow], width: int) -> None:
+    """Refuse a row with surplus values, and rows that all fall well short of the names."""
+    for row in rows:
+        if any(row.cells[width:]):
+            raise InputError(
+                f"{path}, line {row.line}: {len(row.cells)} fields, where the header names "
+                f"{width}. If commas are both separators and decimal marks, save the file with "
+                "tabs."
+            )
+    # Up to a quarter of the markers, of three columns each, may be left off the end of every row.
+    min_width = width - 3 * (width // 12)
+    widest = max(len(row.cells) for row in rows)
+    if widest < min_width:
+        raise InputError(f"{path}: the header names {width} columns, but rows have only {widest}.")

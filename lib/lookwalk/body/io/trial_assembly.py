@@ -1,0 +1,156 @@
+"""Assemble a trial: named markers and force plates, in metres, with Z up and X along the walk."""
+
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+from lookwalk.body.force_plates.plate_signals import with_plates
+from lookwalk.body.io.capture import Capture
+from lookwalk.body.io.lab_axes import LabAxes, find_axes
+from lookwalk.body.io.marker_matching import ChosenMarkers, choose_markers
+from lookwalk.body.io.motion_formats import read_capture, read_plates
+from lookwalk.body.io.opensim import read_moments
+from lookwalk.body.io.plate_axes import align_plates
+from lookwalk.body.motion import SPACE
+
+
+def read_trial(
+    file: str | Path,
+    *,
+    forces: str | Path = "",
+    static: str | Path = "",
+    moments: str | Path = "",
+    marker_set: str | Path = "",
+) -> xr.Dataset:
+    """Read a trial of motion capture, and work out its marker set, unit and axes.
+
+    Parameters
+    ----------
+    file
+        A C3D or TRC file.
+    forces
+        A MOT or STO file in the markers' axes and time. By default, the C3D's own plates.
+    static
+        A standing trial of the same session, for markers that were taken off for walking.
+    moments
+        A result of OpenSim's inverse dynamics, to compare with. By default, Plug-in-Gait's
+        moments if the C3D has them.
+    marker_set
+        A YAML file that names the markers. By default, the best of those that ship.
+
+    Returns
+    -------
+    xarray.Dataset
+        In SI units, with Z up and X along the walk.
+
+        - `markers(time, marker, space)` and `static(marker, space)`, with NaN where unseen.
+        - `member(landmark, marker)`: which markers make up each landmark.
+        - With plates: `plate_force`, the centre of pressure `plate_point` and the free moment
+          `plate_torque`, by plate_time, plate and space.
+        - With moments: `reference(time, joint)`, whose attributes give its `units` and `source`.
+
+        Its attributes are `file`, `marker_set`, and the file's own `unit`, `up` and `forward`,
+        with any mass, height, sex and gait events that the file states.
+
+    Raises
+    ------
+    InputError
+        If a file is damaged, the legs lack markers, or the files do not belong together.
+
+    Examples
+    --------
+    >>> read_trial("walk1.trc", forces="walk1_grf.mot").up  # doctest: +SKIP
+    '+Y'
+    """
+    return assemble_trial(read_capture(Path(file)), forces, static, moments, marker_set)
+
+
+def assemble_trial(
+    capture: Capture,
+    forces: str | Path = "",
+    static: str | Path = "",
+    moments: str | Path = "",
+    marker_set: str | Path = "",
+) -> xr.Dataset:
+    """Do the part of `read_trial` that is the same for every format.
+
+    Parameters
+    ----------
+    capture
+        What the trial's file holds.
+    forces, static, moments, marker_set
+        As for `read_trial`.
+
+    Returns
+    -------
+    xarray.Dataset
+        The trial.
+    """
+    static_capture = read_capture(Path(static)) if static else None
+    markers = choose_markers(capture, static_capture, marker_set)
+    axes = find_axes(markers.moving.landmark, capture.unit, capture.path)
+    trial = _marker_dataset(capture, markers, axes)
+
+    stored_plates = read_plates(Path(forces)) if forces else capture.plates
+    if stored_plates:
+        plates = align_plates(trial, stored_plates, axes, Path(forces or capture.path))
+        if plates:
+            trial = with_plates(trial, plates)
+
+    if moments:
+        curves = _resampled_moments(Path(moments), capture.time_s)
+        return _with_reference(trial, curves, source="OpenSim", units="N m")
+    if capture.moments:
+        return _with_reference(trial, capture.moments, source="Vicon", units="N m kg-1")
+    return trial
+
+
+def _marker_dataset(capture: Capture, markers: ChosenMarkers, axes: LabAxes) -> xr.Dataset:
+    """The trial's markers in our axes, including those that only the static trial has."""
+    marker_set, trajectories = markers.moving.marker_set, markers.moving.trajectories
+    labels = list(trajectories | markers.static)
+    never_seen = np.full((len(capture.time_s), 3), np.nan)
+    moving = np.stack([trajectories.get(label, never_seen) for label in labels], axis=1)
+    static = [markers.static.get(label, np.full(3, np.nan)) for label in labels]
+    member = [[label in members for label in labels] for members in marker_set.values()]
+    return xr.Dataset(
+        {
+            "markers": (("time", "marker", "space"), axes.to_world(moving), {"units": "m"}),
+            "static": (("marker", "space"), static, {"units": "m"}),
+            "member": (("landmark", "marker"), member),
+        },
+        coords={
+            "time": ("time", capture.time_s, {"units": "s"}),
+            "marker": labels,
+            "landmark": list(marker_set),
+            "space": list(SPACE),
+        },
+        attrs={
+            "file": str(capture.path),
+            "marker_set": markers.set_name,
+            "unit": axes.unit,
+            "up": axes.up_name,
+            "forward": axes.forward_name,
+            **capture.person,
+            **{f"{event}_s": times_s for event, times_s in capture.events.items()},
+        },
+    )
+
+
+def _resampled_moments(path: Path, time_s: np.ndarray) -> dict[str, np.ndarray]:
+    """OpenSim's moments at the trial's frames, by joint; NaN outside their own time."""
+    table = read_moments(path)
+    return {
+        joint: np.interp(time_s, table.index, table[joint], left=np.nan, right=np.nan)
+        for joint in table
+    }
+
+
+def _with_reference(
+    trial: xr.Dataset, curves: dict[str, np.ndarray], *, source: str, units: str
+) -> xr.Dataset:
+    """Add another program's extension moments, by joint."""
+    values = np.stack(list(curves.values()), axis=1)
+    reference = (("time", "joint"), values, {"units": units, "source": source})
+    return trial.assign(reference=reference).assign_coords(joint=list(curves))

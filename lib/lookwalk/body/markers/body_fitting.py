@@ -1,0 +1,189 @@
+"""Fit a skeleton and its motion to a trial, and settle the person's mass and height."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import xarray as xr
+
+from lookwalk._core.rotations import norm
+from lookwalk._core.signals import true_runs
+from lookwalk.body.anatomy import GRAVITY_M_S2, ROOT
+from lookwalk.body.force_plates.body_weight import weigh
+from lookwalk.body.gait_events import find_contacts
+from lookwalk.body.ground_reaction import estimate_ground_force
+from lookwalk.body.markers.body_tracking import track_body
+from lookwalk.body.markers.segment_placement import measure_lengths, place_segments
+from lookwalk.body.markers.trajectories import trajectories_of
+from lookwalk.body.motion import time_step
+from lookwalk.body.motion_filters import default_cutoff_hz, filter_motion
+from lookwalk.body.newton_euler import inverse_dynamics
+from lookwalk.body.skeleton import HEIGHT_RANGE_M, MASS_RANGE_KG, SEXES, build_skeleton, proportions
+from lookwalk.errors import InputError, listing, require_choice, require_range, warn
+
+ASSUMED_BMI_KG_M2 = 23.0
+MIN_BMI_KG_M2 = 11.0
+MAX_BMI_KG_M2 = 50.0
+# A stated value that differs from the measured one by over this share warns.
+MASS_TOLERANCE = 0.07
+HEIGHT_TOLERANCE = 0.12
+# A tipping moment that the feet cannot supply, in body weights times heights, and how long it
+# must last to warn. Walks, turns and stairs stay under a third of it.
+MAX_TIPPING_MOMENT_BW_HEIGHT = 0.05
+MAX_TIPPING_S = 0.3
+
+
+class _Measure(NamedTuple):
+    """A mass or a height, and where it is from."""
+
+    value: float
+    source: str
+
+
+def fit_body(
+    trial: xr.Dataset,
+    *,
+    mass_kg: float | None = None,
+    height_m: float | None = None,
+    sex: str = "",
+    gap_s: float = 0.1,
+) -> tuple[xr.Dataset, xr.Dataset]:
+    """Fit a skeleton and its motion to a trial's markers.
+
+    Parameters
+    ----------
+    trial
+        From `read_trial`.
+    mass_kg
+        If None or NaN: from the file, else from the plates, else assumed, with a warning.
+    height_m
+        If None or NaN: from the file, else from the lengths of the legs and the trunk.
+    sex
+        "female" or "male". If empty: from the file, else the mean of both.
+    gap_s
+        The longest gap in a marker to fill with a spline.
+
+    Returns
+    -------
+    skeleton : xarray.Dataset
+        As from `build_skeleton`. Its attribute `mass_from` is given, file, plates or assumed, and
+        `height_from` is given, file or bones.
+    motion : xarray.Dataset
+        Unfiltered, over the longest stretch in which both legs are tracked.
+
+    Raises
+    ------
+    InputError
+        If labels seem to be exchanged, or the legs cannot be tracked for long enough.
+
+    Notes
+    -----
+    Hip joint centres follow Harrington et al. (2007), unless the file has its own.
+
+    Examples
+    --------
+    >>> from lookwalk.body import synthesize_squats
+    >>> skeleton, motion = fit_body(synthesize_squats(mass_kg=64))
+    >>> round(skeleton.mass_kg), skeleton.mass_from
+    (64, 'plates')
+    """
+    name = Path(trial.file).name
+    sex = sex or trial.attrs.get("sex", "")
+    require_range("The longest gap to bridge, in seconds,", gap_s, 0, 1)
+    require_choice("sex", sex, SEXES)
+    stated_mass = _stated(trial, "mass_kg", mass_kg, MASS_RANGE_KG)
+    stated_height = _stated(trial, "height_m", height_m, HEIGHT_RANGE_M)
+
+    tracked = track_body(trajectories_of(trial), gap_s)
+    lengths_m = measure_lengths(tracked)
+    height = _choose_height(stated_height, _height_from_bones(lengths_m, sex), name)
+
+    def build(mass: _Measure) -> xr.Dataset:
+        try:
+            skeleton = build_skeleton(
+                mass_kg=mass.value, height_m=height.value, sex=sex, lengths_m=lengths_m
+            )
+        except InputError as error:
+            raise InputError(f"{trial.file}: {error} Check its labels, mass and height.") from None
+        return skeleton.assign_attrs(mass_from=mass.source, height_from=height.source)
+
+    # The motion does not depend on the mass, so an assumed one will do until the plates are read.
+    skeleton = build(stated_mass or _Measure(ASSUMED_BMI_KG_M2 * height.value**2, "assumed"))
+    motion = place_segments(skeleton, tracked)
+    weighed_kg = weigh(trial, skeleton, motion)
+    if stated_mass:
+        if abs(weighed_kg / stated_mass.value - 1) > MASS_TOLERANCE:
+            warn(
+                f"{name}: the mass is {stated_mass.value:g} kg, but the plates read "
+                f"{weighed_kg:.1f} kg."
+            )
+    elif np.isfinite(weighed_kg):
+        skeleton = build(_Measure(weighed_kg, "plates"))
+    else:
+        warn(
+            f"{name}: its mass is neither given nor on the plates. "
+            f"{skeleton.mass_kg:.0f} kg is assumed."
+        )
+    _check_body_mass_index(skeleton, name)
+    if np.isnan(weighed_kg):
+        _check_feet_can_balance(skeleton, motion, name)
+    return skeleton, motion
+
+
+def _stated(
+    trial: xr.Dataset, name: str, given: float | None, valid_range: tuple[float, float]
+) -> _Measure | None:
+    """The caller's value, or else the file's if that is plausible."""
+    low, high = valid_range
+    if given is not None and not np.isnan(given):
+        require_range(name, given, low, high)
+        return _Measure(given, "given")
+    in_file = trial.attrs.get(name, np.nan)
+    return _Measure(in_file, "file") if low <= in_file <= high else None
+
+
+def _height_from_bones(lengths_m: dict[str, float], sex: str) -> float:
+    """The height at which de Leva's proportions give the measured legs and trunk."""
+    parts = [part for part in ("thigh", "shank", "trunk") if part in lengths_m]
+    per_height = proportions(sex)
+    return sum(lengths_m[part] for part in parts) / sum(per_height[part] for part in parts)
+
+
+def _choose_height(stated: _Measure | None, from_bones_m: float, name: str) -> _Measure:
+    """The stated height, with a warning if the bones disagree; or else theirs."""
+    if stated is None:
+        return _Measure(from_bones_m, "bones")
+    if abs(stated.value / from_bones_m - 1) > HEIGHT_TOLERANCE:
+        warn(
+            f"{name}: the height is {stated.value:g} m, but the bones suggest {from_bones_m:.2f} m."
+        )
+    return stated
+
+
+def _check_body_mass_index(skeleton: xr.Dataset, name: str) -> None:
+    """Warn of an implausible build, which points to a wrong unit."""
+    bmi = skeleton.mass_kg / skeleton.height_m**2
+    if not MIN_BMI_KG_M2 < bmi < MAX_BMI_KG_M2:
+        warn(
+            f"{name}: {skeleton.mass_kg:.1f} kg at {skeleton.height_m:.2f} m is a body mass index "
+            f"of {bmi:.1f}. Check the units of the mass, the forces and the markers."
+        )
+
+
+def _check_feet_can_balance(skeleton: xr.Dataset, raw: xr.Dataset, name: str) -> None:
+    """Warn if the body seems to rest on more than its feet."""
+    motion = filter_motion(raw, cutoff_hz=default_cutoff_hz(raw))
+    ground = estimate_ground_force(skeleton, motion, find_contacts(skeleton, motion))
+    residual = inverse_dynamics(skeleton, motion, ground)["torque"].to_numpy()[:, ROOT]
+    limit_nm = MAX_TIPPING_MOMENT_BW_HEIGHT * skeleton.mass_kg * GRAVITY_M_S2 * skeleton.height_m
+    time_s = motion["time"].to_numpy()
+    spans = [
+        f"{time_s[start]:.2f}-{time_s[stop - 1]:.2f} s"
+        for start, stop in true_runs(norm(residual[:, :2]) > limit_nm)
+        if (stop - start) * time_step(motion) > MAX_TIPPING_S
+    ]
+    if spans:
+        warn(
+            f"{name}: the feet alone cannot balance the body at {listing(spans, 4)}. A seat or "
+            "rail probably bears weight, so loads from the estimated ground force are wrong."
+        )

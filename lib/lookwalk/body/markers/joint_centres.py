@@ -1,0 +1,178 @@
+"""Joint centres and segment axes of the pelvis and the legs, from their markers.
+
+Each comes from the best source that the trial has. Arrays have the shape (time + 1, 3).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lookwalk._core.rotations import dot, from_axis_angle, norm, rotate, unit
+from lookwalk.body.anatomy import SIDE_SIGN
+from lookwalk.body.markers.rigid_clusters import carry_direction, carry_point
+from lookwalk.body.markers.trajectories import Trajectories, first_available, seen_median
+
+# In standing, the line from the PSIS to the ASIS slopes down by about this much.
+PELVIC_TILT_RAD = np.radians(10)
+# Our assumptions for a trial with no medial markers: the distance from the lateral marker to the
+# joint centre, in leg lengths, and the outward twist of the malleoli against the knee's axis.
+KNEE_HALF_WIDTH_PER_LEG = 0.06
+ANKLE_HALF_WIDTH_PER_LEG = 0.045
+TIBIAL_TORSION_RAD = np.radians(20)
+
+
+class Pelvis(NamedTuple):
+    """The tracked pelvis.
+
+    Attributes
+    ----------
+    left, up
+        Its unit axes, with `up` vertical in standing.
+    left_hip, right_hip
+        The hip joint centres, in metres.
+    """
+
+    left: np.ndarray
+    up: np.ndarray
+    left_hip: np.ndarray
+    right_hip: np.ndarray
+
+
+class Leg(NamedTuple):
+    """A tracked leg.
+
+    Attributes
+    ----------
+    hip, knee, ankle
+        The joint centres, in metres.
+    heel, toe
+        The foot's markers, in metres.
+    thigh_left, shank_left, foot_left
+        Each segment's flexion axis, as a unit vector that points to the body's left.
+    """
+
+    hip: np.ndarray
+    knee: np.ndarray
+    ankle: np.ndarray
+    heel: np.ndarray
+    toe: np.ndarray
+    thigh_left: np.ndarray
+    shank_left: np.ndarray
+    foot_left: np.ndarray
+
+
+def track_pelvis(markers: Trajectories) -> Pelvis:
+    """Track the pelvis from its anterior and posterior superior iliac spines (ASIS and PSIS).
+
+    Parameters
+    ----------
+    markers
+        The trial's markers, with their gaps filled.
+
+    Returns
+    -------
+    Pelvis
+        With the file's own hip centres if it has them, and else Harrington's.
+    """
+    left_asis, right_asis = markers.point("left_asis"), markers.point("right_asis")
+    mid_asis = (left_asis + right_asis) / 2
+    mid_psis = (markers.point("left_psis") + markers.point("right_psis")) / 2
+    back_to_front = mid_asis - first_available(mid_psis, markers.point("sacrum"))
+    left = unit(left_asis - right_asis)
+    up = unit(np.cross(back_to_front, left))
+    forward = np.cross(left, up)
+
+    # The regression of Harrington et al. (2007), who fitted children and adults.
+    width_m = seen_median(norm(left_asis - right_asis))
+    depth_m = seen_median(dot(back_to_front, forward))
+    posterior_m = 0.24 * depth_m + 0.0099
+    inferior_m = 0.30 * width_m + 0.0109
+    lateral_m = 0.33 * width_m + 0.0073
+    mid_hip = mid_asis - posterior_m * forward - inferior_m * up
+    return Pelvis(
+        left=left,
+        up=up * np.cos(PELVIC_TILT_RAD) - forward * np.sin(PELVIC_TILT_RAD),
+        left_hip=first_available(markers.point("left_hip"), mid_hip + lateral_m * left),
+        right_hip=first_available(markers.point("right_hip"), mid_hip - lateral_m * left),
+    )
+
+
+def track_leg(markers: Trajectories, side: str, pelvis: Pelvis) -> Leg:
+    """Track one leg.
+
+    A knee or an ankle is, in order of preference: the file's own joint centre; midway between the
+    lateral and the medial marker; that point of the static trial, carried by a cluster; or a fixed
+    share of the leg's length inwards from the lateral marker.
+
+    Parameters
+    ----------
+    markers
+        The trial's markers, with their gaps filled.
+    side
+        "left" or "right".
+    pelvis
+        From `track_pelvis`.
+
+    Returns
+    -------
+    Leg
+        NaN in the frames in which it cannot be tracked.
+    """
+
+    def point(landmark: str) -> np.ndarray:
+        return markers.point(f"{side}_{landmark}")
+
+    def cluster(*landmarks: str) -> np.ndarray:
+        return markers.cluster(*(f"{side}_{landmark}" for landmark in landmarks))
+
+    def flexion_axis(bone: str, *estimates: np.ndarray) -> np.ndarray:
+        axis = unit(first_available(markers.axis(f"{side}_{bone}_axis"), *estimates))
+        return axis * np.sign(seen_median(dot(axis, pelvis.left)))
+
+    sign = SIDE_SIGN[side]
+    leg_length_m = markers.leg_length_m(side)
+    hip = pelvis.left_hip if side == "left" else pelvis.right_hip
+    thigh = np.concatenate([hip[:, None], cluster("thigh_cluster", "knee_lateral")], axis=1)
+    shank = cluster("shank_cluster", "knee_lateral", "ankle_lateral")
+
+    lateral_epicondyle, medial_epicondyle = point("knee_lateral"), point("knee_medial")
+    knee_axis = lateral_epicondyle - medial_epicondyle
+    thigh_left = flexion_axis(
+        "thigh", carry_direction(thigh, knee_axis), carry_direction(thigh, pelvis.left), pelvis.left
+    )
+    mid_epicondyle = (lateral_epicondyle + medial_epicondyle) / 2
+    knee_by_thigh = carry_point(thigh, mid_epicondyle)
+    knee_by_shank = carry_point(shank, mid_epicondyle)
+    knee_inward = -sign * _perpendicular_part(thigh_left, hip - lateral_epicondyle)
+    knee = first_available(
+        point("knee"),
+        mid_epicondyle,
+        (knee_by_thigh + knee_by_shank) / 2,
+        knee_by_thigh,
+        knee_by_shank,
+        lateral_epicondyle + KNEE_HALF_WIDTH_PER_LEG * leg_length_m * knee_inward,
+    )
+
+    shank_left = flexion_axis(
+        "shank", carry_direction(shank, knee_axis), carry_direction(shank, thigh_left), thigh_left
+    )
+    lateral_malleolus = point("ankle_lateral")
+    mid_malleolus = (lateral_malleolus + point("ankle_medial")) / 2
+    shank_up = unit(knee - lateral_malleolus)
+    tibial_torsion = from_axis_angle(shank_up, sign * TIBIAL_TORSION_RAD)
+    ankle_inward = rotate(tibial_torsion, -sign * _perpendicular_part(shank_left, shank_up))
+    ankle = first_available(
+        point("ankle"),
+        mid_malleolus,
+        carry_point(shank, mid_malleolus),
+        lateral_malleolus + ANKLE_HALF_WIDTH_PER_LEG * leg_length_m * ankle_inward,
+    )
+
+    foot_left = flexion_axis("foot", shank_left)
+    return Leg(hip, knee, ankle, point("heel"), point("toe"), thigh_left, shank_left, foot_left)
+
+
+def _perpendicular_part(direction: np.ndarray, bone: np.ndarray) -> np.ndarray:
+    """The unit vector nearest to a direction that is at right angles to a bone."""
+    along_bone = unit(bone)
+    return unit(direction - dot(direction, along_bone)[:, None] * along_bone)

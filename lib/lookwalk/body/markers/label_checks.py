@@ -1,0 +1,240 @@
+"""Refuse a trial whose markers carry each other's labels, or whose static trial is another's.
+
+A landmark that the trial lacks gives NaN, which passes every check.
+"""
+
+from typing import NoReturn
+
+import numpy as np
+
+from lookwalk._core.rotations import dot, norm, unit
+from lookwalk.body.anatomy import SIDE_SIGN, SIDES
+from lookwalk.body.markers.gap_filling import RIGID_GROUPS
+from lookwalk.body.markers.stray_markers import UPPER_BODY_LANDMARKS, find_jumps
+from lookwalk.body.markers.trajectories import (
+    MOVING,
+    STATIC,
+    Trajectories,
+    is_seen,
+    seen_median,
+    seen_quantile,
+)
+from lookwalk.errors import InputError, listing, warn
+
+# Skin moves a cluster's markers, and stretches a tracked bone, by a few centimetres at most.
+MAX_CLUSTER_DEFORMATION_M = 0.06
+MAX_BONE_STRETCH_SHARE = 0.3
+MAX_STATIC_CLUSTER_MISFIT_M = 0.03
+MAX_STATIC_BONE_MISFIT_M = 0.025
+MAX_ACROSS_MIDLINE_M = 0.04
+MAX_BELOW_JOINT_M = 0.03
+
+# Landmarks of which the left one stays on the left.
+UNCROSSED_LANDMARKS = ("psis", "hip", "knee", "knee_lateral", "ankle", "ankle_lateral", "shoulder")
+# For each bone's cluster, the pair of landmarks that marks the body's midline beside it.
+MIDLINE_LANDMARKS = {"thigh": "asis", "shank": "heel", "foot": "heel"}
+# Landmarks that stay as far apart as in standing, whatever the pose.
+FIXED_DISTANCES = [("left_asis", "right_asis")] + [
+    (f"{side}_{upper}", f"{side}_{lower}")
+    for side in SIDES
+    for upper, lower in (
+        ("asis", "psis"),
+        ("hip", "knee"),
+        ("hip", "knee_lateral"),
+        ("knee", "ankle"),
+        ("knee_lateral", "ankle_lateral"),
+        ("shank_cluster", "heel"),
+        ("heel", "toe"),
+    )
+]
+TRACKED_BONES = (("hip", "knee"), ("knee", "ankle"), ("knee", "heel"), ("heel", "toe"))
+
+
+def check_labels(markers: Trajectories) -> None:
+    """Check that the markers lie as their labels say, in motion and in the static trial.
+
+    Parameters
+    ----------
+    markers
+        The trial's markers, with their spikes blanked.
+
+    Raises
+    ------
+    InputError
+        With the first finding. Jumps above the hips only warn.
+    """
+    pelvis_left = unit(markers.point("left_asis") - markers.point("right_asis"))
+    _check_jumps(markers)
+    _check_left_and_right(markers, pelvis_left)
+    for side in SIDES:
+        _check_order_along_leg(markers, side)
+    for bone in MIDLINE_LANDMARKS:
+        _check_cluster_sides(markers, bone, pelvis_left)
+    for landmarks in RIGID_GROUPS:
+        _check_cluster_is_rigid(markers, landmarks)
+    for side in SIDES:
+        _check_cluster_matches_static(markers, f"{side}_thigh")
+        _check_cluster_matches_static(markers, f"{side}_shank")
+        knee, ankle = f"{side}_knee_lateral", f"{side}_ankle_lateral"
+        _check_cluster_is_between(markers, f"{side}_thigh_cluster", f"{side}_asis", knee)
+        _check_cluster_is_between(markers, f"{side}_shank_cluster", knee, ankle)
+    _check_bones_match_static(markers)
+
+
+def check_bone_lengths(markers: Trajectories, joints: dict[str, np.ndarray], frames: slice) -> None:
+    """Check that the tracked bones of the legs keep their lengths.
+
+    Parameters
+    ----------
+    markers
+        The trial's markers.
+    joints
+        Each side's hip, knee, ankle, heel and toe during `frames`, of shape (time, 3).
+    frames
+        The part of the trial that is tracked.
+
+    Raises
+    ------
+    InputError
+        With the first time at which one does not.
+    """
+    time_s = markers.time_s[frames]
+    for side in SIDES:
+        for upper, lower in TRACKED_BONES:
+            length_m = norm(joints[f"{side}_{upper}"] - joints[f"{side}_{lower}"])
+            usual_m = np.median(length_m)
+            is_stretched = np.abs(length_m / usual_m - 1) > MAX_BONE_STRETCH_SHARE
+            if is_stretched.any():
+                first = is_stretched.argmax()
+                _refuse(
+                    markers,
+                    f"at {time_s[first]:.2f} s the {side} {upper} and {lower} are "
+                    f"{length_m[first]:.2f} m apart, against {usual_m:.2f} m as a rule",
+                )
+
+
+def _refuse(markers: Trajectories, finding: str) -> NoReturn:
+    """Stop with a finding that points to exchanged labels."""
+    raise InputError(f"{markers.file}: {finding}. Labels are probably exchanged.")
+
+
+def _in_words(landmark: str) -> str:
+    """A landmark's name in a message."""
+    return landmark.replace("_", " ")
+
+
+def _check_jumps(markers: Trajectories) -> None:
+    """Labels that are exchanged during a trial make their markers jump."""
+    is_jump = find_jumps(markers)
+    jumps = {}
+    for column in np.flatnonzero(is_jump.any(axis=0)):
+        # The path first bends in the frame before the marker arrives in its new place.
+        jump_s = markers.time_s[is_jump[:, column].argmax() + 1]
+        jumps[column] = f"{markers.labels[column]} at {jump_s:.2f} s"
+    upper_body = markers.columns(*UPPER_BODY_LANDMARKS)
+    leg_jumps = [jump for column, jump in jumps.items() if column not in upper_body]
+    if leg_jumps:
+        _refuse(markers, f"markers jump from one frame to the next ({listing(leg_jumps)})")
+    if jumps:
+        warn(
+            f"{markers.name}: markers jump ({listing(jumps.values())}), which puts "
+            "spikes into the estimated ground force."
+        )
+
+
+def _check_left_and_right(markers: Trajectories, pelvis_left: np.ndarray) -> None:
+    """Each left landmark lies to the left of its twin."""
+    for landmark in UNCROSSED_LANDMARKS:
+        right_to_left = markers.point(f"left_{landmark}") - markers.point(f"right_{landmark}")
+        if seen_median(dot(right_to_left, pelvis_left)) < 0:
+            _refuse(markers, f"the left {_in_words(landmark)} is on the right")
+
+
+def _check_order_along_leg(markers: Trajectories, side: str) -> None:
+    """The knee lies above the ankle, and the pelvis faces the way the foot points."""
+    asis = markers.point(f"{side}_asis")
+    to_knee_m = norm(asis - markers.point(f"{side}_knee_lateral"))
+    to_ankle_m = norm(asis - markers.point(f"{side}_ankle_lateral"))
+    # In a deep squat the ankle is the nearer one, so this must hold nearly throughout.
+    if seen_quantile(to_knee_m - to_ankle_m, 0.1) > 0:
+        _refuse(markers, f"the {side} knee is below the ankle")
+    foot_forward = markers.point(f"{side}_toe") - markers.point(f"{side}_heel")
+    if seen_median(dot(asis - markers.point(f"{side}_psis"), foot_forward)) < 0:
+        _refuse(markers, f"the {side} PSIS is ahead of the ASIS")
+
+
+def _check_cluster_sides(markers: Trajectories, bone: str, pelvis_left: np.ndarray) -> None:
+    """Where both legs move alike, as in a squat, markers that change legs still look rigid."""
+    landmark = MIDLINE_LANDMARKS[bone]
+    midline = (markers.point(f"left_{landmark}") + markers.point(f"right_{landmark}")) / 2
+    crossed: dict[str, list[str]] = {side: [] for side in SIDES}
+    for side, sign in SIDE_SIGN.items():
+        for column in markers.columns(f"{side}_{bone}_cluster"):
+            outward_m = sign * seen_median(dot(markers.points[:, column] - midline, pelvis_left))
+            if outward_m < -MAX_ACROSS_MIDLINE_M:
+                crossed[side].append(markers.labels[column])
+    if crossed["left"] and crossed["right"]:
+        _refuse(markers, f"{listing(crossed['left'] + crossed['right'])} are each on the other leg")
+
+
+def _check_cluster_is_between(markers: Trajectories, cluster: str, upper: str, lower: str) -> None:
+    """A cluster's marker that is exchanged with the joint's below it stays on the same bone."""
+    top = markers.point(upper)
+    to_joint_m = norm(markers.point(lower) - top)
+    for column in markers.columns(cluster):
+        below_joint_m = norm(markers.points[:, column] - top) - to_joint_m
+        if seen_median(below_joint_m) > MAX_BELOW_JOINT_M:
+            _refuse(markers, f"{markers.labels[column]} lies below the {_in_words(lower)}")
+
+
+def _check_cluster_is_rigid(markers: Trajectories, landmarks: tuple[str, ...]) -> None:
+    """A cluster's markers keep their distances to the others on the bone.
+
+    The joints' own markers are checked by the lengths of the bones.
+    """
+    on_bone = markers.columns(*landmarks)
+    moving = markers.points[MOVING]
+    variations_m = {}
+    for column in markers.columns(*(name for name in landmarks if name.endswith("_cluster"))):
+        distances_m = [norm(moving[:, other] - moving[:, column]) for other in on_bone]
+        ranges_m = [
+            seen_quantile(apart, 0.95) - seen_quantile(apart, 0.05) for apart in distances_m
+        ]
+        variations_m[column] = np.nan_to_num(ranges_m)
+    if any(variation.max() > MAX_CLUSTER_DEFORMATION_M for variation in variations_m.values()):
+        loosest = max(variations_m, key=lambda column: variations_m[column].sum())
+        partner = on_bone[variations_m[loosest].argmax()]
+        _refuse(
+            markers,
+            f"{markers.labels[loosest]} moves {variations_m[loosest].max() * 1000:.0f} mm against "
+            f"{markers.labels[partner]}, which is on the same bone",
+        )
+
+
+def _check_cluster_matches_static(markers: Trajectories, bone: str) -> None:
+    """A cluster has the same shape in motion as in the static trial."""
+    cluster = markers.cluster(f"{bone}_cluster")
+    is_in_both = is_seen(cluster[STATIC]) & is_seen(cluster[MOVING]).any(axis=0)
+    for distance_m in norm(np.diff(cluster[:, is_in_both], axis=1)).T:
+        misfit_m = abs(seen_median(distance_m[MOVING]) - distance_m[STATIC])
+        if misfit_m > MAX_STATIC_CLUSTER_MISFIT_M:
+            raise InputError(
+                f"{markers.file}: the markers of the {_in_words(bone)} lie "
+                f"{misfit_m * 1000:.0f} mm differently in the static trial. It is of another "
+                "person or session, or labels are exchanged."
+            )
+
+
+def _check_bones_match_static(markers: Trajectories) -> None:
+    """Each bone's length in the static trial lies within its range in motion."""
+    for upper, lower in FIXED_DISTANCES:
+        distance_m = norm(markers.point(upper) - markers.point(lower))
+        moving_m, static_m = distance_m[MOVING], distance_m[STATIC]
+        shortest_m = seen_quantile(moving_m, 0.05) - MAX_STATIC_BONE_MISFIT_M
+        longest_m = seen_quantile(moving_m, 0.95) + MAX_STATIC_BONE_MISFIT_M
+        if static_m < shortest_m or static_m > longest_m:
+            raise InputError(
+                f"{markers.file}: from {_in_words(upper)} to {_in_words(lower)} is "
+                f"{seen_median(moving_m) * 1000:.0f} mm, but {static_m * 1000:.0f} mm in the "
+                "static trial. That is of another person or session, or labels are exchanged."
+            )

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from lookwalk import InputWarning, body
+from lookwalk.body import StanceProblem
+from motion_files import MASS_KG, SQUATS, real_walk, stances, write_mot, write_trc
+
+pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
+
+
+@pytest.mark.usefixtures("incomplete_markers")
+@pytest.mark.parametrize(
+    ("signs", "axes"),
+    [([-1, 1, 1], "forward"), ([1, 1, -1], "sideways"), ([1, -1, 1], "forward and sideways")],
+)
+def test_forces_with_a_reversed_axis_are_not_used(public_data, signs, axes):
+    with pytest.warns(InputWarning, match=f"the {axes} force opposes"):
+        table = stances(real_walk(public_data("stairs"), force=signs), mass_kg=62.7)
+    assert set(table["problem"]) == {"not on a plate", "plates contradict the motion"}
+
+
+@pytest.mark.parametrize(("delay_s", "order"), [(-0.06, "before"), (0.06, "after")])
+def test_forces_out_of_step_are_not_used(trc, mot, delay_s, order):
+    trial = body.read_trial(write_trc(trc), forces=write_mot(mot, delay_s=delay_s))
+    with pytest.warns(InputWarning, match=f"about 60 ms {order} the motion"):
+        table = stances(trial, mass_kg=MASS_KG)
+    assert set(table["cause"]) == {StanceProblem.CONTRADICTS_MOTION}
+    assert set(table["problem"]) == {"plates contradict the motion"}
+    with pytest.warns(InputWarning, match="kg is assumed"):
+        body.fit_body(trial)
+
+
+@pytest.mark.parametrize(
+    ("shift_m", "message"),
+    [
+        ([0, 0, 0.5], "0.50 m above the sole"),
+        ([0.17, 0, 0], "ahead of the toes"),
+        ([0, 0.08, 0], "0.08 m from where it would balance"),
+    ],
+)
+def test_a_misplaced_centre_of_pressure_warns(trc, mot, shift_m, message):
+    write_mot(mot, trial=SQUATS.assign(plate_point=SQUATS["plate_point"] + np.array(shift_m)))
+    with pytest.warns(InputWarning, match=message):
+        stances(body.read_trial(write_trc(trc), forces=mot))

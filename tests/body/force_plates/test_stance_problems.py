@@ -1,0 +1,29 @@
+import pytest
+
+from lookwalk import body
+from lookwalk.body import StanceProblem
+from lookwalk.body.force_plates.stance_problems import PROBLEM_TEXT
+from motion_files import MASS_KG, stances, write_trc
+
+pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
+
+
+def test_every_problem_has_its_own_words():
+    assert len({PROBLEM_TEXT[problem] for problem in StanceProblem}) == len(StanceProblem)
+
+
+def test_a_stance_with_no_plates_has_a_cause_beside_its_words(trc):
+    table = stances(body.read_trial(write_trc(trc)), mass_kg=MASS_KG)
+    assert table["cause"].tolist() == [StanceProblem.NOT_ON_PLATE] * 2
+    assert table["problem"].tolist() == ["not on a plate"] * 2
+
+
+@pytest.mark.usefixtures("incomplete_markers")
+def test_a_cycle_that_starts_at_initial_contact_has_a_whole_stance(public_data):
+    folder = public_data("implant_ps")
+    stem, static = folder / "PS_ngait_og_ss1", folder / "Static_for_scaling.trc"
+    table = stances(body.read_trial(f"{stem}.trc", forces=f"{stem}_kinetics.mot", static=static))
+    assert sorted(zip(table["side"], table["problem"], strict=True)) == [
+        ("left", ""),
+        *[("right", "cut off")] * 2,
+    ]

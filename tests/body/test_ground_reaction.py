@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from lookwalk import InputError, body
+from lookwalk._core.rotations import Z
+from lookwalk.body.gait_events import sole_points
+
+G = 9.80665
+ADULT = body.build_skeleton(mass_kg=70, height_m=1.75)
+TIME = np.arange(301) / 100
+STILL = body.pose(ADULT, TIME)
+STANDING = body.find_contacts(ADULT, STILL)
+
+
+def contacts_during(*spans):
+    return body.contact_table((f"{side}_foot", *times, 0 * Z, Z) for side, *times in spans)
+
+
+STEPS = contacts_during(("left", 0, 1.1), ("right", 0.9, 2.1), ("left", 1.9, 3))
+
+
+def test_in_standing_each_foot_bears_half_and_nothing_is_left_at_the_root():
+    ground = body.estimate_ground_force(ADULT, STILL, STANDING)
+    assert ground["force"].sel(space="z").to_numpy() == pytest.approx(35 * G)
+    root = body.inverse_dynamics(ADULT, STILL, ground).sel(joint="root")
+    assert abs(root.to_dataarray()).max() < 1e-8
+
+
+def test_a_known_force_is_balanced_by_the_nearer_foot():
+    bag = body.apply_force(STILL, "left_hand", [0, 0, -100])
+    left, right = body.estimate_ground_force(ADULT, STILL, STANDING, bag)["force"][0, :, 2]
+    hand, foot = STILL["position"][0].sel(segment=["left_hand", "left_foot"], space="y")
+    assert left + right == pytest.approx(70 * G + 100)
+    assert left - right == pytest.approx(float(100 * hand / foot))
+
+
+def test_weight_transfers_in_double_support_without_a_jump():
+    left = body.estimate_ground_force(ADULT, STILL, STEPS)["force"][:, 0, 2] / 70 / G
+    assert left.sel(time=[0.9, 1.0, 1.1, 1.5, 2.1]).to_numpy() == pytest.approx([1, 0.5, 0, 0, 1])
+    assert abs(left.diff("time")).max() < 0.051
+
+
+def test_the_model_named_paper_is_vertical_equal_and_lagged():
+    force = body.estimate_ground_force(ADULT, STILL, STEPS, model="paper", smoothing_s=0.02)[
+        "force"
+    ]
+    assert not force.sel(space=["x", "y"]).any()
+    right = force.sel(load="right_foot", space="z", time=[0.91, 1.09, 1.5]) / 70 / G
+    assert right.to_numpy() == pytest.approx([0.5 * (1 - np.exp(-1)), 0.5, 1], abs=1e-4)
+
+
+def test_the_ground_neither_pulls_nor_acts_in_flight():
+    diving = body.pose(ADULT, TIME, root_m=np.outer(-G * TIME**2, [0, 0, 1]))
+    assert not body.estimate_ground_force(ADULT, diving, STANDING)["force"].any()
+    assert not body.estimate_ground_force(ADULT, STILL, contacts_during())["force"].any()
+
+
+def test_contacts_that_overlap_are_refused():
+    with pytest.raises(InputError, match="left_foot overlap"):
+        body.estimate_ground_force(ADULT, STILL, contacts_during(("left", 0, 2), ("left", 1, 3)))
+
+
+def test_real_feet_sum_to_m_a_minus_g_and_press_inside_the_sole(childs_walk):
+    skeleton, motion, contacts = childs_walk
+    ground = body.estimate_ground_force(skeleton, motion, contacts)
+    acceleration = np.diff(body.centre_of_mass(skeleton, motion), 2, axis=0) * 100**2
+    total = ground["force"].sum("load")[1:-1] / skeleton.mass_kg
+    assert total.to_numpy() == pytest.approx(acceleration + G * Z, abs=0.01)
+    heel, _, tip = np.moveaxis(sole_points(skeleton, motion)[..., :2], 2, 0)
+    offset = np.linalg.norm(ground["point"].to_numpy()[..., :2] - (heel + tip) / 2, axis=-1)
+    sole = body.sole_geometry(skeleton)
+    is_loaded = ground["force"].sel(space="z").to_numpy() > 0
+    assert offset[is_loaded].max() < np.hypot(np.ptp(sole.points[:, 0]) / 2, sole.half_width)
