@@ -2,9 +2,7 @@ import json
 
 import pytest
 
-from motion_files import (
-    write_trc,
-)
+from motion_files import write_trc
 from support import lookwalk
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")

@@ -2,11 +2,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from lookwalk import InputWarning
-from motion_files import (
-    assert_true_moments,
-    write_mot,
-    write_trc,
-)
+from motion_files import assert_true_moments, write_mot, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 CUBE_ROTATIONS = Rotation.create_group("O").as_matrix().round()

@@ -1,12 +1,7 @@
 import pytest
 
 from lookwalk import InputError, body
-from motion_files import (
-    Z_UP,
-    assert_true_moments,
-    markers_with_clusters,
-    write_trc,
-)
+from motion_files import Z_UP, assert_true_moments, markers_with_clusters, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 

@@ -2,12 +2,7 @@ import numpy as np
 import pytest
 
 from lookwalk import InputWarning, body
-from motion_files import (
-    assert_true_moments,
-    moments,
-    write_mot,
-    write_trc,
-)
+from motion_files import assert_true_moments, moments, write_mot, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 

@@ -3,11 +3,8 @@ import re
 import pytest
 
 from lookwalk import InputError
-from lookwalk.body.io.opensim import read_storage
-from motion_files import (
-    assert_true_moments,
-    write_trc,
-)
+from lookwalk.body.io.opensim import read_storage, read_trc
+from motion_files import assert_true_moments, markers, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 
@@ -51,3 +48,9 @@ def test_a_damaged_row_is_refused_by_its_line(mot, damage, message):
     mot.write_text(damage(mot.read_text()))
     with pytest.raises(InputError, match=message):
         read_storage(mot)
+
+
+def test_a_marker_may_be_labelled_with_a_number(trc):
+    points = markers()
+    points["17"] = points["LFHD"]
+    assert read_trc(write_trc(trc, points)).labels == list(points)

@@ -1,11 +1,7 @@
 import pytest
 
 from lookwalk import InputError, body
-from motion_files import (
-    Z_UP,
-    write_mot,
-    write_trc,
-)
+from motion_files import Z_UP, write_mot, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 

@@ -1,13 +1,7 @@
 import pytest
 
 from lookwalk import InputWarning, body
-from motion_files import (
-    HEIGHT_M,
-    MASS_KG,
-    markers,
-    write_mot,
-    write_trc,
-)
+from motion_files import HEIGHT_M, MASS_KG, markers, write_mot, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 

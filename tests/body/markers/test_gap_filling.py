@@ -2,11 +2,7 @@ import numpy as np
 import pytest
 
 from lookwalk import InputWarning
-from motion_files import (
-    assert_true_moments,
-    markers,
-    write_trc,
-)
+from motion_files import assert_true_moments, markers, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 

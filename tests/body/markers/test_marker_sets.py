@@ -1,11 +1,7 @@
 import pytest
 
 from lookwalk import InputError, InputWarning, body
-from motion_files import (
-    assert_true_moments,
-    markers,
-    write_trc,
-)
+from motion_files import assert_true_moments, markers, write_trc
 from support import edit
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")

@@ -1,12 +1,7 @@
 import pytest
 
 from lookwalk import InputWarning
-from motion_files import (
-    assert_true_moments,
-    markers,
-    markers_with_clusters,
-    write_trc,
-)
+from motion_files import assert_true_moments, markers, markers_with_clusters, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 

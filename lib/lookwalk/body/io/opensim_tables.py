@@ -84,20 +84,17 @@ def split_table(path: Path, first_name: str, wanted: str) -> TextTable:
         names = _split_lone_cell(cells)
         return len(names) > 1 and bool(re.fullmatch(first_name, normalize_name(names[0])))
 
-    layout = find_layout(path, is_header, wanted)
-    text = read_text(path, MAX_FILE_BYTES).rstrip("\0\x1a")
-    preamble, rows = [], []
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        # A line at a time, so that a stray quotation mark cannot swallow the lines below.
-        reader = csv.reader([line.strip(" \n")], delimiter=layout.separator, skipinitialspace=True)
-        cells = [cell.strip() for cell in _split_lone_cell(next(reader))]
-        if not any(cells) or cells[0].startswith("#"):
-            continue
-        if number < layout.header_lines:
-            preamble.append(cells)
-        elif number > layout.header_lines:
-            rows.append(TextRow(number, cells))
-    return TextTable(preamble, _split_lone_cell(layout.names), rows)
+    def score(cells: Sequence[str]) -> int:
+        # A marker's label may be a number, and then only the other lines show the separator.
+        return 2 if is_header(cells) else int(len(cells) > 1)
+
+    rows = _read_rows(path, find_layout(path, score, wanted).separator)
+    for index, row in enumerate(rows):
+        if is_header(row.cells):
+            preamble = [above.cells for above in rows[:index]]
+            return TextTable(preamble, row.cells, rows[index + 1 :])
+    opening = " ".join(rows[0].cells)[:60] if rows else ""
+    raise InputError(f"{path}: no header row names {wanted}. It starts with {opening!r}.")
 
 
 def parse_rows(path: Path, rows: list[TextRow], names: list[str], stated_rows: str) -> np.ndarray:
@@ -139,6 +136,19 @@ def parse_rows(path: Path, rows: list[TextRow], names: list[str], stated_rows: s
                 "number."
             )
     return numbers
+
+
+def _read_rows(path: Path, separator: str) -> list[TextRow]:
+    """Every line of a file that is neither blank nor a comment."""
+    text = read_text(path, MAX_FILE_BYTES).rstrip("\0\x1a")
+    rows = []
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        # A line at a time, so that a stray quotation mark cannot swallow the lines below.
+        reader = csv.reader([line.strip(" \n")], delimiter=separator, skipinitialspace=True)
+        cells = [cell.strip() for cell in _split_lone_cell(next(reader))]
+        if any(cells) and not cells[0].startswith("#"):
+            rows.append(TextRow(number, cells))
+    return rows
 
 
 def _split_lone_cell(cells: Sequence[str]) -> list[str]:
