@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from lookwalk import head
-from lookwalk.head.io.describe import describe_export
-from lookwalk.head.io.orientation import fuse
-from lookwalk.head.io.streams import read_streams
+from lookwalk.head.io import describe_export
+from lookwalk.head.io.export_reader import read_streams
+from lookwalk.head.io.sensor_fusion import fuse
+from lookwalk.head.io.sensor_signals import Signal
 
 # File: encoding, separator, lines above the data, device column, yaw column, degrees a unit.
 BY_POSITION = {
@@ -39,8 +40,8 @@ def test_every_row_of_the_right_column_is_read(exports, name):
     streams = read_streams(exports / name, head.Hints())
     assert [stream.device for stream in streams] == list(expected)
     for stream in streams:
-        np.testing.assert_allclose(stream.signals["angles"][:, 0], expected[stream.device])
-        assert np.diff(stream.time).min() >= 0
+        np.testing.assert_allclose(stream.signals[Signal.ANGLES][:, 0], expected[stream.device])
+        assert np.diff(stream.time_s).min() >= 0
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_clocks(exports, name, devices, duration_s, rate_hz):
 
 def test_a_turn_to_the_left_is_positive(exports):
     (stream,) = read_streams(exports / "witmotion_miniimu_head_left.txt", head.Hints())
-    turn = stream.signals["angles"][:, 0] - stream.signals["angles"][0, 0]
+    turn = stream.signals[Signal.ANGLES][:, 0] - stream.signals[Signal.ANGLES][0, 0]
     assert turn.max() > 2 * -turn.min()
 
 
@@ -78,14 +79,14 @@ def test_a_slow_file_is_called_slow(exports):
 
 
 def test_fusion_agrees_with_the_sensors_own(exports):
-    (own,), (raw,) = (
+    (onboard,), (raw,) = (
         read_streams(exports / f"ximu3_{kind}.csv", head.Hints())
         for kind in ("Quaternion", "Inertial")
     )
-    fused = fuse(raw.ordered("gyroscope"), raw.ordered("accelerometer"))[:, 0]
-    expected = np.unwrap(own.signals["angles"][:, 0], period=360)
+    fused = fuse(raw.ordered(Signal.GYROSCOPE), raw.ordered(Signal.ACCELEROMETER))[:, 0]
+    expected = np.unwrap(onboard.signals[Signal.ANGLES][:, 0], period=360)
     assert np.ptp(expected) > 100
     # This sensor is tumbled by hand at up to 700 deg/s, and upside down it has no yaw to compare.
-    is_upright = np.hypot(*own.signals["angles"][:, 1:].T) < 90
+    is_upright = np.hypot(*onboard.signals[Signal.ANGLES][:, 1:].T) < 90
     assert np.std((fused - expected)[is_upright]) < 3
-    assert "upside down" in own.notes[0]
+    assert "upside down" in onboard.notes[0]

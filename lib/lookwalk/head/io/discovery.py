@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -14,21 +15,45 @@ from lookwalk._io import find_layout, normalize_name, parse_numbers, read_table,
 from lookwalk.errors import InputError, require_choice, warn
 from lookwalk.head.io.hints import Hints
 
-NAMES = ("participant", "action", "session")
-HEADINGS = {
+# What each field of a name pattern matches. Where a name splits in several ways, the action is
+# the greedy one.
+PATTERN_FIELDS = {"participant": "[^/]+?", "action": "[^/]+", "session": "[^/]+?"}
+# The columns of a list of recordings, and their normalised spellings.
+LIST_COLUMNS = {
     "file": {"file", "filename", "filepath", "path"},
     "participant": {"participant", "participantid", "subject", "person"},
     "action": {"action", "activity"},
     "session": {"session", "sessionid", "trial"},
-    **{field.name: {normalize_name(field.name)} for field in fields(Hints)},
+    **{hint.name: {normalize_name(hint.name)} for hint in fields(Hints)},
 }
-SYSTEM_FILES = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE)
-FIELD_PATTERNS = {"participant": "[^/]+?", "action": "[^/]+", "session": "[^/]+?"}
+REQUIRED_LIST_COLUMNS = ("file", "participant", "action")
+WANTED_LIST_HEADER = (
+    "file, participant, action and session (recordings takes a folder or such a list; "
+    "to look at a single export, use lookwalk inspect)"
+)
+SYSTEM_FILE = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE)
+RUN_FOLDER = re.compile(r"\d{8}T\d{6}Z-\w+")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A file and its owner. Participant and action are empty where the file's place gives none."""
+    """A file of a cohort, and whose it is.
+
+    Attributes
+    ----------
+    path
+        Where the file is.
+    file
+        Its name in tables and messages: relative to the folder, or as the list has it.
+    hints
+        The user's answers for this file.
+    participant, action
+        Empty if neither the file's place nor its name gives them.
+    session
+        Empty unless a pattern or a list gives it.
+    is_listed
+        Whether a list names the file, so that the user means it to be used.
+    """
 
     path: Path
     file: str
@@ -40,6 +65,28 @@ class Entry:
 
 
 def find_entries(source: Path, pattern: str, hints: Hints) -> list[Entry]:
+    """List a cohort's files, without opening them.
+
+    Parameters
+    ----------
+    source
+        A folder, or a table that lists file, participant, action and session.
+    pattern
+        For a folder, how its files are named, as in ``{participant}_{action}_{session}.csv``.
+        If empty, they lie in ``<participant>/<action>/``.
+    hints
+        The user's answers for all files. A list may override them for a row.
+
+    Returns
+    -------
+    list of Entry
+        Every file but hidden and system ones, including those that belong to nobody.
+
+    Raises
+    ------
+    InputError
+        If the source is missing, the pattern or the list is faulty, or no file has an owner.
+    """
     if not source.exists():
         raise InputError(f"recordings: {source} does not exist.")
     if source.is_dir():
@@ -48,25 +95,18 @@ def find_entries(source: Path, pattern: str, hints: Hints) -> list[Entry]:
         raise InputError(f"pattern applies to a folder, but recordings is the file {source}.")
     else:
         entries = _listed_entries(source, hints)
-    return _one_spelling(_one_spelling(entries, "participant"), "action")
+    entries = _unify_spellings(entries, "participant")
+    return _unify_spellings(entries, "action")
 
 
 def _folder_entries(folder: Path, pattern: str, hints: Hints) -> list[Entry]:
-    matcher = _compile(pattern) if pattern else None
+    """The files in a folder, labelled by their names or by the subfolders that they lie in."""
+    expression = _compile_pattern(pattern) if pattern else None
     entries = []
     for path in _walk(folder):
-        relative = PurePosixPath(unicodedata.normalize("NFC", path.relative_to(folder).as_posix()))
-        names: dict[str, Any] = {}
-        if matcher:
-            found = matcher.fullmatch(str(relative)) or matcher.fullmatch(
-                str(relative.with_suffix(""))
-            )
-            names = (
-                {name: text.strip() for name, text in found.groupdict().items()} if found else {}
-            )
-        elif len(relative.parts) >= 3:
-            names = dict(zip(NAMES, relative.parts[:2], strict=False))
-        entries.append(Entry(path, str(relative), hints, **names))
+        file = PurePosixPath(unicodedata.normalize("NFC", path.relative_to(folder).as_posix()))
+        labels = _labels_from_name(file, expression) if expression else _labels_from_folders(file)
+        entries.append(Entry(path, str(file), hints, **labels))
     if not any(entry.participant for entry in entries):
         rule = f"matches the pattern {pattern!r}" if pattern else "is in <participant>/<action>/"
         example = f"It holds, for example, {entries[0].file}" if entries else "It is empty"
@@ -78,74 +118,93 @@ def _folder_entries(folder: Path, pattern: str, hints: Hints) -> list[Entry]:
     return entries
 
 
+def _labels_from_name(file: PurePosixPath, expression: re.Pattern[str]) -> dict[str, Any]:
+    """The pattern's fields in a name, with or without its extension; none if it does not match."""
+    match = expression.fullmatch(str(file)) or expression.fullmatch(str(file.with_suffix("")))
+    return {name: text.strip() for name, text in match.groupdict().items()} if match else {}
+
+
+def _labels_from_folders(file: PurePosixPath) -> dict[str, Any]:
+    """The participant and action of a file at least two folders deep; otherwise none."""
+    folders = file.parts[:-1]
+    return {"participant": folders[0], "action": folders[1]} if len(folders) >= 2 else {}
+
+
 def _walk(folder: Path) -> list[Path]:
+    """The files at any depth, following links, without system files and our own runs."""
+
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename}: cannot be opened ({error.strerror}).")
 
     files = []
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        here = Path(parent)
-        is_loop = any(
-            here.samefile(above) for above in here.parents if above.is_relative_to(folder)
-        )
-        # A run of ours that was written among the recordings is not one of them.
-        is_run = "manifest.json" in names and re.fullmatch(r"\d{8}T\d{6}Z-\w+", here.name)
-        folders[:] = [name for name in folders if not SYSTEM_FILES.fullmatch(name)]
-        if is_loop or is_run:
-            folders.clear()
-        else:
-            files += [here / name for name in names if not SYSTEM_FILES.fullmatch(name)]
+    for parent, subfolders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        current = Path(parent)
+        ancestors = [above for above in current.parents if above.is_relative_to(folder)]
+        is_link_loop = any(current.samefile(ancestor) for ancestor in ancestors)
+        is_run = "manifest.json" in names and RUN_FOLDER.fullmatch(current.name)
+        if is_link_loop or is_run:
+            subfolders.clear()
+            continue
+        subfolders[:] = [name for name in subfolders if not SYSTEM_FILE.fullmatch(name)]
+        files += [current / name for name in names if not SYSTEM_FILE.fullmatch(name)]
     return sorted(files)
 
 
-def _compile(pattern: str) -> re.Pattern[str]:
-    """`{participant}_{action}_{session}.csv` as a regular expression, at any depth."""
-    expression, seen = "(?:.*/)?", []
+def _compile_pattern(pattern: str) -> re.Pattern[str]:
+    """Turn ``{participant}_{action}_{session}.csv`` into a regular expression, for any depth."""
+    expression = "(?:.*/)?"
+    seen = set()
     for part in re.split(r"(\{[^{}]*\}|\*)", pattern.replace("\\", "/")):
         if part.startswith("{") and part.endswith("}"):
             name = part[1:-1]
-            require_choice("A field in pattern", name, NAMES)
-            expression += f"(?P={name})" if name in seen else f"(?P<{name}>{FIELD_PATTERNS[name]})"
-            seen.append(name)
+            require_choice("A field in pattern", name, PATTERN_FIELDS)
+            expression += f"(?P={name})" if name in seen else f"(?P<{name}>{PATTERN_FIELDS[name]})"
+            seen.add(name)
         else:
             expression += "[^/]*" if part == "*" else re.escape(part)
-    if not {"participant", "action"} <= set(seen):
+    if not {"participant", "action"} <= seen:
         raise InputError(
             f"pattern {pattern!r} must hold {{participant}} and {{action}}, "
             "as in {participant}_{action}_{session}.csv."
         )
-    # A last field must not swallow the file's extension.
-    return re.compile(expression + (r"\.\w+" if pattern.endswith("}") else ""), re.IGNORECASE)
+    if pattern.endswith("}"):
+        # A last field must not swallow the file's extension.
+        expression += r"\.\w+"
+    return re.compile(expression, re.IGNORECASE)
 
 
-def _headings(names: tuple[str, ...] | list[str]) -> dict[str, int]:
+def _list_columns(names: Sequence[str]) -> dict[str, int]:
+    """The position in a header of each of `LIST_COLUMNS` that it has; the first, if several."""
     return {
-        heading: index
+        column: index
         for index, name in reversed(list(enumerate(names)))
-        for heading, spellings in HEADINGS.items()
+        for column, spellings in LIST_COLUMNS.items()
         if normalize_name(name) in spellings
     }
 
 
+def _list_header_score(names: Sequence[str]) -> int:
+    """How many of a list's columns a row names. One alone may be a word in a title."""
+    count = len(_list_columns(names))
+    return count if count > 1 else 0
+
+
 def _listed_entries(source: Path, hints: Hints) -> list[Entry]:
-    layout = find_layout(
-        source,
-        lambda names: len(found) if len(found := _headings(list(names))) > 1 else 0,
-        "file, participant, action and session (recordings takes a folder or such a list; "
-        "to look at a single export, use lookwalk inspect)",
-    )
-    columns = _headings(layout.names)
-    if missing := [name for name in ("file", "participant", "action") if name not in columns]:
+    """The rows of a list of recordings. All faulty rows are reported at once."""
+    layout = find_layout(source, _list_header_score, WANTED_LIST_HEADER)
+    columns = _list_columns(layout.names)
+    if missing := [name for name in REQUIRED_LIST_COLUMNS if name not in columns]:
         raise InputError(f"{source}: the list of recordings has no column {' or '.join(missing)}.")
     table = read_table(layout, columns.values(), strict=True)
-    entries, problems = [], []
+    entries = []
+    problems = []
     for row, line in enumerate(table.lines):
         cells = {
             name: unicodedata.normalize("NFC", table.text[index][row])
             for name, index in columns.items()
         }
         try:
-            entries.append(_listed_entry(source, cells, hints))
+            entries.append(_listed_entry(cells, source.parent, hints))
         except InputError as error:
             problems.append(f"{source}, line {line}: {error}")
     if problems:
@@ -153,32 +212,47 @@ def _listed_entries(source: Path, hints: Hints) -> list[Entry]:
     return entries
 
 
-def _listed_entry(source: Path, cells: dict[str, str], hints: Hints) -> Entry:
-    if blank := [name for name in ("file", "participant", "action") if not cells[name]]:
+def _listed_entry(cells: dict[str, str], folder: Path, hints: Hints) -> Entry:
+    """One row of a list, whose own hints override the common ones."""
+    if blank := [name for name in REQUIRED_LIST_COLUMNS if not cells[name]]:
         raise InputError(f"{' and '.join(blank)} must not be blank.")
-    file = cells.pop("file").replace("\\", "/")
-    participant, action, session = (cells.pop(name, "") for name in NAMES)
-    own = {name: _hint(name, cell) for name, cell in cells.items() if cell}
-    path = user_path(file, source.parent)
-    return Entry(path, file, replace(hints, **own), participant, action, session, is_listed=True)
+    file = cells["file"].replace("\\", "/")
+    row_hints = {
+        hint.name: _parse_hint(hint.name, cells[hint.name])
+        for hint in fields(Hints)
+        if cells.get(hint.name)
+    }
+    return Entry(
+        path=user_path(file, folder),
+        file=file,
+        hints=replace(hints, **row_hints),
+        participant=cells["participant"],
+        action=cells["action"],
+        session=cells.get("session", ""),
+        is_listed=True,
+    )
 
 
-def _hint(name: str, cell: str) -> Any:
+def _parse_hint(name: str, cell: str) -> Any:
+    """The value of a field of `Hints`, from a list's cell."""
     if name == "imu_rate_hz":
-        return float(parse_numbers(np.array([cell], dtype="T"), "")[0])
+        (rate_hz,) = parse_numbers(np.array([cell], dtype="T"), "")
+        if np.isnan(rate_hz):
+            raise InputError(f"imu_rate_hz is {cell!r}, which is not a number.")
+        return float(rate_hz)
     if name == "imu_columns":
         return cell.split(",")
     return cell if name == "device" else cell.casefold()
 
 
-def _one_spelling(entries: list[Entry], name: str) -> list[Entry]:
-    """Walking and walking are one action; kept apart, P1 and p1 would be tested on each other."""
-    counts = Counter(getattr(entry, name) for entry in entries)
-    usual: dict[str, str] = {}
-    renamed: dict[str, dict[str, Any]] = {}
+def _unify_spellings(entries: list[Entry], label: str) -> list[Entry]:
+    """Give Walking and walking the commoner spelling. Apart, P1 would be tested against p1."""
+    counts = Counter(getattr(entry, label) for entry in entries)
+    commonest_of_folded: dict[str, str] = {}
+    unified: dict[str, Any] = {}
     for spelling, _ in counts.most_common():
         folded = unicodedata.normalize("NFKC", spelling).casefold().strip()
-        renamed[spelling] = {name: usual.setdefault(folded, spelling)}
-        if usual[folded] != spelling:
-            warn(f"The {name} {spelling!r} is taken to be {usual[folded]!r}.")
-    return [replace(entry, **renamed[getattr(entry, name)]) for entry in entries]
+        unified[spelling] = commonest_of_folded.setdefault(folded, spelling)
+        if unified[spelling] != spelling:
+            warn(f"The {label} {spelling!r} is taken to be {unified[spelling]!r}.")
+    return [replace(entry, **{label: unified[getattr(entry, label)]}) for entry in entries]

@@ -6,18 +6,42 @@ from dataclasses import dataclass
 from lookwalk.errors import InputError, require_choice, require_range
 
 SECONDS_PER = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0, "day": 86400.0}
-ROLE_GROUPS = {
-    "quaternion": ("qx", "qy", "qz", "qw"),
-    "gyroscope": ("gyro_x", "gyro_y", "gyro_z"),
-    "accelerometer": ("acc_x", "acc_y", "acc_z"),
-}
-SIGNAL_ROLES = ("yaw", "pitch", "roll", *(role for group in ROLE_GROUPS.values() for role in group))
+MAX_RATE_HZ = 10_000
+
+# A role is what a column holds. These are the names that `imu_columns` takes.
+QUATERNION_ROLES = ("qx", "qy", "qz", "qw")
+GYROSCOPE_ROLES = ("gyro_x", "gyro_y", "gyro_z")
+ACCELEROMETER_ROLES = ("acc_x", "acc_y", "acc_z")
+SIGNAL_ROLES = ("yaw", "pitch", "roll", *QUATERNION_ROLES, *GYROSCOPE_ROLES, *ACCELEROMETER_ROLES)
 ROLES = ("time", "date", "counter", "device", *SIGNAL_ROLES)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Hints:
-    """Answers for ambiguous files. A unit or rate that a file shows is never overridden."""
+    """Answers for ambiguous exports. A unit or rate that a file shows is never overridden.
+
+    Attributes
+    ----------
+    device
+        The name of the device on the head, or a part of it, for files that hold several.
+    imu_columns
+        Entries of ``role:column``, such as ``yaw:Heading``, for names that are not recognised.
+    imu_time_unit
+        The unit of a time column that states none: s, ms, us, ns, min or day.
+    imu_rate_hz
+        The sampling rate of files with no usable time column; 0 if unknown.
+    imu_angle_unit
+        The unit of angle columns that state none: deg or rad.
+    imu_gyro_unit
+        The unit of gyroscope columns that state none: deg/s or rad/s.
+    imu_yaw_positive
+        The way that the head turns when the file's yaw grows: left or right.
+
+    Examples
+    --------
+    >>> Hints(device="cap", imu_columns=["time:Clock", "yaw:Heading"]).named_columns()
+    {'time': 'Clock', 'yaw': 'Heading'}
+    """
 
     device: str = ""
     imu_columns: Sequence[str] = ()
@@ -29,14 +53,25 @@ class Hints:
 
     def __post_init__(self) -> None:
         require_choice("imu_time_unit", self.imu_time_unit, ["", *SECONDS_PER])
-        require_range("imu_rate_hz", self.imu_rate_hz, 0, 10_000)
+        require_range("imu_rate_hz", self.imu_rate_hz, 0, MAX_RATE_HZ)
         require_choice("imu_angle_unit", self.imu_angle_unit, ["", "deg", "rad"])
         require_choice("imu_gyro_unit", self.imu_gyro_unit, ["", "deg/s", "rad/s"])
         require_choice("imu_yaw_positive", self.imu_yaw_positive, ["", "left", "right"])
         self.named_columns()
 
     def named_columns(self) -> dict[str, str]:
-        """The column that the user names for each role."""
+        """Parse `imu_columns`.
+
+        Returns
+        -------
+        dict
+            The column name that the user gives for each role.
+
+        Raises
+        ------
+        InputError
+            If an entry is not ``role:column``, or its role is unknown.
+        """
         columns = {}
         for entry in self.imu_columns:
             role, _, name = (part.strip() for part in entry.partition(":"))

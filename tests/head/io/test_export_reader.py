@@ -5,46 +5,21 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.spatial.transform import Rotation
 
-from lookwalk import InputError, head
-from lookwalk.head.io.describe import describe_export
-from lookwalk.head.io.streams import read_streams
-
-TIME = np.round(np.arange(120) * 0.1 + np.arange(120) % 7 * 0.003, 3)
-YAW = np.round((170 + 40 * np.sin(TIME) + 180) % 360 - 180, 2)
-MOMENTS = pd.Timestamp("2024-02-01 23:59:55.036") + pd.to_timedelta((TIME * 1000).round(), "ms")
-CLEAN = "time (s),yaw (°),note\n" + "".join(f"{t},{y},ok\n" for t, y in zip(TIME, YAW, strict=True))
-
-
-def table(header, *columns, separator=","):
-    rows = [header.split(","), *zip(*columns, strict=True)]
-    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
-
-
-def save(folder, content, name="export.csv"):
-    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder / name
-
-
-def read(path, **hints):
-    (stream,) = read_streams(path, head.Hints(**hints), one=True)
-    time, angles = stream.ordered("angles")
-    return time - time[0], angles[:, 0]
-
-
-def assert_is_the_recording(path, **hints):
-    time, yaw = read(path, **hints)
-    np.testing.assert_allclose(time, TIME, atol=1e-5)
-    np.testing.assert_allclose(yaw, YAW, atol=1e-6)
-
-
-def stamped(form, header="time,yaw_deg", separator=","):
-    stamps = [
-        moment.strftime(form).replace("MS", f"{moment.microsecond // 1000:03}")
-        for moment in MOMENTS
-    ]
-    return table(header, stamps, YAW, separator=separator)
+from head_exports import (
+    CLEAN,
+    EPOCH_MS,
+    MOMENTS,
+    TIME,
+    YAW,
+    assert_is_the_recording,
+    read,
+    save,
+    stamped,
+    table,
+)
+from lookwalk import InputError
+from lookwalk.head.io import describe_export
 
 
 def unpadded(mark):
@@ -57,7 +32,6 @@ def unpadded(mark):
 
 HEADER, BODY = CLEAN.split("\n", 1)
 LINES = BODY.splitlines(keepends=True)
-EPOCH_MS = 1_700_000_000_000 + (TIME * 1000).round().astype(int)
 SAME_RECORDING = {
     "clean": CLEAN,
     "semicolons": CLEAN.replace(",", ";"),
@@ -66,7 +40,7 @@ SAME_RECORDING = {
     "spaces": CLEAN.replace(",", "   "),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "quoted decimal commas": table(
-        "time_s,yaw_deg", *([f'"{x}"'.replace(".", ",") for x in each] for each in (TIME, YAW))
+        "time_s,yaw_deg", *([f'"{v}"'.replace(".", ",") for v in column] for column in (TIME, YAW))
     ),
     "bare decimal commas": HEADER + "\n" + BODY.replace(",", ", ").replace(".", ","),
     "thousands": table("time (ms),yaw (deg)", [f'"{round(t * 1000):,}"' for t in TIME], YAW),
@@ -126,6 +100,10 @@ SAME_RECORDING = {
     "month first": stamped("%m/%d/%Y %I:%M:%S.MS %p"),
     "dotted date": stamped("%d.%m.%Y %H:%M:%S,MS", separator=";"),
     "month name": stamped("%d %b %Y %H:%M:%S.MS"),
+    "chinese date": stamped("%Y年%m月%d日 %p %I:%M:%S.MS")
+    .replace("AM", "上午")
+    .replace("PM", "下午"),
+    "narrow space before pm": stamped("%m/%d/%Y %I:%M:%S.MS\u202f%p"),
     "no date": stamped("%H:%M:%S.MS"),
     "minutes only": stamped("%M:%S.MS"),
     "date apart": stamped("%d/%m/%Y,%H:%M:%S.MS", "Date,Time,yaw_deg"),
@@ -192,37 +170,6 @@ def test_an_ambiguous_file_names_the_parameter_that_settles_it(tmp_path, paramet
     assert_is_the_recording(path, **hints)
 
 
-def test_small_angles_with_no_unit_are_not_guessed(tmp_path):
-    path = save(tmp_path, table("time,yaw", TIME, np.sin(TIME)))
-    with pytest.raises(InputError, match=r"degrees or radians.*imu_angle_unit"):
-        read(path)
-    np.testing.assert_allclose(read(path, imu_angle_unit="rad")[1], np.degrees(np.sin(TIME)))
-    np.testing.assert_allclose(read(path, imu_angle_unit="deg")[1], np.sin(TIME))
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        table("yaw_deg", YAW),
-        table("counter,yaw_deg", range(120), YAW),
-        table("time,yaw_deg", range(120), YAW),
-        stamped("%Y-%m-%d %H:%M:%S"),
-    ],
-)
-def test_an_unknown_time_base_is_settled_by_the_rate(tmp_path, content):
-    path = save(tmp_path, content)
-    with pytest.raises(InputError, match="imu_rate_hz"):
-        read(path)
-    np.testing.assert_allclose(read(path, imu_rate_hz=10)[0], np.arange(120) / 10)
-
-
-def test_a_time_unit_is_not_guessed_where_two_would_fit(tmp_path):
-    path = save(tmp_path, table("time,yaw_deg", np.arange(120) * 1000, YAW))
-    with pytest.raises(InputError, match="imu_time_unit"):
-        read(path)
-    assert read(path, imu_time_unit="us")[0][-1] == pytest.approx(0.119)
-
-
 def test_what_a_file_states_beats_a_hint(tmp_path):
     assert_is_the_recording(
         save(tmp_path, CLEAN), imu_angle_unit="rad", imu_time_unit="ms", imu_rate_hz=3
@@ -237,49 +184,16 @@ def test_what_a_file_shows_beats_a_hint_that_was_meant_for_another(tmp_path):
     assert_is_the_recording(save(tmp_path, table("t,yaw", TIME * 1000, YAW)), imu_rate_hz=50)
 
 
-def test_thousands_among_whole_numbers(tmp_path):
-    content = table(
-        "Time (ms),yaw_deg", [f"{n * 100:,}" for n in range(120)], range(120), separator=";"
-    )
-    np.testing.assert_allclose(read(save(tmp_path, content))[0], np.arange(120) / 10)
-
-
-@pytest.mark.parametrize("dead", [[0] * 120, [3] * 5 + ["null"] * 115])
-def test_a_dead_yaw_column_gives_way_to_the_quaternion(tmp_path, dead):
-    quaternion = Rotation.from_euler("z", YAW[:, None], degrees=True).as_quat().T
-    assert_is_the_recording(save(tmp_path, table("t,yaw_deg,qx,qy,qz,qw", TIME, dead, *quaternion)))
-
-
-def test_a_counter_keeps_the_time_of_lost_packets_across_an_overflow(tmp_path):
-    counts = np.delete(np.arange(130), np.s_[40:50])
-    content = "// Update Rate: 20.0Hz\n" + table("PacketCounter,Yaw", (counts + 65500) % 65536, YAW)
-    np.testing.assert_allclose(read(save(tmp_path, content))[0], counts / 20, atol=1e-9)
-
-
-def test_right_positive_yaw_is_turned_round(tmp_path):
-    quaternion = Rotation.from_euler("z", YAW[:, None], degrees=True).as_quat().T
-    android = table("seconds_elapsed,qx,qy,qz,qw,yaw", TIME, *quaternion, -np.radians(YAW))
-    assert_is_the_recording(save(tmp_path, android))
-    assert_is_the_recording(save(tmp_path, table("t,yaw", TIME, -YAW)), imu_yaw_positive="right")
-
-
-@pytest.mark.parametrize(
-    "header", ["qw,qx,qy,qz", "Q0(),Q1(),Q2(),Q3()", "Quat_W,Quat_X,Quat_Y,Quat_Z", "w,x,y,z"]
-)
-def test_quaternions(tmp_path, header):
-    quaternion = Rotation.from_euler("z", YAW[:, None], degrees=True).as_quat(scalar_first=True)
-    quaternion[::3] *= -1
-    assert_is_the_recording(save(tmp_path, table(f"time,{header}", TIME, *quaternion.T)))
-
-
-def test_the_angle_is_preferred_to_a_stale_quaternion(tmp_path):
-    still = np.tile([[1], [0], [0], [0]], 120)
-    assert_is_the_recording(save(tmp_path, table("t,Q0,Q1,Q2,Q3,AngleZ", TIME, *still, YAW)))
-
-
 BAD = {
     "empty": b"",
     "binary": bytes(range(256)) * 9,
+    "unknown encoding": CLEAN.encode("utf-16-le"),
+    "'170.0°' in column 'yaw_deg' is not a number": table(
+        "t,yaw_deg", TIME, [f"{y}°" for y in YAW]
+    ),
+    "'24:00:0' in column 'time' is not a time": table(
+        "time,yaw_deg", [f"24:00:{t:g}" for t in TIME], YAW
+    ),
     "zip archive": b"PK\x03\x04" + bytes(99),
     "no rows of data": HEADER + "\n",
     "no header row": BODY,
@@ -329,12 +243,3 @@ def test_damage_never_gives_another_kind_of_error(tmp_path_factory, position, ju
         assert "export.csv" in str(error)
     else:
         assert entry["samples"] <= 121
-
-
-def test_quality_is_counted(tmp_path):
-    time = np.r_[np.arange(50), 49, np.arange(80, 130)] / 10
-    content = table("time_s,yaw_deg", time, [*np.arange(100) * 5 % 360, "null"])
-    (entry,) = describe_export(save(tmp_path, content))
-    expected = {"samples": 100, "invalid_rows": 1, "duplicates": 1, "gaps": 1, "gap_s": 3.1}
-    expected |= {"duration_s": 12.8, "rate_hz": 10, "yaw_range_deg": 495}
-    assert {name: entry[name] for name in expected} == expected
