@@ -9,41 +9,49 @@ from ifcopenshell.api import aggregate, context, feature, geometry, project, roo
 from ifcopenshell.util import placement
 from ifcopenshell.util.shape_builder import ShapeBuilder
 
-RISER, TREAD, RISERS, BOARD = 0.17, 0.29, 16, 0.04
+# The house's stair, in metres. BOARD is the thickness of the boards on its steps.
+RISERS = 16
+RISER = 0.17
+TREAD = 0.29
+BOARD = 0.04
 UPSTAIRS = RISER * RISERS
 
 
 def guid(name):
+    """The GUID that `write_house` gives the product of this name."""
     return ifcopenshell.guid.compress(name.encode().hex().ljust(32, "0")[:32])
 
 
 def write_house(path, schema="IFC4", *, stair="flights", outside=None, leaves=None, operation=None):
     """Terrain, a ramp to a porch, a front door, a hall with a stair, and rooms on two storeys.
 
-    `outside` has classes and boxes to stand for the first three, and `leaves` the door's widths.
+    `stair` is the IFC class of the steps, or "flights" for a flight inside an IfcStair. `outside`
+    replaces the terrain, ramp and porch: each entry is a class, followed by boxes (six numbers) or
+    sloping planks (seven). `leaves` are the widths of the front door's leaves, and `operation` is
+    the doors' IFC operation type.
     """
     model = project.create_file(schema)
     if schema == "IFC2X3":
         owner = model.createIfcOrganization(Name="Tests")
         model.createIfcPersonAndOrganization(model.createIfcPerson(FamilyName="Tests"), owner)
         model.createIfcApplication(owner, "1", "Tests", "Tests")
-    whole = root.create_entity(model, "IfcProject", name="House")
+    ifc_project = root.create_entity(model, "IfcProject", name="House")
     unit.assign_unit(model, length={"is_metric": True, "raw": "METERS"})
     parent = context.add_context(model, "Model")
     body = context.add_context(model, "Model", "Body", "MODEL_VIEW", parent=parent)
     shapes = ShapeBuilder(model)
 
     def add(kind, name, *items, at=(0, 0, 0), turn_deg=0):
-        made = root.create_entity(model, kind, name=name)
-        made.GlobalId = guid(name)
+        product = root.create_entity(model, kind, name=name)
+        product.GlobalId = guid(name)
         matrix = placement.rotation(turn_deg, "Z")
         matrix[:3, 3] = at
-        geometry.edit_object_placement(model, made, matrix)
+        geometry.edit_object_placement(model, product, matrix)
         if items:
             geometry.assign_representation(
-                model, made, shapes.get_representation(body, list(items))
+                model, product, shapes.get_representation(body, list(items))
             )
-        return made
+        return product
 
     def box(x0, y0, z0, x1, y1, z1):
         outline = shapes.rectangle(*np.array([(x1 - x0, y1 - y0), (x0, y0)], float))
@@ -54,7 +62,7 @@ def write_house(path, schema="IFC4", *, stair="flights", outside=None, leaves=No
         top = [(x0, y0, z0), (x1, y0, z1), (x1, y1, z1), (x0, y1, z0)]
         points = [*top, *((x, y, z - thickness) for x, y, z in top)]
         faces = [(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (1, 5, 6, 2), (2, 6, 7, 3), (3, 7, 4, 0)]
-        return shapes.faceted_brep([tuple(map(float, x)) for x in points], faces)
+        return shapes.faceted_brep([tuple(map(float, point)) for point in points], faces)
 
     def door(name, wall, at, turn_deg, *leaves):
         width, edges = sum(leaves) + 0.1, np.cumsum([0.05, *leaves])
@@ -67,12 +75,12 @@ def write_house(path, schema="IFC4", *, stair="flights", outside=None, leaves=No
         )
         frames = box(0, -0.06, 0, 0.05, 0.06, 2.1), box(width - 0.05, -0.06, 0, width, 0.06, 2.1)
         panels = [box(a, 0.02, 0, b, 0.06, 2.05) for a, b in pairwise(edges)]
-        made = add("IfcDoor", name, *frames, *panels, at=at, turn_deg=turn_deg)
+        product = add("IfcDoor", name, *frames, *panels, at=at, turn_deg=turn_deg)
         if operation:
-            made.OperationType = operation
-        made.OverallWidth = width
+            product.OperationType = operation
+        product.OverallWidth = width
         feature.add_feature(model, hole, wall)
-        feature.add_filling(model, hole, made)
+        feature.add_filling(model, hole, product)
 
     site = add("IfcSite", "Terrain", *[box(-10, -2, -0.6, 0, 8, -0.3)] * (outside is None))
     building = add("IfcBuilding", "Building")
@@ -81,13 +89,14 @@ def write_house(path, schema="IFC4", *, stair="flights", outside=None, leaves=No
         add("IfcBuildingStorey", name, at=(0, 0, z))
         for name, z in (("Ground", -0.2), ("Upper", 2.5))
     ]
-    for holder, parts in ((whole, [site]), (site, [building]), (building, storeys)):
+    for holder, parts in ((ifc_project, [site]), (site, [building]), (building, storeys)):
         aggregate.assign_object(model, parts, holder)
     add("IfcSlab", "Slab", box(-1.8 if outside is None else -0.1, 0, -0.3, 10, 6, 0))
     if outside is None:
         add("IfcRamp", "Ramp", sloped(-6.3, 1.2, -1.8, 2.8, -0.3, 0, 0.1))
     for kind, *boxes in outside or []:
-        add(kind, f"Outer {kind[3:]}", *(box(*x) if len(x) == 6 else sloped(*x) for x in boxes))
+        solids = [box(*sizes) if len(sizes) == 6 else sloped(*sizes) for sizes in boxes]
+        add(kind, f"Outer {kind[3:]}", *solids)
     add(
         "IfcSlab",
         "Deck",
@@ -136,6 +145,12 @@ def write_house(path, schema="IFC4", *, stair="flights", outside=None, leaves=No
     return path
 
 
+def write_edited(source, path, edit, encoding="utf-8"):
+    """A copy of a model, after a function has edited its text."""
+    path.write_bytes(edit(source.read_text("utf-8")).encode(encoding))
+    return path
+
+
 def write_moved(source, path, *, units="", turn_deg=0.0, shift_m=(0, 0, 0)):
     """The same model in other units, or with everything turned and shifted."""
     from ifcopenshell.util.unit import calculate_unit_scale, convert_file_length_units
@@ -146,11 +161,12 @@ def write_moved(source, path, *, units="", turn_deg=0.0, shift_m=(0, 0, 0)):
     else:
         angle = np.radians(turn_deg)
         origin = model.createIfcCartesianPoint([x / calculate_unit_scale(model) for x in shift_m])
-        ways = [(0.0, 0.0, 1.0), (float(np.cos(angle)), float(np.sin(angle)), 0.0)]
-        roots = [x for x in model.by_type("IfcLocalPlacement") if not x.PlacementRelTo]
-        axes = model.createIfcAxis2Placement3D(origin, *map(model.createIfcDirection, ways))
+        directions = [(0.0, 0.0, 1.0), (float(np.cos(angle)), float(np.sin(angle)), 0.0)]
+        placements = model.by_type("IfcLocalPlacement")
+        roots = [local for local in placements if not local.PlacementRelTo]
+        axes = model.createIfcAxis2Placement3D(origin, *map(model.createIfcDirection, directions))
         above = model.createIfcLocalPlacement(None, axes)
-        for each in roots:
-            each.PlacementRelTo = above
+        for top_placement in roots:
+            top_placement.PlacementRelTo = above
     model.write(str(path))
     return path

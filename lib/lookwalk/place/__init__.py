@@ -1,13 +1,25 @@
-"""Scenes and buildings, where a body can walk in them, and routes."""
+"""Scenes and buildings: what they hold, what can be seen in them, and how they measure up.
 
-from lookwalk.place.audit.describe import describe_scene
+From the top layer down:
+
+- `io` reads scenes from YAML, meshes and IFC models, and `audit` checks them against a code.
+- `navigation` finds where a body can walk, its routes, and the barriers that stop it.
+- `visibility` and `free_space` answer questions about a `scene`, with the spatial index of
+  `mesh_queries`.
+"""
+
+from lookwalk.place.audit.code_checks import check_dimensions
 from lookwalk.place.audit.entrances import find_entrances
-from lookwalk.place.audit.rules import check_dimensions
+from lookwalk.place.audit.inventory import describe_scene
 from lookwalk.place.doors import DEFAULT_HANDLE_HEIGHT_M, Door, doors_crossed
+from lookwalk.place.free_space import free_radius, widest_circle
 from lookwalk.place.io.additions import add_to_scene
-from lookwalk.place.io.files import SCENE_SUFFIXES, build_scene, load_scene
-from lookwalk.place.scene import Bystander, Place, Scene, Sign, describe_place, guid_of, short_name
-from lookwalk.place.sight import (
+from lookwalk.place.io.scene_formats import SCENE_SUFFIXES, load_scene
+from lookwalk.place.io.yaml_scene import build_scene
+from lookwalk.place.place_names import Place, describe_place, guid_of, short_name
+from lookwalk.place.scene import Scene
+from lookwalk.place.scene_objects import Bystander, Sign
+from lookwalk.place.visibility import (
     SHORT_M,
     UNOCCLUDED,
     conversation_partners,
@@ -15,7 +27,6 @@ from lookwalk.place.sight import (
     occlusion_test,
     sign_height_m,
 )
-from lookwalk.place.spaces import free_radius, widest_circle
 
 __all__ = [
     "Scene",

@@ -1,4 +1,4 @@
-"""A door's leaf and handle, and who passes through it."""
+"""A door's leaf and handle, and which paths pass through it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,62 +7,158 @@ import numpy as np
 
 from lookwalk._core.rotations import Z
 
-HANDLE_INSET_M, HANDLE_STANDOFF_M = 0.07, 0.06
-DEFAULT_HANDLE_HEIGHT_M, USUAL_FORCE_N = 1.0, 22.0
+DEFAULT_HANDLE_HEIGHT_M = 1.0
+DEFAULT_FORCE_N = 22.0
+# The handle is this far from the leaf's free edge, and stands this far out from its face.
+HANDLE_INSET_M = 0.07
+HANDLE_STANDOFF_M = 0.06
+# A move through a door starts no further than these beside its opening, and from its sill's level.
+BESIDE_OPENING_M = 0.1
+SAME_STOREY_M = 0.5
+# A door whose hinge is further than this outside a path's bounding box is not tested against it.
+NEAR_PATH_M = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Door:
-    """A leaf across a clear opening. It is no obstacle: whoever passes opens it, if unlocked."""
+    """A leaf across a clear opening. It is no obstacle: whoever passes opens it, if unlocked.
 
-    hinge: np.ndarray  # at the sill
-    latch: np.ndarray  # the sill's other end
-    swing: np.ndarray  # the level direction in which it opens
+    Attributes
+    ----------
+    hinge, latch
+        The two ends of the clear opening at the sill, in metres. Each has shape (3,).
+    swing
+        The horizontal unit vector in which the leaf starts to open.
+    height_m
+        The height of the opening.
+    handle_m
+        The height of the handle above the sill.
+    force_n
+        The opening force, at the handle.
+    locked
+        Whether nobody can open it.
+    kind
+        "hinged", "sliding" or "revolving". All are opened as if they were hinged.
+    is_force_assumed
+        Whether `force_n` is only the default, which no rule is checked against.
+    """
+
+    hinge: np.ndarray
+    latch: np.ndarray
+    swing: np.ndarray
     height_m: float
     handle_m: float
     force_n: float
     locked: bool
-    kind: str = "hinged"  # or sliding or revolving, which are opened as if they were hinged
+    kind: str = "hinged"
     is_force_assumed: bool = False
 
     @property
     def width_m(self) -> float:
+        """The clear width."""
         return float(np.linalg.norm(self.latch - self.hinge))
 
     @property
     def centre(self) -> np.ndarray:
+        """The middle of the sill."""
         return (self.hinge + self.latch) / 2
 
     def axes(self, angle_rad: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
-        """The directions along the leaf and square to it, when it is open by an angle."""
+        """The leaf's horizontal axes.
+
+        Parameters
+        ----------
+        angle_rad
+            How far it is open. Any shape (...).
+
+        Returns
+        -------
+        along, normal : ndarray
+            Unit vectors from the hinge to the free edge, and out of the face that leads as it
+            opens. Each has shape (..., 3).
+        """
         cos, sin = np.cos(angle_rad)[..., None], np.sin(angle_rad)[..., None]
-        shut = (self.latch - self.hinge) / self.width_m
-        return cos * shut + sin * self.swing, cos * self.swing - sin * shut
+        along_shut = (self.latch - self.hinge) / self.width_m
+        return cos * along_shut + sin * self.swing, cos * self.swing - sin * along_shut
 
     def handle(self, angle_rad: np.ndarray | float, face: float) -> np.ndarray:
-        """On the face that it swings towards (+1), or away from (-1)."""
-        along, square = self.axes(angle_rad)
-        arm = (self.width_m - HANDLE_INSET_M) * along + face * HANDLE_STANDOFF_M * square
-        return self.hinge + arm + self.handle_m * Z
+        """Where a handle is.
+
+        Parameters
+        ----------
+        angle_rad
+            How far the door is open. Any shape (...).
+        face
+            +1 for the handle on the pull side, towards which it swings, and -1 for the push side.
+
+        Returns
+        -------
+        ndarray
+            The point in metres, shape (..., 3).
+        """
+        along, normal = self.axes(angle_rad)
+        from_hinge = (self.width_m - HANDLE_INSET_M) * along + face * HANDLE_STANDOFF_M * normal
+        return self.hinge + from_hinge + self.handle_m * Z
 
     def holds(self, point: np.ndarray, radius_m: float) -> bool:
-        """Whether a body that stands at a point is in the shut leaf."""
+        """Whether a standing body overlaps the shut leaf.
+
+        Parameters
+        ----------
+        point
+            Where it stands on the floor, in metres. Shape (3,).
+        radius_m
+            Its radius.
+
+        Returns
+        -------
+        bool
+            True if it does.
+        """
         return bool(self.crossed(point - radius_m * self.swing, point + radius_m * self.swing))
 
     def crossed(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-        """Which of these short moves over the floor pass through the doorway."""
-        before, after = ((each - self.centre) @ self.swing for each in (start, end))
-        aside = np.abs((start - self.centre) @ self.axes(0.0)[0])
-        is_near = (aside < self.width_m / 2 + 0.1) & (np.abs(start[..., 2] - self.centre[2]) < 0.5)
-        return ((before > 0) != (after > 0)) & is_near
+        """Which short moves over the floor pass through the doorway.
+
+        Parameters
+        ----------
+        start, end
+            The ends of each move in metres, shape (..., 3).
+
+        Returns
+        -------
+        ndarray
+            A mask, shape (...).
+        """
+        starts_on_pull_side = (start - self.centre) @ self.swing > 0
+        ends_on_pull_side = (end - self.centre) @ self.swing > 0
+        along_wall, _ = self.axes(0.0)
+        off_centre_m = np.abs((start - self.centre) @ along_wall)
+        is_at_opening = off_centre_m < self.width_m / 2 + BESIDE_OPENING_M
+        is_on_storey = np.abs(start[..., 2] - self.centre[2]) < SAME_STOREY_M
+        return (starts_on_pull_side != ends_on_pull_side) & is_at_opening & is_on_storey
 
 
 def doors_crossed(doors: Mapping[str, Door], points: np.ndarray) -> list[tuple[int, str]]:
-    """In order, each move of a path that passes through a door."""
-    low, high = points.min(axis=0) - 2, points.max(axis=0) + 2
+    """The doors that a path passes through, in order.
+
+    Parameters
+    ----------
+    doors
+        The doors to test, by name.
+    points
+        The path over the floor in metres, shape (n, 3).
+
+    Returns
+    -------
+    list of (int, str)
+        For each crossing, the index of the last point before it, and the door's name.
+    """
+    low = points.min(axis=0) - NEAR_PATH_M
+    high = points.max(axis=0) + NEAR_PATH_M
     return sorted(
-        (int(at), name)
+        (int(move), name)
         for name, door in doors.items()
         if (low < door.hinge).all() and (door.hinge < high).all()
-        for at in np.flatnonzero(door.crossed(points[:-1], points[1:]))
+        for move in np.flatnonzero(door.crossed(points[:-1], points[1:]))
     )

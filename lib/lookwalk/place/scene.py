@@ -1,77 +1,107 @@
 """A scene: triangles that belong to named elements, with doors, spaces, lifts and waypoints."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from lookwalk._core.rotations import Z, norm, unit
 from lookwalk._io import normalize_name
-from lookwalk.errors import InputError, listing, valid_choices
+from lookwalk.errors import InputError, valid_choices
 from lookwalk.place.doors import Door
 from lookwalk.place.memo import Memo
+from lookwalk.place.place_names import Place, guid_of, match_alias, parse_coordinates, short_name
+from lookwalk.place.scene_objects import Bystander, Lift, Sign, Space
 
 if TYPE_CHECKING:
-    from lookwalk.place.probes import Bins
+    from lookwalk.place.mesh_queries import TriangleIndex
 
-Place = str | Sequence[float] | np.ndarray
-# The floor of a space lies this near to the space's own bottom.
-BELOW_SPACE_M, ABOVE_SPACE_M = 0.3, 0.5
-THICKEST_FINISH_M, BEVEL_M = 0.07, 0.04
-WITH_GUID = re.compile(r"(.*?) ?\[([0-9A-Za-z_$]{22})\]", re.DOTALL)
-
-
-@dataclass(frozen=True, eq=False)
-class Space:
-    """A room. `point` is where it has the most room to stand."""
-
-    outline: Any  # a shapely polygon, or several
-    level_m: float
-    point: np.ndarray
-    long_name: str = ""
-    storey: str = ""
-    guid: str = ""
-
-    def holds(self, points: np.ndarray, inset_m: float = 0.0) -> np.ndarray:
-        """Which of these points of a floor are in it."""
-        import shapely
-
-        inner = self.outline.buffer(-inset_m) if inset_m else self.outline
-        is_in = (points[:, 2] > self.level_m - BELOW_SPACE_M) & (
-            points[:, 2] < self.level_m + ABOVE_SPACE_M
-        )
-        is_in[is_in] = shapely.contains_xy(inner, points[is_in, :2])
-        return is_in
+# The kinds of element that are flights, and those that nobody steps on.
+FLIGHT_KINDS = ("stair", "ramp")
+FURNITURE_KINDS = ("furniture", "low furniture")
+# A tread board or a floor finish up to this thick counts as the flight under it.
+THICKEST_FINISH_M = 0.07
+# A slanting face that is shorter than this from top to bottom is a bevel, and counts as level.
+WIDEST_BEVEL_M = 0.04
 
 
-@dataclass(frozen=True, eq=False)
-class Lift:
-    stops: tuple[np.ndarray, ...]  # where one waits for it
-    width_m: float  # of its doors
+class Element(NamedTuple):
+    """One building element, as a reader hands it to `join_elements`.
+
+    Attributes
+    ----------
+    name
+        Its name, which is unique in the scene.
+    kind
+        One of the kinds that `Scene.kinds` lists.
+    triangles
+        Its surface in metres, shape (faces, 3, 3).
+    """
+
+    name: str
+    kind: str
+    triangles: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
-class Sign:
-    point: np.ndarray
-    facing: np.ndarray  # the level direction from it to its readers
-    letter_height_m: float
+class Ground(NamedTuple):
+    """The first surface under each of some points.
 
+    Attributes
+    ----------
+    height_m
+        Its height, or -inf where there is none.
+    faces
+        The index of its triangle, or -1 where there is none.
+    """
 
-@dataclass(frozen=True, eq=False)
-class Bystander:
-    point: np.ndarray  # on the floor
-    heading_rad: float
-    height_m: float
+    height_m: np.ndarray
+    faces: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """In metres, with Z up. `owners` gives each triangle's position in `elements`.
+    """A building or a room, in metres with Z up. `load_scene` and `build_scene` make one.
 
-    An element of an IFC model is called "Name [GUID]". `missing` says why each absent one is so.
+    Attributes
+    ----------
+    name
+        What messages call it, usually its file's name.
+    triangles
+        All that is solid, by face, corner and axis: shape (faces, 3, 3).
+    owners
+        For each triangle, the index of its element. Shape (faces,).
+    elements
+        The name of each element. One from an IFC model is called "Name [GUID]".
+    kinds
+        The kind of each element: "floor", "wall", "stair", "ramp", "door" (a frame and sill),
+        "furniture", "low furniture", "site" (terrain), "mesh" or "other".
+    doors, spaces, lifts, signs, people
+        Each of these by its name. None of them is among the triangles.
+    waypoints
+        Named points, each of shape (3,).
+    storeys
+        The height of each storey's floor, from the lowest up.
+    entrances
+        The entrances that a side file states. With none, `find_entrances` looks for them.
+    handrailed
+        The stairs that are said to have a handrail that is not drawn.
+    missing
+        For each element of the model that could not be loaded, why not.
+    axis_rad
+        The direction of most walls. Grids lie along it, so that they turn with the building.
+    memo
+        What has been computed from the scene, such as its navigation grid.
+
+    Examples
+    --------
+    >>> from lookwalk import place
+    >>> scene = place.load_scene("house")
+    >>> scene.locate("room").tolist()
+    [6.0, 5.0, 0.0]
+    >>> scene.kinds[scene.elements.index("main_stair")]
+    'stair'
     """
 
     name: str
@@ -86,151 +116,266 @@ class Scene:
     lifts: Mapping[str, Lift] = field(default_factory=dict)
     signs: Mapping[str, Sign] = field(default_factory=dict)
     people: Mapping[str, Bystander] = field(default_factory=dict)
-    entrances: tuple[Place, ...] = ()  # as stated; else they are found
-    handrailed: frozenset[str] = frozenset()  # stairs said to have a handrail that is not drawn
+    entrances: tuple[Place, ...] = ()
+    handrailed: frozenset[str] = frozenset()
     missing: Mapping[str, str] = field(default_factory=dict)
-    axis_rad: float = 0.0  # grids lie along it, so that they turn with the building
+    axis_rad: float = 0.0
     memo: Memo = field(default_factory=Memo, init=False, repr=False)
 
     @cached_property
-    def solid(self) -> "Bins":
-        from lookwalk.place.probes import sort_into_bins
+    def solid(self) -> "TriangleIndex":
+        """The spatial index of all the triangles."""
+        from lookwalk.place.mesh_queries import index_triangles
 
-        return sort_into_bins(self.triangles)
+        return index_triangles(self.triangles)
 
     @cached_property
     def axes(self) -> np.ndarray:
-        """The rows are a grid's x, y and z."""
+        """The building's own x, y and z axes, as the rows of a matrix."""
         cos, sin = np.cos(self.axis_rad), np.sin(self.axis_rad)
         return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
 
     @cached_property
     def normals(self) -> np.ndarray:
-        """Upward, since meshes wind their faces either way. A rounded nosing counts as level."""
+        """Each triangle's upward unit normal. A bevel, as on a nosing, counts as level."""
         first, second, third = np.moveaxis(self.triangles, 1, 0)
         normals = unit(np.cross(second - first, third - first))
+        # Meshes wind their faces either way.
         normals *= np.where(normals[:, 2:] < 0, -1, 1)
-        is_bevel = np.ptp(self.triangles[..., 2], axis=1) < BEVEL_M * norm(normals[:, :2])
+        rise_m = np.ptp(self.triangles[..., 2], axis=1)
+        is_bevel = rise_m < WIDEST_BEVEL_M * norm(normals[:, :2])
         return np.where(is_bevel[:, None], Z, normals)
 
-    def ground(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The height of what is under each point, or -inf, and its triangle."""
-        from lookwalk.place.probes import surface_under
+    def ground(self, points: np.ndarray) -> Ground:
+        """Cast a ray straight down from each point.
+
+        Parameters
+        ----------
+        points
+            In metres, shape (..., 3).
+
+        Returns
+        -------
+        Ground
+            The height and the triangle that each ray meets, each of shape (...).
+        """
+        from lookwalk.place.mesh_queries import surface_under
 
         heights, faces = surface_under(self.solid, np.ascontiguousarray(points.reshape(-1, 3)))
-        return heights.reshape(points.shape[:-1]), faces.reshape(points.shape[:-1])
+        shape = points.shape[:-1]
+        return Ground(heights.reshape(shape), faces.reshape(shape))
 
     def owners_under(self, points: np.ndarray) -> np.ndarray:
-        """The element under each point, or -1. A board or a finish counts as its stair or ramp."""
-        from lookwalk.place.probes import surface_under
+        """The element under each point. A tread board or a finish counts as its stair or ramp.
+
+        Parameters
+        ----------
+        points
+            In metres, shape (n, 3).
+
+        Returns
+        -------
+        ndarray
+            Indices into `elements`, or -1 where there is nothing. Shape (n,).
+        """
+        from lookwalk.place.mesh_queries import surface_under
 
         heights, faces = self.ground(points)
         owners = np.where(faces >= 0, self.owners[faces], -1)
-        if self._flights is not None:
-            bins, own = self._flights
-            probes = np.column_stack([points[:, :2], heights + 1e-6])
-            below, found = surface_under(bins, probes)
-            owners = np.where(below > heights - THICKEST_FINISH_M, own[found], owners)
-        return owners
+        if self._flights is None:
+            return owners
+        flight_index, flight_owners = self._flights
+        just_above = np.column_stack([points[:, :2], heights + 1e-6])
+        flight_heights, flight_faces = surface_under(flight_index, just_above)
+        is_on_flight = flight_heights > heights - THICKEST_FINISH_M
+        return np.where(is_on_flight, flight_owners[flight_faces], owners)
 
     @cached_property
-    def _flights(self) -> "tuple[Bins, np.ndarray] | None":
-        from lookwalk.place.probes import sort_into_bins
+    def _flights(self) -> "tuple[TriangleIndex, np.ndarray] | None":
+        """The spatial index of stairs and ramps alone, and the owners of its triangles."""
+        from lookwalk.place.mesh_queries import index_triangles
 
-        chosen = self.is_kind(np.arange(len(self.owners)), "stair", "ramp")
-        return (
-            (sort_into_bins(self.triangles[chosen]), self.owners[chosen]) if chosen.any() else None
-        )
+        is_flight = self.is_kind(np.arange(len(self.owners)), *FLIGHT_KINDS)
+        if not is_flight.any():
+            return None
+        return index_triangles(self.triangles[is_flight]), self.owners[is_flight]
 
     def name_ground(self, points: np.ndarray) -> np.ndarray:
+        """The name of the element under each point.
+
+        Parameters
+        ----------
+        points
+            In metres, shape (n, 3).
+
+        Returns
+        -------
+        ndarray
+            The names, with "" where there is nothing. Shape (n,).
+        """
         return np.array([*self.elements, ""], object)[self.owners_under(points)]
 
-    def is_furniture(self, faces: np.ndarray) -> np.ndarray:
-        return self.is_kind(faces, "furniture", "low furniture")
+    def name_face(self, face: int) -> str:
+        """The name of the element that a triangle belongs to.
+
+        Parameters
+        ----------
+        face
+            The triangle's index, or -1 for none.
+
+        Returns
+        -------
+        str
+            The name, or "" for no triangle.
+        """
+        return self.elements[self.owners[face]] if face >= 0 else ""
 
     def is_kind(self, faces: np.ndarray, *kinds: str) -> np.ndarray:
+        """Which triangles belong to an element of one of some kinds.
+
+        Parameters
+        ----------
+        faces
+            Indices of triangles, with -1 for none.
+        *kinds
+            The kinds, such as "stair".
+
+        Returns
+        -------
+        ndarray
+            A mask with the shape of `faces`.
+        """
         return np.isin(self.kinds, kinds)[self.owners[faces]] & (faces >= 0)
 
     def space_named(self, name: str) -> str | None:
-        """The number of the space that has this number, GUID or long name, if one does."""
+        """Look a space up by its number, GUID or long name. A waypoint of that name hides it.
+
+        Parameters
+        ----------
+        name
+            The name as it was typed.
+
+        Returns
+        -------
+        str or None
+            The space's key in `spaces`, or None if the name is not that of a space.
+        """
+        if name in self.waypoints:
+            return None
         aliases = {
-            key: (key, x.guid, short_name(key), x.long_name, f"{key} {x.long_name}")
-            for key, x in self.spaces.items()
+            key: (key, space.guid, short_name(key), space.long_name, f"{key} {space.long_name}")
+            for key, space in self.spaces.items()
         }
-        return None if name in self.waypoints else self._match(name, aliases)
+        return match_alias(name, aliases, self.name)
 
     def label_space(self, name: str) -> str:
+        """A space's name in the form of an element's.
+
+        Parameters
+        ----------
+        name
+            Its key in `spaces`.
+
+        Returns
+        -------
+        str
+            "Name [GUID]", or only the name if it has no GUID.
+        """
         guid = self.spaces[name].guid
         return f"{name} [{guid}]" if guid and not guid_of(name) else name
 
     def element_named(self, name: str, among: Iterable[str], what: str) -> str:
-        """The element that has this whole name, GUID or name."""
-        aliases = {key: (key, guid_of(key), short_name(key)) for key in among}
-        if (found := self._match(name, aliases)) is None:
-            raise InputError(f"{self.name} has no {what} {name!r}. {valid_choices(name, aliases)}")
-        return found
+        """Look an element up by its full name, its GUID or its short name.
 
-    def _match(self, name: str, aliases: Mapping[str, tuple[str, ...]]) -> str | None:
-        # GUIDs differ by case, so an exact match comes first. Punctuation stays: 1,2 is not 12.
-        for plain in (str, lambda text: " ".join(text.casefold().split())):
-            for texts in zip(*aliases.values(), strict=True):
-                pairs = zip(aliases, texts, strict=True)
-                found = [key for key, text in pairs if plain(text) == plain(name) != ""]
-                if len(found) > 1:
-                    raise InputError(
-                        f"{self.name}: {name!r} could be any of {listing(found, most=80)}."
-                    )
-                if found:
-                    return found[0]
-        return None
+        Parameters
+        ----------
+        name
+            The name as it was typed.
+        among
+            The full names of the candidates.
+        what
+            What they are, such as "door", for the message.
+
+        Returns
+        -------
+        str
+            The full name.
+
+        Raises
+        ------
+        InputError
+            If none fits, or several do.
+        """
+        aliases = {key: (key, guid_of(key), short_name(key)) for key in among}
+        element = match_alias(name, aliases, self.name)
+        if element is None:
+            raise InputError(f"{self.name} has no {what} {name!r}. {valid_choices(name, aliases)}")
+        return element
 
     def locate(self, place: Place) -> np.ndarray:
-        """A waypoint, a space, or coordinates. With only x and y, z is 0."""
+        """The point that a place stands for.
+
+        Parameters
+        ----------
+        place
+            The name of a waypoint or a space, or coordinates in metres. Without z it is 0.
+
+        Returns
+        -------
+        ndarray
+            The point in metres, shape (3,). For a space, it is where there is most room.
+
+        Raises
+        ------
+        InputError
+            If there is no such place, or the name fits several.
+        """
         if isinstance(place, str):
             if place in self.waypoints:
                 return self.waypoints[place]
             if space := self.space_named(place):
                 return self.spaces[space].point
-        try:
-            parts = re.split(r"[\s,;]+", place.strip("[]() ")) if isinstance(place, str) else place
-            point = np.array(parts, float)
-        except (TypeError, ValueError):
-            point = np.array([])
-        if point.shape in ((2,), (3,)) and np.isfinite(point).all():
-            return np.append(point, 0)[:3]
+        point = parse_coordinates(place)
+        if point is not None:
+            return point
         if isinstance(place, str):
-            raise InputError(f"{self.name} has no place {place!r}. {self._candidates(place)}")
+            raise InputError(f"{self.name} has no place {place!r}. {self._suggest_places(place)}")
         raise InputError(f"A place is a name or [x, y, z] in metres, not {place!r}.")
 
-    def _candidates(self, name: str) -> str:
-        names = [f"{key} {x.long_name}".strip() for key, x in self.spaces.items()]
+    def _suggest_places(self, typed: str) -> str:
+        """The end of a message: the places whose names contain what was typed, or else all."""
+        names = [f"{key} {space.long_name}".strip() for key, space in self.spaces.items()]
         names += list(self.waypoints)
-        alike = [
-            each
-            for each in names
-            if normalize_name(name) and normalize_name(name) in normalize_name(each)
-        ]
-        return valid_choices(name, alike or names)
+        fragment = normalize_name(typed)
+        similar = [name for name in names if fragment and fragment in normalize_name(name)]
+        return valid_choices(typed, similar or names)
 
 
-def guid_of(element: str) -> str:
-    return found[2] if (found := WITH_GUID.fullmatch(element)) else ""
+def join_elements(name: str, elements: Iterable[Element], **fields: Any) -> Scene:
+    """Make a scene of some elements, leaving out those that have no triangles.
 
+    Parameters
+    ----------
+    name
+        What messages call the scene.
+    elements
+        Its elements, in order.
+    **fields
+        Any other attributes of `Scene`, such as `doors`.
 
-def short_name(element: str) -> str:
-    return found[1] if (found := WITH_GUID.fullmatch(element)) else element
+    Returns
+    -------
+    Scene
+        The scene.
 
-
-def describe_place(place: Place) -> str:
-    if isinstance(place, str):
-        return place
-    return f"({', '.join(f'{round(float(x), 2) + 0:.2f}' for x in place)})"
-
-
-def join_elements(name: str, parts: Iterable[tuple[str, str, np.ndarray]], **rest: Any) -> Scene:
-    """A scene from each element's name, kind and triangles."""
-    if not (filled := [part for part in parts if len(part[2])]):
+    Raises
+    ------
+    InputError
+        If there are no triangles at all.
+    """
+    solid = [element for element in elements if len(element.triangles)]
+    if not solid:
         raise InputError(f"{name}: the scene has no geometry. It needs at least a floor.")
-    names, kinds, triangles = zip(*filled, strict=True)
-    owners = np.repeat(np.arange(len(names)), [len(each) for each in triangles])
-    return Scene(name, np.concatenate(triangles), owners, names, kinds, **rest)
+    names, kinds, meshes = zip(*solid, strict=True)
+    owners = np.repeat(np.arange(len(names)), [len(mesh) for mesh in meshes])
+    return Scene(name, np.concatenate(meshes), owners, names, kinds, **fields)

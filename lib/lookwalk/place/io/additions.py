@@ -3,30 +3,52 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, TypeVar
 
 from pydantic import Field
 
 from lookwalk._io import Record, read_record, read_yaml, resolve_data_file
 from lookwalk.errors import InputError
-from lookwalk.place.io.furnishing import Board, Someone, furnish, point_on_floor
-from lookwalk.place.io.parts import Force, Point, to_point
-from lookwalk.place.navigation.flights import find_flights
-from lookwalk.place.scene import Lift, Scene
+from lookwalk.place.doors import Door
+from lookwalk.place.io.furnishing import LiftSpec, PersonSpec, SignSpec, furnish
+from lookwalk.place.io.spec_fields import Force, HandleHeight, Point, to_point
+from lookwalk.place.scene import Scene
+
+# In place of a door's name.
+ALL_DOORS = "all"
+
+Spec = TypeVar("Spec", bound=Record)
 
 
-class Shaft(Record):
-    stops: Annotated[list[str | Point], Field(min_length=2)]
-    width_m: Annotated[float, Field(ge=0.2, le=5)] = 0.9
+class DoorChanges(Record):
+    """An entry of a side file's `doors`. What it leaves out stays as it is.
 
+    Attributes
+    ----------
+    force_n, handle_m, locked
+        As in `Door`.
+    """
 
-class DoorFacts(Record):
     force_n: Force | None = None
-    handle_m: Annotated[float, Field(gt=0, le=3)] | None = None
+    handle_m: HandleHeight | None = None
     locked: bool | None = None
 
 
 class Additions(Record):
+    """The sections of a side file.
+
+    Attributes
+    ----------
+    doors, lifts, signs, people
+        Entries by name. Each is checked on its own, so that a message can name it.
+    waypoints
+        Points by name.
+    handrails
+        The stairs that have a handrail that is not drawn.
+    entrances
+        The places to start from, instead of those that are found.
+    """
+
     doors: dict[str, Any] = Field(default_factory=dict)
     lifts: dict[str, Any] = Field(default_factory=dict)
     signs: dict[str, Any] = Field(default_factory=dict)
@@ -37,37 +59,91 @@ class Additions(Record):
 
 
 def add_to_scene(scene: Scene, file: str | Path) -> Scene:
-    """With what a side file adds. No shape changes, so what was found out about them is kept."""
-    path, known = resolve_data_file(file, "additions"), scene.memo
-    filled = {key: x for key, x in read_yaml(path, "additions").items() if x != ""}
-    content = read_record(Additions, filled, str(path))
+    """Add what a model lacks, from a side file.
+
+    Parameters
+    ----------
+    scene
+        The scene, which is left as it is.
+    file
+        A YAML file with any of the sections `doors`, `lifts`, `signs`, `people`, `waypoints`,
+        `handrails` and `entrances`, as `docs/buildings.md` shows. One that ships is read by its
+        name.
+
+    Returns
+    -------
+    Scene
+        A copy with the additions. They change no triangle, so it shares the navigation grid.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be used, or names something that the scene does not have.
+
+    Examples
+    --------
+    >>> from lookwalk import place
+    >>> scene = place.add_to_scene(place.load_scene("clinic"), "clinic_lift")
+    >>> list(scene.lifts), scene.doors["treatment_door"].force_n
+    (['lift'], 20.0)
+    """
+    path = resolve_data_file(file, "additions")
+    sections = read_yaml(path, "additions")
+    filled_sections = {name: section for name, section in sections.items() if section != ""}
+    additions = read_record(Additions, filled_sections, str(path))
     try:
-        marks = {key: to_point(each) for key, each in content.waypoints.items()}
-        scene, doors = replace(scene, waypoints={**scene.waypoints, **marks}), dict(scene.doors)
-        for name, entry in sorted(content.doors.items(), key=lambda each: each[0] != "all"):
-            facts = read_record(DoorFacts, entry, f"doors {name}").model_dump(exclude_none=True)
-            facts |= {"is_force_assumed": False} if "force_n" in facts else {}
-            for key in doors if name == "all" else [scene.element_named(name, doors, "door")]:
-                doors[key] = replace(doors[key], **facts)
-        stairs = [x for x, kind in zip(scene.elements, scene.kinds, strict=True) if kind != "wall"]
-        railed = frozenset(scene.element_named(x, stairs, "stair") for x in content.handrails)
-        for place in content.entrances:
-            scene.locate(place)
-        lifts = {key: read_record(Shaft, x, f"lifts {key}") for key, x in content.lifts.items()}
-        signs = {key: read_record(Board, x, f"signs {key}") for key, x in content.signs.items()}
-        people = {x: read_record(Someone, y, f"people {x}") for x, y in content.people.items()}
+        amended = _amend(scene, additions)
+        lifts = _read_entries(LiftSpec, additions.lifts, "lifts")
+        signs = _read_entries(SignSpec, additions.signs, "signs")
+        people = _read_entries(PersonSpec, additions.people, "people")
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    entrances = tuple(content.entrances) or scene.entrances
-    scene = replace(scene, doors=doors, handrailed=railed | scene.handrailed, entrances=entrances)
-    scene = furnish(with_lifts(scene, lifts, str(path)), signs, people, str(path))
-    scene.memo.inherit(known, without=find_flights)
-    return scene
+    furnished = furnish(amended, lifts, signs, people, str(path))
+    has_same_doors = _locks_and_handles(furnished) == _locks_and_handles(scene)
+    furnished.memo.inherit(scene.memo, with_walks=has_same_doors and not (signs or people))
+    return furnished
 
 
-def with_lifts(scene: Scene, shafts: Mapping[str, Shaft], source: str) -> Scene:
-    lifts = dict(scene.lifts)
-    for name, shaft in shafts.items():
-        stops = tuple(point_on_floor(scene, x, f"{source}: lifts {name}") for x in shaft.stops)
-        lifts[name] = Lift(stops, shaft.width_m)
-    return replace(scene, lifts=lifts)
+def _locks_and_handles(scene: Scene) -> list[tuple[bool, float]]:
+    """What a walk through open doors, or its playback, can tell of a side file's door entries."""
+    return [(door.locked, door.handle_m) for door in scene.doors.values()]
+
+
+def _read_entries(spec: type[Spec], entries: Mapping[str, Any], section: str) -> dict[str, Spec]:
+    """Check each entry of a section against its spec."""
+    return {name: read_record(spec, entry, f"{section} {name}") for name, entry in entries.items()}
+
+
+def _amend(scene: Scene, additions: Additions) -> Scene:
+    """A scene with the side file's waypoints, doors, handrails and entrances."""
+    waypoints = {name: to_point(point) for name, point in additions.waypoints.items()}
+    scene = replace(scene, waypoints={**scene.waypoints, **waypoints})
+    doors = _changed_doors(scene, additions.doors)
+    # Steps may be part of an element of almost any kind.
+    elements = zip(scene.elements, scene.kinds, strict=True)
+    may_have_steps = [element for element, kind in elements if kind != "wall"]
+    handrailed = {
+        scene.element_named(name, may_have_steps, "stair") for name in additions.handrails
+    }
+    for place in additions.entrances:
+        scene.locate(place)  # to refuse an unknown one now
+    return replace(
+        scene,
+        doors=doors,
+        handrailed=scene.handrailed | handrailed,
+        entrances=tuple(additions.entrances) or scene.entrances,
+    )
+
+
+def _changed_doors(scene: Scene, entries: Mapping[str, Any]) -> dict[str, Door]:
+    """The scene's doors after the entry for all of them, and then those for single ones."""
+    doors = dict(scene.doors)
+    for name in sorted(entries, key=lambda name: name != ALL_DOORS):
+        entry = read_record(DoorChanges, entries[name], f"doors {name}")
+        changes = entry.model_dump(exclude_none=True)
+        if entry.force_n is not None:
+            changes["is_force_assumed"] = False
+        chosen = list(doors) if name == ALL_DOORS else [scene.element_named(name, doors, "door")]
+        for door in chosen:
+            doors[door] = replace(doors[door], **changes)
+    return doors

@@ -1,4 +1,4 @@
-"""Signs and people, which a scene file or a side file puts into a scene. Neither is solid."""
+"""Lifts, signs and people, which a scene file or a side file puts into a scene. None is solid."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,47 +10,126 @@ from pydantic import Field
 from lookwalk._core.rotations import Z
 from lookwalk._io import Record
 from lookwalk.errors import InputError, warn
-from lookwalk.place.io.parts import Coordinate, Point, direction
-from lookwalk.place.scene import Bystander, Scene, Sign
-from lookwalk.place.sight import doubt_about
+from lookwalk.place.io.spec_fields import Coordinate, Point, direction
+from lookwalk.place.scene import Scene
+from lookwalk.place.scene_objects import Bystander, Lift, Sign
+from lookwalk.place.visibility import sign_height_m, sign_obstruction
 
+# A person or a lift's stop is put on a floor that is this near, above or below.
 NEAR_FLOOR_M = 0.5
 
 
-class Board(Record):
+class LiftSpec(Record):
+    """An entry of `lifts`.
+
+    Attributes
+    ----------
+    stops
+        The places where one waits for it.
+    width_m
+        The clear width of its doors.
+    """
+
+    stops: Annotated[list[str | Point], Field(min_length=2)]
+    width_m: Annotated[float, Field(ge=0.2, le=5)] = 0.9
+
+
+class SignSpec(Record):
+    """An entry of `signs`.
+
+    Attributes
+    ----------
+    at_m
+        Its centre.
+    facing_deg
+        The heading from it towards its readers.
+    letter_height_m
+        The height of its characters.
+    """
+
     at_m: tuple[Coordinate, Coordinate, Coordinate]
     facing_deg: float
     letter_height_m: Annotated[float, Field(ge=0.001, le=2)]
 
 
-class Someone(Record):
+class PersonSpec(Record):
+    """An entry of `people`.
+
+    Attributes
+    ----------
+    at_m
+        The place where they stand.
+    facing_deg
+        Their heading.
+    height_m
+        Their stature.
+    """
+
     at_m: str | Point
     facing_deg: float
     height_m: Annotated[float, Field(ge=1.2, le=2.2)] = 1.7
 
 
 def furnish(
-    scene: Scene, boards: Mapping[str, Board], people: Mapping[str, Someone], source: str
+    scene: Scene,
+    lifts: Mapping[str, LiftSpec],
+    signs: Mapping[str, SignSpec],
+    people: Mapping[str, PersonSpec],
+    source: str,
 ) -> Scene:
-    signs = {
-        name: Sign(np.array(x.at_m), direction(np.radians(x.facing_deg)), x.letter_height_m)
-        for name, x in boards.items()
-    }
+    """Put lifts, signs and people into a scene. A sign that seems misplaced is warned of.
+
+    Parameters
+    ----------
+    scene
+        A scene that has its triangles, spaces and waypoints.
+    lifts, signs, people
+        What to add, by name. Each takes the place of any that has its name.
+    source
+        The file that they come from, with which messages start.
+
+    Returns
+    -------
+    Scene
+        A copy that has them.
+
+    Raises
+    ------
+    InputError
+        If a lift's stop or a person is not on a floor.
+    """
+    all_lifts, all_signs, all_people = dict(scene.lifts), dict(scene.signs), dict(scene.people)
+    for name, lift in lifts.items():
+        stops = [_point_on_floor(scene, stop, f"{source}: lifts {name}") for stop in lift.stops]
+        all_lifts[name] = Lift(tuple(stops), lift.width_m)
     for name, sign in signs.items():
-        if doubt := doubt_about(scene, sign):
-            warn(f"{source}: the sign {name} {doubt}")
-    standing = {}
-    for name, each in people.items():
-        point = point_on_floor(scene, each.at_m, f"{source}: people {name}")
-        standing[name] = Bystander(point, np.radians(each.facing_deg), each.height_m)
-    return replace(scene, signs={**scene.signs, **signs}, people={**scene.people, **standing})
+        facing = direction(np.radians(sign.facing_deg))
+        all_signs[name] = Sign(np.array(sign.at_m), facing, sign.letter_height_m)
+        _warn_if_misplaced(scene, all_signs[name], f"{source}: the sign {name}")
+    for name, person in people.items():
+        point = _point_on_floor(scene, person.at_m, f"{source}: people {name}")
+        all_people[name] = Bystander(point, np.radians(person.facing_deg), person.height_m)
+    return replace(scene, lifts=all_lifts, signs=all_signs, people=all_people)
 
 
-def point_on_floor(scene: Scene, place: str | list[float], source: str) -> np.ndarray:
+def _point_on_floor(scene: Scene, place: str | list[float], source: str) -> np.ndarray:
+    """A place, moved up or down onto its floor."""
     try:
         point = scene.locate(place)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-    if (floor_m := scene.ground(point[None] + NEAR_FLOOR_M * Z)[0][0]) < point[2] - NEAR_FLOOR_M:
+    floor_m = scene.ground(point[None] + NEAR_FLOOR_M * Z).height_m[0]
+    if floor_m < point[2] - NEAR_FLOOR_M:
         raise InputError(f"{source}: there is no floor at {place}.")
     return np.append(point[:2], floor_m)
+
+
+def _warn_if_misplaced(scene: Scene, sign: Sign, subject: str) -> None:
+    """Warn of a sign that nobody could stand before, or that is hidden."""
+    if np.isnan(sign_height_m(scene, sign)):
+        warn(
+            f"{subject} has no floor in front of it. Is at_m in metres, and facing_deg towards its "
+            "readers?"
+        )
+    elif (obstruction := sign_obstruction(scene, sign)) is not None:
+        warn(f"{subject} is inside or faces {obstruction}.")

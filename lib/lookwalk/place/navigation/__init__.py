@@ -1,25 +1,37 @@
-"""Where a body can stand and walk, and its routes."""
+"""Where a body can stand and walk, its routes, and the barriers that stop it.
 
-from lookwalk.place.navigation.barriers import find_barriers, name_climbs
-from lookwalk.place.navigation.closing import close_barriers, flight_at
-from lookwalk.place.navigation.flights import Flight, find_flights
-from lookwalk.place.navigation.floor import CELL_M, build_grid, highest_step, step_height
-from lookwalk.place.navigation.graph import (
-    LEAST_STEP_M,
+Each module builds on those before it:
+
+- `grid` lays the navigation grid over every floor. It is the same for every body.
+- `clearance` and `walkable` measure how well one body fits at each node.
+- `snapping` turns a named place into a node, and `passability` says which links the body can take.
+- `path_search` finds shortest paths, and `routes` smooths them.
+- If there is no path, `barrier_search` finds the `barriers`.
+- `stairs_and_ramps` finds flights, with `flight_measures`, and `closures` rules some out.
+"""
+
+from lookwalk.place.navigation.barrier_search import find_barriers, name_climbs
+from lookwalk.place.navigation.barriers import Barrier, BlockedError, Cause, blocked_by
+from lookwalk.place.navigation.clearance import Clearance
+from lookwalk.place.navigation.closures import close_barriers, flight_at
+from lookwalk.place.navigation.flight_measures import Flight
+from lookwalk.place.navigation.grid import CELL_M, build_grid, highest_step, step_height
+from lookwalk.place.navigation.passability import LEAST_STEP_M
+from lookwalk.place.navigation.path_search import (
     connected_regions,
     lift_between,
     shortest_paths,
     trace_path,
 )
-from lookwalk.place.navigation.obstacles import Barrier, BlockedError, Cause, blocked_by
 from lookwalk.place.navigation.routes import Route, find_route
-from lookwalk.place.navigation.standing import (
+from lookwalk.place.navigation.snapping import (
     goal_point,
     nearest_reached_node,
     nodes_in,
     standing_point,
 )
-from lookwalk.place.navigation.walkable import Clearance, WalkableSurface, walkable_surface
+from lookwalk.place.navigation.stairs_and_ramps import find_flights
+from lookwalk.place.navigation.walkable import WalkableSurface, walkable_surface
 
 __all__ = [
     "CELL_M",

@@ -1,178 +1,265 @@
-"""Where a body can stand and step: the room that it has at each point of the floor."""
+"""The walkable surface: the navigation grid, with one body's margin of clearance at each node."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lookwalk._core.rotations import norm, unit
-from lookwalk.errors import require_range
-from lookwalk.place.navigation.floor import (
+from lookwalk._core.rotations import norm
+from lookwalk.place.memo import Memo, memoized
+from lookwalk.place.navigation.clearance import (
+    COMFORT_MARGIN_M,
+    Band,
+    Clearance,
+    Margins,
+    find_drop_edges,
+    measure_margins,
+)
+from lookwalk.place.navigation.grid import (
     CELL_M,
     HIGHEST_STEP_M,
-    LOWEST_PASSAGE_M,
-    STEEPEST_DEG,
     TOLERANCE_M,
     NavigationGrid,
     build_grid,
-    find_brinks,
 )
-from lookwalk.place.scene import Scene
+from lookwalk.place.scene import Ground, Scene
 
 if TYPE_CHECKING:
-    from lookwalk.place.probes import Bins
+    from lookwalk.place.mesh_queries import TriangleIndex
 
-MOST_KEPT = 8
-OPEN_M, OPEN_HEIGHTS_M = 0.66, (0.02, 2.0)
-# Routes keep this much more room than they need, where there is that much.
-COMFORT_M = 0.3
-# Legs and head are narrower than shoulders, which lets a body near the next riser and a soffit.
-SHIN_M, FEET_RADIUS_M, HEAD_M, HEAD_RADIUS_M = 0.5, 0.15, 0.28, 0.1
-
-
-@dataclass(frozen=True, kw_only=True)
-class Clearance:
-    """What a body needs of a route. Wheels need their full width, and pass no revolving door."""
-
-    radius_m: float = 0.23
-    headroom_m: float = 1.75
-    climb_m: float = 0.25
-    slope_deg: float = 20.0
-    wheeled: bool = False
-
-    def __post_init__(self) -> None:
-        require_range("radius_m", self.radius_m, 0.1, 1.5)
-        require_range("headroom_m", self.headroom_m, LOWEST_PASSAGE_M, 3)
-        require_range("climb_m", self.climb_m, 0, HIGHEST_STEP_M)
-        require_range("slope_deg", self.slope_deg, 0, STEEPEST_DEG)
+# A scene keeps the margins of this many bodies.
+MOST_BODIES_KEPT = 8
+# Open floor has nothing within this radius between these heights, which suits most bodies.
+OPEN_RADIUS_M = 0.66
+OPEN_FROM_M = 0.02
+OPEN_TO_M = 2.0
+# A node where the body does not fit is tried in this many places, within half a cell's diagonal.
+NUDGE_ROUNDS = 4
+HALF_DIAGONAL_M = 0.72 * CELL_M
 
 
 @dataclass(frozen=True, eq=False)
 class WalkableSurface:
-    """The floor's points, each moved a little to where it has most room to spare: `margin_m`.
+    """Where one body can stand and step in a scene. `walkable_surface` makes one.
 
-    `closed` gives the reason why each of some doors, stairs and ramps is not to be used.
-    `spared` are those of their points that belong to another flight in the same element.
+    Attributes
+    ----------
+    scene
+        The scene.
+    clearance
+        What the body needs.
+    floor
+        The scene's navigation grid.
+    drop_edges
+        The edges where the floor falls away by more than the body can step down.
+    points
+        The grid's nodes in metres, shape (nodes, 3). Those where the body did not fit have been
+        moved a little, to where it fits best.
+    margin_m
+        The least margin of any part of the body at each of `points`. Where it is negative, the
+        body does not fit.
+    trunk_margin_m
+        The margin of the trunk alone, at each node before it was moved.
+    closed
+        The doors, stairs and ramps that are not to be used, each with the reason for messages.
+    spared
+        The nodes of closed elements that stay open, as they are on another flight of that element.
+    memo
+        What has been computed from the surface, such as its graph and routes.
     """
 
     scene: Scene
     clearance: Clearance
-    brinks: "Bins"  # a sliver along every edge where the floor falls away
     floor: NavigationGrid
+    drop_edges: "TriangleIndex"
     points: np.ndarray
     margin_m: np.ndarray
-    trunk_m: np.ndarray  # the room that the trunk alone has to spare, before the point is moved
+    trunk_margin_m: np.ndarray
     closed: Mapping[str, str] = field(default_factory=dict)
     spared: np.ndarray = field(default_factory=lambda: np.empty(0, int))
-    memo: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
-
-    @property
-    def solid(self) -> "Bins":
-        return self.scene.solid
+    memo: Memo = field(default_factory=Memo, init=False, repr=False)
 
     @property
     def normals(self) -> np.ndarray:
+        """The upward normal of each of the scene's triangles."""
         return self.scene.normals
 
     @property
     def faces(self) -> np.ndarray:
+        """The triangle that each node is on."""
         return self.floor.faces
 
-    def ground(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The height of what is under each point, or -inf, and its triangle."""
+    def ground(self, points: np.ndarray) -> Ground:
+        """Cast a ray straight down from each point.
+
+        Parameters
+        ----------
+        points
+            In metres, shape (..., 3).
+
+        Returns
+        -------
+        Ground
+            The height and the triangle that each ray meets, or -inf and -1.
+        """
         return self.scene.ground(points)
 
-    def bands(self, points: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, ...]:
-        """For feet, trunk, head and drops: the room to spare, the way to more, and the triangle."""
-        from lookwalk.place.probes import nearest_between
+    def margins(self, points: np.ndarray, faces: np.ndarray) -> Margins:
+        """Measure the body's margins at any points of the floor.
 
-        need, z = self.clearance, points[:, 2]
-        feet = need.radius_m if need.wheeled else min(FEET_RADIUS_M, need.radius_m)
-        normals = self.normals[faces]
-        slope = norm(normals[:, :2]) / np.maximum(normals[:, 2], 0.5)
-        if need.wheeled:  # the foot of a ramp is no obstacle
-            slope = np.maximum(slope, np.tan(np.radians(need.slope_deg)))
-        stepped = np.minimum(need.climb_m + TOLERANCE_M + feet * slope, SHIN_M - TOLERANCE_M)
-        levels = [stepped, SHIN_M, need.headroom_m - HEAD_M, need.headroom_m - TOLERANCE_M]
-        found = []
-        for band, radius in enumerate((feet, need.radius_m, HEAD_RADIUS_M)):
-            low, high = z + levels[band], z + levels[band + 1]
-            offsets, nearest = nearest_between(self.solid, points, low, high, radius + COMFORT_M)
-            found.append((norm(offsets) - radius, unit(offsets) * (nearest[:, None] >= 0), nearest))
-        level = need.climb_m + CELL_M
-        offsets, edge = nearest_between(self.brinks, points, z - level, z + level, feet + COMFORT_M)
-        found.append(
-            (norm(offsets) - feet, unit(offsets) * (edge[:, None] >= 0), np.full(len(z), -1))
-        )
-        return tuple(np.array(each) for each in zip(*found, strict=True))
+        Parameters
+        ----------
+        points
+            In metres, shape (n, 3).
+        faces
+            The triangle under each point, shape (n,).
+
+        Returns
+        -------
+        Margins
+            For each band and point.
+        """
+        return measure_margins(self.scene, self.drop_edges, self.clearance, points, faces)
+
+    def margins_at(self, node: int) -> Margins:
+        """Measure the body's margins at one node.
+
+        Parameters
+        ----------
+        node
+            The node.
+
+        Returns
+        -------
+        Margins
+            For each band, with no axis for points.
+        """
+        margins = self.margins(self.points[[node]], self.faces[[node]])
+        return Margins(margins.margin_m[:, 0], margins.away[:, 0], margins.faces[:, 0])
 
     def nearest_solid(
         self, points: np.ndarray, low_m: np.ndarray, high_m: np.ndarray, reach_m: float
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Each point's level offset from what is nearest between two heights, and its triangle."""
-        from lookwalk.place.probes import nearest_between
+        """Find what is horizontally nearest to each point, of all that lies between two heights.
 
-        return nearest_between(self.solid, points, low_m, high_m, reach_m)
+        Parameters
+        ----------
+        points
+            In metres, shape (n, 3).
+        low_m, high_m
+            The heights between which to look for each point, shape (n,).
+        reach_m
+            How far to look.
+
+        Returns
+        -------
+        offsets : ndarray
+            From the nearest thing to the point in metres, shape (n, 2).
+        faces : ndarray
+            Its triangle, or -1 with nothing in reach. Shape (n,).
+        """
+        from lookwalk.place.mesh_queries import nearest_between
+
+        return nearest_between(self.scene.solid, points, low_m, high_m, reach_m)
 
     def name_ground(self, point: np.ndarray) -> str:
-        """What is under a point, for a message."""
+        """What is under a point, for a message.
+
+        Parameters
+        ----------
+        point
+            In metres, shape (3,).
+
+        Returns
+        -------
+        str
+            The element's name, or "the floor" if there is nothing.
+        """
         return self.scene.name_ground(point[None])[0] or "the floor"
 
-    def element(self, face: int) -> str:
-        scene = self.scene
-        return scene.elements[scene.owners[face]] if 0 <= face < len(scene.owners) else ""
+
+class _FittedNodes(NamedTuple):
+    """The attributes of a `WalkableSurface` that are costly to compute."""
+
+    drop_edges: "TriangleIndex"
+    points: np.ndarray
+    margin_m: np.ndarray
+    trunk_margin_m: np.ndarray
 
 
 def walkable_surface(scene: Scene, clearance: Clearance | None = None) -> WalkableSurface:
-    """Floors, treads and ramps on all storeys. Room is measured from triangles, not the grid."""
-    from lookwalk.place.probes import sort_into_bins
+    """Find where a body fits on the floors, treads and ramps of every storey.
 
-    need, floor = clearance or Clearance(), build_grid(scene)
-    known: dict[Any, Any] = scene.memo.results_of(_make_room)
-    if need not in known:
-        for old in list(known)[: 1 - MOST_KEPT]:
-            del known[old]
-        brinks = sort_into_bins(find_brinks(scene, floor, need.climb_m + TOLERANCE_M))
-        none = np.empty(0)
-        bare = WalkableSurface(scene, need, brinks, floor, floor.points, none, none)
-        known[need] = brinks, *_make_room(bare)
-    brinks, *room = known[need]
-    return WalkableSurface(scene, need, brinks, floor, *room)
+    Parameters
+    ----------
+    scene
+        The scene.
+    clearance
+        What the body needs. By default, that of an adult on foot.
 
-
-def _open_floor(surface: WalkableSurface) -> np.ndarray:
-    """The points that are far from everything, which need not be measured again for each body."""
-    from lookwalk.place.probes import nearest_between, sort_into_bins
-
-    if "open" not in (floor := surface.floor).memo:
-        z, (low, high) = floor.points[:, 2], OPEN_HEIGHTS_M
-        brinks = sort_into_bins(find_brinks(surface.scene, floor, low))
-        is_open = nearest_between(surface.solid, floor.points, z + low, z + high, OPEN_M)[1] < 0
-        reach = HIGHEST_STEP_M + CELL_M
-        is_open &= (
-            nearest_between(brinks, floor.points, z - reach, z + reach, OPEN_M + CELL_M)[1] < 0
-        )
-        floor.memo["open"] = is_open
-    return floor.memo["open"]
+    Returns
+    -------
+    WalkableSurface
+        A surface with nothing closed.
+    """
+    clearance = clearance or Clearance()
+    return WalkableSurface(scene, clearance, build_grid(scene), *_fit_nodes(scene, clearance))
 
 
-def _make_room(surface: WalkableSurface) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Move cramped points within their cells, so the grid closes no door that is wide enough."""
-    points, faces, need = surface.points.copy(), surface.faces, surface.clearance
-    is_usual = need.radius_m + COMFORT_M <= OPEN_M and need.climb_m >= OPEN_HEIGHTS_M[0]
-    is_open = _open_floor(surface) & is_usual & (need.headroom_m <= OPEN_HEIGHTS_M[1])
-    margin_m, trunk_m = np.where(is_open, COMFORT_M, -np.inf), np.full(len(points), COMFORT_M)
-    tried = points[rows := np.flatnonzero(~is_open)]
-    for turn in range(4):
-        margins, ways, _ = surface.bands(tried, faces[rows])
-        if not turn:
-            trunk_m[rows] = margins[1]
-        worst, own = margins.argmin(axis=0), np.arange(len(rows))
-        margin, way = margins[worst, own], ways[worst, own]
-        better = margin > margin_m[rows]
-        points[rows[better]], margin_m[rows[better]] = tried[better], margin[better]
-        tried = tried - np.pad(way * margin[:, None], [(0, 0), (0, 1)])
-        is_cramped = (margin < -1e-6) & (norm(tried - surface.points[rows]) < 0.72 * CELL_M)
-        rows, tried = rows[is_cramped], tried[is_cramped]
-    return points, margin_m, trunk_m
+@memoized(most_kept=MOST_BODIES_KEPT, geometry_only=True)
+def _fit_nodes(scene: Scene, clearance: Clearance) -> _FittedNodes:
+    """Measure each node, and nudge cramped ones, so the grid closes no door that is wide enough."""
+    grid = build_grid(scene)
+    drop_edges = find_drop_edges(scene, clearance.climb_m + TOLERANCE_M)
+    is_open = _is_open_floor(scene) & _is_at_ease_on_open_floor(clearance)
+    points = grid.points.copy()
+    margin_m = np.where(is_open, COMFORT_MARGIN_M, -np.inf)
+    trunk_margin_m = np.full(len(points), COMFORT_MARGIN_M)
+
+    nodes = np.flatnonzero(~is_open)
+    trials = points[nodes]
+    for attempt in range(NUDGE_ROUNDS):
+        margins = measure_margins(scene, drop_edges, clearance, trials, grid.faces[nodes])
+        if attempt == 0:
+            trunk_margin_m[nodes] = margins.margin_m[Band.TRUNK]
+        tightest = margins.margin_m.argmin(axis=0), np.arange(len(nodes))
+        trial_margin_m = margins.margin_m[tightest]
+        is_better = trial_margin_m > margin_m[nodes]
+        points[nodes[is_better]] = trials[is_better]
+        margin_m[nodes[is_better]] = trial_margin_m[is_better]
+
+        # The next trial is just clear of the nearest obstacle.
+        nudges = -margins.away[tightest] * trial_margin_m[:, None]
+        trials[:, :2] += nudges
+        is_in_cell = norm(trials - grid.points[nodes]) < HALF_DIAGONAL_M
+        tries_again = (trial_margin_m < -1e-6) & is_in_cell
+        nodes, trials = nodes[tries_again], trials[tries_again]
+    return _FittedNodes(drop_edges, points, margin_m, trunk_margin_m)
+
+
+@memoized(geometry_only=True)
+def _is_open_floor(scene: Scene) -> np.ndarray:
+    """Which nodes are far from everything, and so need not be measured again for each body."""
+    from lookwalk.place.mesh_queries import nearest_between
+
+    points = build_grid(scene).points
+    floor_m = points[:, 2]
+    _, solids = nearest_between(
+        scene.solid, points, floor_m + OPEN_FROM_M, floor_m + OPEN_TO_M, OPEN_RADIUS_M
+    )
+    drop_edges = find_drop_edges(scene, OPEN_FROM_M)
+    one_step_m = HIGHEST_STEP_M + CELL_M
+    _, edges = nearest_between(
+        drop_edges, points, floor_m - one_step_m, floor_m + one_step_m, OPEN_RADIUS_M + CELL_M
+    )
+    return (solids < 0) & (edges < 0)
+
+
+def _is_at_ease_on_open_floor(clearance: Clearance) -> bool:
+    """Whether a body is sure to have its full comfort margin on open floor."""
+    return (
+        clearance.radius_m + COMFORT_MARGIN_M <= OPEN_RADIUS_M
+        and clearance.climb_m >= OPEN_FROM_M
+        and clearance.headroom_m <= OPEN_TO_M
+    )

@@ -1,0 +1,65 @@
+"""The file formats that a scene is read from, and the reader of each."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from lookwalk._io import read_yaml, resolve_data_file
+from lookwalk.place.io.additions import add_to_scene
+from lookwalk.place.io.ifc.ifc_scene import read_ifc
+from lookwalk.place.io.mesh_files import MESH_SUFFIXES
+from lookwalk.place.io.yaml_scene import build_scene
+from lookwalk.place.scene import Scene
+
+
+def _read_scene_file(path: Path) -> Scene:
+    """The scene that a YAML file describes."""
+    return build_scene(read_yaml(path, "scene"), name=path.name, folder=path.parent)
+
+
+def _read_mesh_file(path: Path) -> Scene:
+    """A scene of nothing but one mesh."""
+    return build_scene({"meshes": {"mesh": {"file": str(path)}}}, name=path.name)
+
+
+READERS: dict[str, Callable[[Path], Scene]] = {
+    **dict.fromkeys((".ifc", ".ifczip", ".ifcxml", ".zip"), read_ifc),
+    **dict.fromkeys((".yaml", ".yml", ".json", ".txt"), _read_scene_file),
+    **dict.fromkeys(MESH_SUFFIXES, _read_mesh_file),
+}
+# The extensions that mark a file as a scene. Recordings and profiles use the other two as well.
+SCENE_SUFFIXES = tuple(suffix for suffix in READERS if suffix not in (".json", ".txt"))
+
+
+def load_scene(file: str | Path, *, additions: str | Path = "") -> Scene:
+    """Read a building or a room.
+
+    Parameters
+    ----------
+    file
+        An IFC model, plain or zipped; a YAML scene; or a glTF, GLB or OBJ mesh in metres with Y up.
+        A scene that ships is read by its name, such as "clinic".
+    additions
+        A YAML side file of what the model lacks. See `add_to_scene`.
+
+    Returns
+    -------
+    Scene
+        In metres, with Z up.
+
+    Raises
+    ------
+    InputError
+        If a file is missing or cannot be used.
+
+    Examples
+    --------
+    >>> from lookwalk import place
+    >>> scene = place.load_scene("house")
+    >>> round(scene.doors["hall_door"].width_m, 2)
+    0.9
+    """
+    path = resolve_data_file(file, "scenes")
+    # The IFC reader goes by content, and tells what a building may be if the file is none.
+    read = READERS.get(path.suffix.lower(), read_ifc)
+    scene = read(path)
+    return add_to_scene(scene, additions) if additions else scene

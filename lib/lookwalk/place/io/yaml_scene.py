@@ -1,0 +1,138 @@
+"""Build a scene from the sections of a scene file."""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lookwalk._io import Record, read_record
+from lookwalk.errors import InputError, listing, require_choice
+from lookwalk.place.doors import Door
+from lookwalk.place.free_space import SpaceOutline, with_spaces
+from lookwalk.place.io.building_specs import DoorSpec, FloorSpec, SpaceSpec, WallSpec, WaypointSpec
+from lookwalk.place.io.flight_specs import RampSpec, StairSpec
+from lookwalk.place.io.furnishing import LiftSpec, PersonSpec, SignSpec, furnish
+from lookwalk.place.io.mesh_files import MeshSpec, read_mesh
+from lookwalk.place.io.spec_fields import to_point
+from lookwalk.place.scene import Element, Scene, join_elements
+
+SECTIONS: dict[str, type[Record]] = {
+    "floors": FloorSpec,
+    "walls": WallSpec,
+    "stairs": StairSpec,
+    "ramps": RampSpec,
+    "doors": DoorSpec,
+    "meshes": MeshSpec,
+    "waypoints": WaypointSpec,
+    "spaces": SpaceSpec,
+    "lifts": LiftSpec,
+    "signs": SignSpec,
+    "people": PersonSpec,
+}
+# A barrier is known by its name alone, so no name may occur twice in these.
+ELEMENT_SECTIONS = ("floors", "walls", "stairs", "ramps", "doors")
+
+# By section and then by name. Each spec has the class that `SECTIONS` gives.
+Specs = dict[str, dict[str, Any]]
+
+
+def build_scene(
+    content: Mapping[str, Any], *, name: str = "The scene", folder: str | Path = "."
+) -> Scene:
+    """Build a scene from what a scene file holds.
+
+    Parameters
+    ----------
+    content
+        Any of the sections `floors`, `walls`, `stairs`, `ramps`, `doors`, `meshes`, `waypoints`,
+        `spaces`, `lifts`, `signs` and `people`. Each maps names to fields, in metres and degrees
+        with Z up, as `docs/scenarios.md` lists them.
+    name
+        What messages call the scene.
+    folder
+        Where the paths of its meshes start from.
+
+    Returns
+    -------
+    Scene
+        Each stair and ramp also has the waypoints `NAME_bottom` and `NAME_top`.
+
+    Raises
+    ------
+    InputError
+        If an entry cannot be used. The message names it.
+
+    Examples
+    --------
+    >>> from lookwalk import place
+    >>> floors = {"ground": {"corners_m": [[0, 0], [6, 4]]}}
+    >>> stairs = {"steps": {"start_m": [2, 2], "risers": 3}}
+    >>> scene = place.build_scene({"floors": floors, "stairs": stairs})
+    >>> scene.elements, list(scene.waypoints)
+    (('ground', 'steps'), ['steps_bottom', 'steps_top'])
+    """
+    specs = _read_specs(content, name)
+    doors = {key: spec.door() for key, spec in specs["doors"].items()}
+    if not specs["meshes"]:  # a door may be in a mesh's wall
+        _require_doors_in_walls(doors, list(specs["walls"].values()), name)
+    elements, waypoints = _build_elements(specs, list(doors.values()), Path(folder))
+    waypoints |= {key: to_point(spec.at_m) for key, spec in specs["waypoints"].items()}
+    scene = join_elements(name, elements, doors=doors, waypoints=waypoints)
+    rooms = {
+        key: SpaceOutline(spec.outline(), spec.level_m, spec.long_name)
+        for key, spec in specs["spaces"].items()
+    }
+    return furnish(with_spaces(scene, rooms), specs["lifts"], specs["signs"], specs["people"], name)
+
+
+def _read_specs(content: Mapping[str, Any], source: str) -> Specs:
+    """Check every entry against its section's spec."""
+    specs: Specs = {section: {} for section in SECTIONS}
+    for section, entries in content.items():
+        require_choice(f"{source}: a section", section, SECTIONS)
+        if entries and not isinstance(entries, Mapping):
+            raise InputError(
+                f"{source}: {section} holds lines that each start with a name and a colon."
+            )
+        for key, entry in (entries or {}).items():
+            fields = {"at_m": entry} if section == "waypoints" else entry
+            where = f"{source}: {section} {key}"
+            specs[section][str(key)] = read_record(SECTIONS[section], fields, where)
+    uses = Counter(key for section in ELEMENT_SECTIONS for key in specs[section])
+    if repeated := sorted(key for key, count in uses.items() if count > 1):
+        raise InputError(f"{source}: two elements are called {listing(repeated)}.")
+    return specs
+
+
+def _require_doors_in_walls(doors: Mapping[str, Door], walls: list[WallSpec], source: str) -> None:
+    """Refuse a door that would open no wall."""
+    for key, door in doors.items():
+        if not any(wall.has_door(door) for wall in walls):
+            raise InputError(
+                f"{source}: the door {key} is in no wall. Its at_m must lie on a wall's path, and "
+                "opens_to_deg must be square to that wall."
+            )
+
+
+def _build_elements(
+    specs: Specs, doors: list[Door], folder: Path
+) -> tuple[list[Element], dict[str, np.ndarray]]:
+    """Everything that is solid, and the waypoints that come with flights and meshes."""
+    elements = [Element(key, "floor", spec.triangles()) for key, spec in specs["floors"].items()]
+    elements += [
+        Element(key, "wall", spec.triangles(doors)) for key, spec in specs["walls"].items()
+    ]
+    waypoints = {}
+    for section, kind in (("stairs", "stair"), ("ramps", "ramp")):
+        for key, spec in specs[section].items():
+            flight = spec.build()
+            elements.append(Element(key, kind, flight.triangles))
+            waypoints[f"{key}_bottom"] = flight.bottom
+            waypoints[f"{key}_top"] = flight.top
+    for spec in specs["meshes"].values():
+        mesh = read_mesh(spec, folder)
+        elements += [Element(key, "mesh", triangles) for key, triangles in mesh.objects.items()]
+        waypoints |= mesh.waypoints
+    return elements, waypoints

@@ -1,0 +1,343 @@
+"""Say what is in the way when there is no route.
+
+The search is run again with the body's limits turned into high costs. That gives the path that
+breaches them least, and each breach on it is a barrier.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from lookwalk._core.rotations import Z, norm, unit
+from lookwalk._core.signals import true_runs
+from lookwalk.place.doors import doors_crossed
+from lookwalk.place.memo import memoized
+from lookwalk.place.navigation.barriers import Barrier, BlockedError, Cause, describe_high_step
+from lookwalk.place.navigation.clearance import Band
+from lookwalk.place.navigation.grid import CELL_M, TOLERANCE_M, step_height
+from lookwalk.place.navigation.passability import (
+    LEAST_SLOPE_DEG,
+    LEAST_STEP_M,
+    ShutBecause,
+    fits_lift,
+    forbidden_links,
+    is_too_high,
+    is_too_steep,
+    shut_doors,
+    slopes_deg,
+)
+from lookwalk.place.navigation.path_search import (
+    ShortestPaths,
+    build_graph,
+    lift_between,
+    link_costs,
+    shortest_paths,
+    trace_path,
+)
+from lookwalk.place.navigation.snapping import goal_point, nearest_reached_node
+from lookwalk.place.navigation.walkable import HALF_DIAGONAL_M, WalkableSurface
+from lookwalk.place.place_names import Place, describe_place
+from lookwalk.place.scene import FLIGHT_KINDS, FURNITURE_KINDS, Scene
+
+# The cost of one breach in metres of walking, so that any detour is better than one more barrier.
+BREACH_COST_M = 1000.0
+# A shut door is one breach, and so is a metre of missing margin. The rest count as follows.
+BREACHES_PER_STEP = 0.5
+# By the square of a step's height, so that a flight is taken riser by riser.
+BREACHES_PER_STEP_M2 = 25
+LEAST_BREACH_PER_LINK = 0.005
+# Wheels fit beside no step, which must not tempt the path to cross it at an odd place.
+WHEEL_SHORTFALL_DISCOUNT = 50
+
+# In finding where one gets nearest to a goal, height counts this many times.
+HEIGHT_WEIGHT = 10
+# A step or a slope cramps the floor for a body's radius and this much more: no second barrier.
+AROUND_STEP_M = 0.3
+# A tight place this near to the middle of a door's sill is the door's.
+NEAR_DOOR_M = 0.6
+# A gap's width is found from this many samples over one cell.
+WIDTH_SAMPLES = 201
+
+
+class _Breach(NamedTuple):
+    """A barrier, and the position along a path at which it is met."""
+
+    position: int
+    barrier: Barrier
+
+
+def find_barriers(
+    surface: WalkableSurface, starts: tuple[int, ...], goal: Place, names: str
+) -> BlockedError:
+    """Explain why a goal cannot be reached.
+
+    Parameters
+    ----------
+    surface
+        The body's walkable surface.
+    starts
+        The nodes from which there is no route.
+    goal
+        The place that is not reached.
+    names
+        The journey for the message, as "START to GOAL".
+
+    Returns
+    -------
+    BlockedError
+        With the first barrier of each element on the path of least breach, or else with one gap.
+    """
+    paths = _least_breach_paths(surface, starts)
+    goal_node = nearest_reached_node(surface, goal, paths.cost_m, goal_point(surface, goal).node)
+    path = trace_path(paths.predecessors, goal_node, paths.cost_m)
+    if path.size:
+        barriers = _barriers_on(surface, path) or [_tight_place(surface, goal_node)]
+        points = surface.points[path]
+        way = points[: norm(points - barriers[0].point).argmin() + 1]
+    else:
+        barriers = [_gap(surface, goal, goal_node, is_reached=np.isfinite(paths.cost_m))]
+        way = None
+    return BlockedError(f"There is no route from {names}: {barriers[0].reason}.", barriers, way)
+
+
+def name_climbs(surface: WalkableSurface, path: np.ndarray) -> np.ndarray:
+    """The element that is climbed at each node of a path, up or down.
+
+    Parameters
+    ----------
+    surface
+        The walkable surface.
+    path
+        Its nodes in order, shape (n,).
+
+    Returns
+    -------
+    ndarray
+        The name of the element whose step or slope comes next, or "" on the level. Shape (n,).
+    """
+    steps_m, step_elements = _steps_along(surface, path)
+    is_sloped = slopes_deg(surface, path) > LEAST_SLOPE_DEG
+    slope_elements = np.where(is_sloped, _elements_along(surface, path), "")
+    is_step = np.append(np.abs(steps_m) > LEAST_STEP_M, False)
+    return np.where(is_step, np.append(step_elements, ""), slope_elements)
+
+
+@memoized()
+def _least_breach_paths(surface: WalkableSurface, starts: tuple[int, ...]) -> ShortestPaths:
+    """Shortest paths over every link but those through walls, with a high cost for breaches."""
+    first, second = surface.floor.links.T
+    is_in_wall = surface.trunk_margin_m + surface.clearance.radius_m < HALF_DIAGONAL_M
+    is_usable = ~(is_in_wall[first] | is_in_wall[second])
+    penalties_m = np.round(BREACH_COST_M * _count_breaches(surface)[is_usable], 2)
+    costs_m = link_costs(surface, is_usable) + penalties_m
+    graph = build_graph(surface, is_usable, costs_m, narrow_lift_cost_m=BREACH_COST_M)
+    return shortest_paths(surface, starts, graph)
+
+
+def _count_breaches(surface: WalkableSurface) -> np.ndarray:
+    """How badly each link of the grid breaches the body's limits."""
+    grid = surface.floor
+    first, second = grid.links.T
+    at_node = np.maximum(-surface.margin_m - TOLERANCE_M, 0)
+    if surface.clearance.wheeled:
+        at_node[surface.trunk_margin_m >= 0] /= WHEEL_SHORTFALL_DISCOUNT
+    at_node += surface.scene.is_kind(surface.faces, *FURNITURE_KINDS)
+
+    per_step = BREACHES_PER_STEP + BREACHES_PER_STEP_M2 * grid.step_m**2
+    breaches = is_too_high(surface, grid.step_m) * per_step
+    breaches += forbidden_links(surface) + at_node[first] + at_node[second]
+    is_steep = is_too_steep(surface, slopes_deg(surface))
+    breaches += LEAST_BREACH_PER_LINK * (is_steep[first] | is_steep[second] | (breaches > 0))
+    return breaches
+
+
+def _elements_along(surface: WalkableSurface, path: np.ndarray) -> np.ndarray:
+    """The name of the element that each node of a path is on."""
+    return np.array(surface.scene.elements, object)[surface.floor.owners[path]]
+
+
+def _steps_along(surface: WalkableSurface, path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each move's step, and whose that is: a stair's, or else that of the upper side."""
+    scene, grid = surface.scene, surface.floor
+    normals = scene.normals[grid.faces[path]]
+    steps_m = step_height(np.diff(grid.points[path], axis=0), normals[:-1], normals[1:])
+    is_ride = [bool(lift_between(surface, *nodes)) for nodes in pairwise(path)]
+    steps_m[is_ride] = 0
+    is_stair = np.equal(scene.kinds, "stair")[grid.owners[path]]
+    belongs_to_next = np.where(is_stair[1:] == is_stair[:-1], steps_m > 0, is_stair[1:])
+    elements = _elements_along(surface, path)
+    return steps_m, np.where(belongs_to_next, elements[1:], elements[:-1])
+
+
+def _barriers_on(surface: WalkableSurface, path: np.ndarray) -> list[Barrier]:
+    """The first barrier of each element along a path, in order."""
+    breaches = [
+        *_shut_doors_on(surface, path),
+        *_narrow_lifts_on(surface, path),
+        *_high_steps_on(surface, path),
+        *_steep_slopes_on(surface, path),
+        *_closed_flights_on(surface, path),
+        *_tight_places_on(surface, path),
+    ]
+    first_of_element: dict[str, Barrier] = {}
+    for breach in sorted(breaches, key=lambda breach: breach.position):
+        first_of_element.setdefault(breach.barrier.element, breach.barrier)
+    return list(first_of_element.values())
+
+
+def _shut_doors_on(surface: WalkableSurface, path: np.ndarray) -> Iterator[_Breach]:
+    """Each crossing of a door that the body does not pass."""
+    causes = shut_doors(surface)
+    doors = {name: surface.scene.doors[name] for name in causes}
+    for position, name in doors_crossed(doors, surface.points[path]):
+        match causes[name]:
+            case ShutBecause.LOCKED:
+                cause, reason = Cause.SHUT, f"the door {name} is locked"
+            case ShutBecause.REVOLVING:
+                cause, reason = Cause.SHUT, f"the door {name} revolves, which is no way for wheels"
+            case ShutBecause.CLOSED:
+                cause, reason = Cause.CLOSED, surface.closed[name]
+        yield _Breach(position, Barrier(name, cause, doors[name].centre, reason))
+
+
+def _narrow_lifts_on(surface: WalkableSurface, path: np.ndarray) -> Iterator[_Breach]:
+    """Each ride in a lift that is too narrow."""
+    for position, (node, next_node) in enumerate(pairwise(path)):
+        lift = lift_between(surface, node, next_node)
+        if lift and not fits_lift(surface, lift):
+            width_m = surface.scene.lifts[lift].width_m
+            barrier = _too_narrow(surface, lift, f"the lift {lift}", surface.points[node], width_m)
+            yield _Breach(position, barrier)
+
+
+def _high_steps_on(surface: WalkableSurface, path: np.ndarray) -> Iterator[_Breach]:
+    """For each element, its first step that is too high, with the size of its highest."""
+    steps_m, elements = _steps_along(surface, path)
+    is_high = is_too_high(surface, steps_m)
+    for element in dict.fromkeys(elements[is_high]):
+        position = int(np.argmax(is_high & (elements == element)))
+        height_m = np.abs(steps_m[elements == element]).max()
+        point = surface.points[path[position : position + 2]].mean(axis=0)
+        reason = describe_high_step(element, height_m, surface.clearance.climb_m)
+        yield _Breach(position, Barrier(element, Cause.STEP, point, reason, height_m))
+
+
+def _steep_slopes_on(surface: WalkableSurface, path: np.ndarray) -> Iterator[_Breach]:
+    """For each element, its first node that is too steep, with the slope of its steepest."""
+    slopes, elements = slopes_deg(surface, path), _elements_along(surface, path)
+    is_steep = is_too_steep(surface, slopes)
+    limit_deg = surface.clearance.slope_deg
+    for element in dict.fromkeys(elements[is_steep]):
+        position = int(np.argmax(is_steep & (elements == element)))
+        slope_deg = slopes[elements == element].max()
+        point = surface.points[path[position]]
+        reason = f"{element} slopes by {slope_deg:.1f}°, and this body manages {limit_deg:g}°"
+        yield _Breach(position, Barrier(element, Cause.SLOPE, point, reason, slope_deg))
+
+
+def _closed_flights_on(surface: WalkableSurface, path: np.ndarray) -> Iterator[_Breach]:
+    """For each closed element, where it is first climbed."""
+    climbed = np.where(np.isin(path, surface.spared), "", name_climbs(surface, path))
+    for element, reason in surface.closed.items():
+        if element in climbed:
+            position = int(np.argmax(climbed == element))
+            point = surface.points[path[position]]
+            yield _Breach(position, Barrier(element, Cause.CLOSED, point, reason))
+
+
+def _tight_places_on(surface: WalkableSurface, path: np.ndarray) -> Iterator[_Breach]:
+    """The worst of each run of nodes where the body does not fit, unless a climb explains it."""
+    steps_m, _ = _steps_along(surface, path)
+    is_high = np.append(is_too_high(surface, steps_m), False)
+    climbs = np.flatnonzero(is_high | is_too_steep(surface, slopes_deg(surface, path)))
+    nodes_around_climb = (surface.clearance.radius_m + AROUND_STEP_M) / CELL_M
+    margins_m = surface.margin_m[path]
+    for start, stop in true_runs(margins_m < -TOLERANCE_M):
+        position = int(start + margins_m[start:stop].round(6).argmin())
+        if not (np.abs(climbs - position) < nodes_around_climb).any():
+            yield _Breach(position, _tight_place(surface, path[position]))
+
+
+def _tight_place(surface: WalkableSurface, node: int) -> Barrier:
+    """The barrier at a node where the body lacks headroom or width."""
+    scene, clearance = surface.scene, surface.clearance
+    point, margins = surface.points[node], surface.margins_at(node)
+    where, door = describe_place(point), _door_at(scene, point)
+    # The trunk wins a tie, since on wheels the lowest band is as wide.
+    is_trunk = np.arange(len(Band)) == Band.TRUNK
+    band = Band(int((margins.margin_m - 1e-6 * is_trunk).argmin()))
+
+    overhead = surface.ground((point + clearance.headroom_m * Z)[None])
+    if band == Band.HEAD or overhead.height_m[0] > point[2] + CELL_M:
+        face = margins.faces[Band.HEAD] if band == Band.HEAD else overhead.faces[0]
+        element = door or scene.name_face(face)
+        subject = f"the door {door}" if door else element
+        reason = (
+            f"{subject} leaves under {clearance.headroom_m * 1000:.0f} mm of headroom at {where}"
+        )
+        return Barrier(element, Cause.HEADROOM, point, reason)
+
+    element = scene.name_face(margins.faces[band]) or scene.name_face(surface.faces[node])
+    if band != Band.TRUNK and not clearance.wheeled:
+        reason = f"{element} leaves too little room for the feet at {where}"
+        return Barrier(element, Cause.WIDTH, point, reason)
+    if door and scene.doors[door].width_m < 2 * clearance.radius_m:
+        return _too_narrow(surface, door, f"the door {door}", point, scene.doors[door].width_m)
+    subject = f"the way {'along' if band == Band.DROP else 'past'} {element} at {where}"
+    width_m = _gap_width(surface, node, band, margins.away[band])
+    return _too_narrow(surface, element, subject, point, width_m)
+
+
+def _door_at(scene: Scene, point: np.ndarray) -> str:
+    """The nearest door, or "" if none is near."""
+    distances_m = {name: norm(door.centre - point) for name, door in scene.doors.items()}
+    nearest = min(distances_m, key=distances_m.__getitem__, default="")
+    return nearest if distances_m and distances_m[nearest] < NEAR_DOOR_M else ""
+
+
+def _gap_width(surface: WalkableSurface, node: int, band: Band, away: np.ndarray) -> float:
+    """A gap's clear width, from the best margin on a line across it from a node."""
+    across = np.outer(np.linspace(0, CELL_M, WIDTH_SAMPLES), np.append(unit(away), 0))
+    faces = np.full(WIDTH_SAMPLES, surface.faces[node])
+    margins_m = surface.margins(surface.points[node] + across, faces).margin_m[band]
+    return 2 * (margins_m.max() + surface.clearance.radius_m)
+
+
+def _too_narrow(
+    surface: WalkableSurface, element: str, subject: str, point: np.ndarray, width_m: float
+) -> Barrier:
+    """The barrier for a known width. `subject` starts its reason."""
+    needed_mm = surface.clearance.radius_m * 2000
+    reason = f"{subject} is {width_m * 1000:.0f} mm wide, and this body needs {needed_mm:.0f} mm"
+    return Barrier(element, Cause.WIDTH, point, reason, width_m)
+
+
+def _gap(surface: WalkableSurface, goal: Place, goal_node: int, is_reached: np.ndarray) -> Barrier:
+    """The barrier for a goal that no floor leads to, whatever the body."""
+    scene, goal_at = surface.scene, surface.points[goal_node]
+    distances_m = norm((surface.points - goal_at) * [1, 1, HEIGHT_WEIGHT])
+    nearest = int(np.where(is_reached, distances_m, np.inf).round(6).argmin())
+    space = scene.space_named(goal) if isinstance(goal, str) else None
+    if not space:
+        element = scene.name_face(surface.faces[goal_node])
+        reason = f"nothing leads to that part of {element}, and {_dead_end(surface, nearest)}"
+        return Barrier(element, Cause.GAP, goal_at, reason)
+    reason = f"no door, stair or lift leads to {space}"
+    # A stair may be there, but end under a slab or in a wall.
+    if scene.is_kind(surface.faces[[nearest]], *FLIGHT_KINDS)[0]:
+        reason += f": {_dead_end(surface, nearest)}"
+    return Barrier(scene.label_space(space), Cause.GAP, goal_at, reason)
+
+
+def _dead_end(surface: WalkableSurface, node: int) -> str:
+    """A clause that says where a way ends, and against what."""
+    scene, margins = surface.scene, surface.margins_at(node)
+    where = f"{describe_place(surface.points[node])} on {scene.name_face(surface.faces[node])}"
+    # What is overhead or at the shoulders says more than the next riser does.
+    for band in (Band.HEAD, Band.TRUNK, Band.FEET):
+        if margins.margin_m[band] < 0:
+            obstacle = scene.name_face(margins.faces[band])
+            return f"the nearest one gets is {where}, where {obstacle} is in the way"
+    return f"the nearest one gets is {where}"

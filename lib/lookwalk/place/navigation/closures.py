@@ -1,0 +1,92 @@
+"""Close a stair, a ramp or a door to one body, so that its routes go another way.
+
+One element may hold several flights, such as steps and a ramp in one slab. Only the flight with
+the barrier is closed.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from lookwalk._core.rotations import norm
+from lookwalk.place.navigation.barriers import Barrier
+from lookwalk.place.navigation.flight_measures import Flight
+from lookwalk.place.navigation.passability import LEAST_SLOPE_DEG, slopes_deg
+from lookwalk.place.navigation.stairs_and_ramps import find_flights
+from lookwalk.place.navigation.walkable import WalkableSurface
+from lookwalk.place.scene import Scene
+
+# A sloping node is a ramp's and a level one a stair's, however near to the other kind it lies.
+WRONG_KIND_PENALTY_M = 1e6
+
+
+def flight_at(scene: Scene, barrier: Barrier) -> Flight | None:
+    """The stair or ramp that a barrier is on.
+
+    Parameters
+    ----------
+    scene
+        The scene.
+    barrier
+        The barrier.
+
+    Returns
+    -------
+    Flight or None
+        The nearest flight of the barrier's element, or None if that has none.
+    """
+    flights = _flights_of(scene, barrier.element)
+    return min(flights, key=lambda flight: norm(flight.points - barrier.point).min(), default=None)
+
+
+def close_barriers(surface: WalkableSurface, barriers: Iterable[Barrier]) -> WalkableSurface:
+    """Close the door or flight of each barrier.
+
+    Parameters
+    ----------
+    surface
+        The body's walkable surface.
+    barriers
+        What to close. Their reasons are given again if a later route is barred by them.
+
+    Returns
+    -------
+    WalkableSurface
+        A new surface, or the very same object if all were closed already.
+    """
+    closed, spared = dict(surface.closed), surface.spared
+    for barrier in barriers:
+        on_other_flights = _nodes_of_other_flights(surface, barrier)
+        if barrier.element in closed:
+            owners = np.array(surface.scene.elements)[surface.floor.owners[spared]]
+            spared = spared[(owners != barrier.element) | np.isin(spared, on_other_flights)]
+        else:
+            closed[barrier.element] = barrier.reason
+            spared = np.append(spared, on_other_flights)
+    is_unchanged = len(closed) == len(surface.closed) and len(spared) == len(surface.spared)
+    return surface if is_unchanged else replace(surface, closed=closed, spared=spared)
+
+
+def _flights_of(scene: Scene, element: str) -> list[Flight]:
+    """The flights that one element holds."""
+    return [flight for flight in find_flights(scene) if flight.element == element]
+
+
+def _nodes_of_other_flights(surface: WalkableSurface, barrier: Barrier) -> np.ndarray:
+    """The nodes of a barrier's element that are nearer to another flight than to the barrier's."""
+    from scipy.spatial import KDTree
+
+    scene = surface.scene
+    flights = _flights_of(scene, barrier.element)
+    if len(flights) < 2:
+        return np.empty(0, int)
+    nodes = np.flatnonzero(surface.floor.owners == scene.elements.index(barrier.element))
+    is_sloped = slopes_deg(surface, nodes) > LEAST_SLOPE_DEG
+    distances_m = []
+    for flight in flights:
+        to_flight_m, _ = KDTree(flight.points).query(surface.points[nodes])
+        is_wrong_kind = is_sloped == flight.is_stair
+        distances_m.append(to_flight_m + WRONG_KIND_PENALTY_M * is_wrong_kind)
+    barred = flights.index(flight_at(scene, barrier) or flights[0])
+    return nodes[np.argmin(distances_m, axis=0) != barred]

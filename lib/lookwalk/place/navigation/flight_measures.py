@@ -1,0 +1,209 @@
+"""A flight of stairs or a ramp, and how its going, width and handrails are measured on the mesh."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lookwalk._core.rotations import Z, from_axis_angle, rotate, unit
+from lookwalk.place.scene import Scene
+
+# A chord is a horizontal line along which the floor keeps its level, to within this much.
+SAME_LEVEL_M = 0.03
+# The floor is looked for from this far above that level, which is over the next tread.
+PROBE_HEIGHT_M = 0.35
+# A chord's ends are found in coarse steps, and then in fine ones within the last of those.
+COARSE_STEP_M = 0.02
+FINE_STEP_M = 0.0004
+FINE_STEPS = 50
+# How far a chord is followed each way.
+GOING_REACH_M = 1.0
+WIDTH_REACH_M = 4.0
+
+# The going is the shortest chord. Its direction is sought coarsely, and then finely.
+GOING_SWEEPS_DEG = (np.arange(-60, 61, 6.0), np.arange(-4, 5, 1.0))
+SAME_CHORD_M = 0.0015
+# A winder narrows to a point, which only a slanting chord may reach. It must be this much longer.
+WIDTH_SWEEP_DEG = np.arange(-12, 13, 3)
+SLANTING_PENALTY_M = 0.03
+
+# A handrail is a top between these heights, this near the edge, along this share of a flight.
+LOWEST_RAIL_M = 0.7
+HIGHEST_RAIL_M = 1.25
+RAIL_FROM_EDGE_M = 0.2
+LEAST_RAILED_SHARE = 0.6
+RAIL_SAMPLE_M = 0.004
+
+
+@dataclass(frozen=True, eq=False)
+class Flight:
+    """A flight of stairs, or with no risers a ramp.
+
+    Attributes
+    ----------
+    element
+        The name of the element that it is part of.
+    points
+        Up its middle from floor to floor, in metres. A stair has one on each level. Shape (n, 3).
+    width_m
+        Its median width.
+    handrails
+        The number of sides that have a handrail.
+    handrail_m
+        The height of the lower handrail, or NaN if none is drawn.
+    risers_m
+        The height of each riser, from the bottom.
+    treads_m
+        The going of each tread, from nosing to nosing. Landings are left out.
+    slope
+        A ramp's steepest rise over run.
+    """
+
+    element: str
+    points: np.ndarray
+    width_m: float
+    handrails: int
+    handrail_m: float
+    risers_m: np.ndarray
+    treads_m: np.ndarray
+    slope: float = 0.0
+
+    @property
+    def rise_m(self) -> float:
+        """The height from its foot to its head."""
+        return float(self.points[-1, 2] - self.points[0, 2])
+
+    @property
+    def is_stair(self) -> bool:
+        """Whether it has risers."""
+        return bool(self.risers_m.size)
+
+
+class CrossSection(NamedTuple):
+    """A flight, measured across at one place.
+
+    Attributes
+    ----------
+    width_m
+        The width of its floor.
+    rails_m
+        The height of a rail above that floor on the right and on the left, or NaN. Shape (2,).
+    """
+
+    width_m: float
+    rails_m: np.ndarray
+
+
+class Tread(NamedTuple):
+    """The measures of one tread.
+
+    Attributes
+    ----------
+    going_m
+        Its depth from nosing to nosing, through its middle.
+    section
+        Its width and rails, halfway between the nosings.
+    """
+
+    going_m: float
+    section: CrossSection
+
+
+def measure_tread(scene: Scene, below: np.ndarray, middle: np.ndarray, above: np.ndarray) -> Tread:
+    """Measure one tread of a stair.
+
+    Parameters
+    ----------
+    scene
+        The scene.
+    below, middle, above
+        Points in the middle of the level below, of the tread, and of the level above, in metres.
+
+    Returns
+    -------
+    Tread
+        Its going, width and rails.
+    """
+    ahead = unit((above - below) * [1, 1, 0])
+    for sweep_deg in GOING_SWEEPS_DEG:
+        directions = rotate(from_axis_angle(Z, np.radians(sweep_deg)), ahead)
+        chords_m = [np.ptp(_chord(scene, middle, way, GOING_REACH_M)) for way in directions]
+        # The mean of the shortest ones, since a chord hardly changes near its least.
+        is_shortest = np.less(chords_m, min(chords_m) + SAME_CHORD_M)
+        ahead = unit(directions[is_shortest].mean(axis=0))
+    nosings_m = _chord(scene, middle, ahead, GOING_REACH_M)
+    halfway = middle + nosings_m.mean() * ahead
+    return Tread(float(np.ptp(nosings_m)), measure_across(scene, halfway, ahead))
+
+
+def measure_across(scene: Scene, middle: np.ndarray, ahead: np.ndarray) -> CrossSection:
+    """Measure a tread or a ramp from side to side.
+
+    Parameters
+    ----------
+    scene
+        The scene.
+    middle
+        A point on it in metres, shape (3,).
+    ahead
+        The horizontal unit vector in which it climbs.
+
+    Returns
+    -------
+    CrossSection
+        Its width and rails there.
+    """
+    slants_rad = np.radians(WIDTH_SWEEP_DEG)
+    directions = rotate(from_axis_angle(Z, slants_rad), np.cross(Z, ahead))
+    chords = [_chord(scene, middle, way, WIDTH_REACH_M) for way in directions]
+    widths_m = np.ptp(chords, axis=1) * np.cos(slants_rad)
+    best = (widths_m - SLANTING_PENALTY_M * (slants_rad != 0)).round(4).argmax()
+    rails_m = [_rail_height(scene, middle, directions[best], edge_m) for edge_m in chords[best]]
+    return CrossSection(float(widths_m[best]), np.array(rails_m))
+
+
+def count_handrails(scene: Scene, element: str, rails_m: np.ndarray) -> tuple[int, float]:
+    """Decide which sides of a flight have a handrail.
+
+    Parameters
+    ----------
+    scene
+        The scene, which may state a handrail that is not drawn.
+    element
+        The flight's element.
+    rails_m
+        The height of a rail on each side at several places, or NaN. Shape (places, 2).
+
+    Returns
+    -------
+    count : int
+        The number of sides that have one.
+    height_m : float
+        The median height of the lower one, or NaN if none is drawn.
+    """
+    is_railed = np.isfinite(rails_m).mean(axis=0) >= LEAST_RAILED_SHARE
+    if not is_railed.any():
+        return int(element in scene.handrailed), np.nan
+    return int(is_railed.sum()), float(np.nanmedian(rails_m[:, is_railed], axis=0).min())
+
+
+def _chord(scene: Scene, middle: np.ndarray, direction: np.ndarray, reach_m: float) -> np.ndarray:
+    """The signed distances, backwards and forwards, to where the floor leaves a point's level."""
+    ends_m = np.zeros((2, 1))
+    signs = np.array([[-1], [1]])
+    passes = (COARSE_STEP_M, round(reach_m / COARSE_STEP_M)), (FINE_STEP_M, FINE_STEPS)
+    for step_m, count in passes:
+        along_m = ends_m + signs * step_m * np.arange(1, count + 1)
+        probes = middle + along_m[..., None] * direction + PROBE_HEIGHT_M * Z
+        is_level = np.abs(scene.ground(probes).height_m - middle[2]) < SAME_LEVEL_M
+        level_steps = is_level.cumprod(axis=1).sum(axis=1, keepdims=True)
+        ends_m = ends_m + signs * step_m * level_steps
+    return (ends_m + signs * FINE_STEP_M / 2)[:, 0]
+
+
+def _rail_height(scene: Scene, middle: np.ndarray, across: np.ndarray, edge_m: float) -> float:
+    """The height of the highest top near one edge of a flight, or NaN if it is no handrail's."""
+    offsets_m = edge_m + np.arange(-RAIL_FROM_EDGE_M, RAIL_FROM_EDGE_M, RAIL_SAMPLE_M)
+    probes = middle + np.outer(offsets_m, across) + HIGHEST_RAIL_M * Z
+    height_m = scene.ground(probes).height_m.max() - middle[2]
+    return height_m if height_m > LOWEST_RAIL_M else np.nan

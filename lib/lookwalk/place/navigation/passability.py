@@ -1,0 +1,188 @@
+"""Which links of the navigation grid one body can take, and which doors and lifts."""
+
+from enum import Enum, auto
+
+import numpy as np
+
+from lookwalk._core.rotations import norm
+from lookwalk.place.navigation.grid import CELL_M, TOLERANCE_M
+from lookwalk.place.navigation.walkable import WalkableSurface
+from lookwalk.place.scene import FURNITURE_KINDS
+
+# Under these, a floor counts as level. The slope is 1:40.
+LEAST_STEP_M = 0.035
+LEAST_SLOPE_DEG = 1.4
+SLOPE_TOLERANCE_DEG = 0.01
+# Links that start within this distance beyond a door's jambs are tested against it.
+AROUND_DOOR_M = 5 * CELL_M
+# Under this radius, two neighbouring nodes can be nudged to opposite sides of a wall.
+SLIM_RADIUS_M = 1.5 * CELL_M
+
+
+class ShutBecause(Enum):
+    """Why a body does not pass a door."""
+
+    LOCKED = auto()
+    REVOLVING = auto()  # and the body is on wheels
+    CLOSED = auto()  # it is among the surface's `closed` elements
+
+
+def slopes_deg(surface: WalkableSurface, nodes: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """The slope of the floor at some nodes.
+
+    Parameters
+    ----------
+    surface
+        The walkable surface.
+    nodes
+        The nodes. By default, all.
+
+    Returns
+    -------
+    ndarray
+        Each one's angle to the horizontal, in degrees.
+    """
+    face_slopes_deg = np.degrees(np.arccos(np.minimum(surface.normals[:, 2], 1)))
+    return face_slopes_deg[surface.faces[nodes]]
+
+
+def is_too_steep(surface: WalkableSurface, slope_deg: np.ndarray) -> np.ndarray:
+    """Which slopes are beyond the body.
+
+    Parameters
+    ----------
+    surface
+        The body's walkable surface.
+    slope_deg
+        The slopes.
+
+    Returns
+    -------
+    ndarray
+        A mask of the same shape.
+    """
+    return slope_deg > surface.clearance.slope_deg + SLOPE_TOLERANCE_DEG
+
+
+def is_too_high(surface: WalkableSurface, step_m: np.ndarray) -> np.ndarray:
+    """Which steps are beyond the body.
+
+    Parameters
+    ----------
+    surface
+        The body's walkable surface.
+    step_m
+        The steps, up or down.
+
+    Returns
+    -------
+    ndarray
+        A mask of the same shape.
+    """
+    return np.abs(step_m) > surface.clearance.climb_m + TOLERANCE_M
+
+
+def fits_lift(surface: WalkableSurface, name: str) -> bool:
+    """Whether the body passes a lift's doors.
+
+    Parameters
+    ----------
+    surface
+        The body's walkable surface.
+    name
+        The lift's name.
+
+    Returns
+    -------
+    bool
+        True if they are wide enough.
+    """
+    return surface.scene.lifts[name].width_m >= 2 * surface.clearance.radius_m - TOLERANCE_M
+
+
+def shut_doors(surface: WalkableSurface) -> dict[str, ShutBecause]:
+    """The doors that the body does not pass, whatever their size.
+
+    Parameters
+    ----------
+    surface
+        The body's walkable surface.
+
+    Returns
+    -------
+    dict
+        The cause for each, by the door's name.
+    """
+    causes = {}
+    for name, door in surface.scene.doors.items():
+        if door.locked:
+            causes[name] = ShutBecause.LOCKED
+        elif door.kind == "revolving" and surface.clearance.wheeled:
+            causes[name] = ShutBecause.REVOLVING
+        elif name in surface.closed:
+            causes[name] = ShutBecause.CLOSED
+    return causes
+
+
+def forbidden_links(surface: WalkableSurface) -> np.ndarray:
+    """The links that pass through a shut door, or climb on a closed element.
+
+    Parameters
+    ----------
+    surface
+        The body's walkable surface.
+
+    Returns
+    -------
+    ndarray
+        A mask over the grid's links.
+    """
+    grid = surface.floor
+    is_forbidden = _climbs_closed_element(surface)
+    for name in shut_doors(surface):
+        door = surface.scene.doors[name]
+        is_near = np.zeros(len(grid.points), bool)
+        is_near[grid.near(door.centre, door.width_m / 2 + AROUND_DOOR_M)] = True
+        near_links = np.flatnonzero(is_near[grid.links[:, 0]])
+        starts, ends = surface.points[grid.links[near_links].T]
+        is_forbidden[near_links] |= door.crossed(starts, ends)
+    return is_forbidden
+
+
+def passable_links(surface: WalkableSurface) -> np.ndarray:
+    """The links that the body can take.
+
+    Parameters
+    ----------
+    surface
+        The body's walkable surface.
+
+    Returns
+    -------
+    ndarray
+        A mask over the grid's links.
+    """
+    grid, radius_m = surface.floor, surface.clearance.radius_m
+    first, second = grid.links.T
+    can_stand = surface.margin_m >= -TOLERANCE_M
+    can_stand &= ~is_too_steep(surface, slopes_deg(surface))
+    can_stand &= ~surface.scene.is_kind(surface.faces, *FURNITURE_KINDS)
+    is_passable = can_stand[first] & can_stand[second]
+    is_passable &= ~is_too_high(surface, grid.step_m) & ~forbidden_links(surface)
+    if radius_m < SLIM_RADIUS_M:
+        lengths_m = norm(surface.points[second, :2] - surface.points[first, :2])
+        is_passable &= lengths_m < 2 * radius_m - 3 * TOLERANCE_M
+    return is_passable
+
+
+def _climbs_closed_element(surface: WalkableSurface) -> np.ndarray:
+    """The links that step or slope on a closed element. Its level parts stay open."""
+    grid = surface.floor
+    if not surface.closed:
+        return np.zeros(len(grid.links), bool)
+    first, second = grid.links.T
+    is_closed = np.isin(surface.scene.elements, list(surface.closed))[grid.owners]
+    is_closed[surface.spared] = False
+    is_closed_step = (is_closed[first] | is_closed[second]) & (np.abs(grid.step_m) > LEAST_STEP_M)
+    is_closed_slope = is_closed & (slopes_deg(surface) > LEAST_SLOPE_DEG)
+    return is_closed_step | is_closed_slope[first] | is_closed_slope[second]

@@ -1,0 +1,298 @@
+"""Find stairs and ramps on the walked surface, since a model's classes and sizes are often wrong.
+
+The grid is cut into patches: connected nodes with no step between them, which are all level or all
+sloping. Small patches that steps join are the treads of a stair, and a sloping patch is a ramp.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
+
+import numpy as np
+
+from lookwalk._core.rotations import Z, norm, unit
+from lookwalk.errors import InputError
+from lookwalk.place.memo import memoized
+from lookwalk.place.navigation.clearance import Clearance
+from lookwalk.place.navigation.flight_measures import (
+    Flight,
+    count_handrails,
+    measure_across,
+    measure_tread,
+)
+from lookwalk.place.navigation.grid import CELL_M, NavigationGrid
+from lookwalk.place.navigation.passability import (
+    LEAST_SLOPE_DEG,
+    LEAST_STEP_M,
+    passable_links,
+    slopes_deg,
+)
+from lookwalk.place.navigation.path_search import trace_path
+from lookwalk.place.navigation.snapping import goal_point
+from lookwalk.place.navigation.walkable import WalkableSurface, walkable_surface
+from lookwalk.place.scene import FLIGHT_KINDS, Scene
+
+# A body that is slim enough to pass wherever anyone can.
+SURVEYOR = Clearance(radius_m=0.1, headroom_m=1.4, climb_m=0.3, slope_deg=25)
+
+# A larger patch is a floor, and a deeper tread is a landing.
+LARGEST_LANDING_M2 = 6.0
+DEEPEST_TREAD_M = 0.75
+# Steps with a shorter going are no stair, unless their element is one.
+SHORTEST_TREAD_M = 0.1
+# A level's middle is taken over these radii: all of a tread, but little of the floor at an end.
+TREAD_RADIUS_M = 3.0
+END_RADIUS_M = 0.45
+# A step costs by the square of its height, so that no riser is skipped.
+STEP_COST_PER_M2 = 1e4
+# A flight whose middle is within another's width of it, or within this, is the same one.
+SAME_FLIGHT_M = 1
+
+LEAST_RAMP_AREA_M2 = 0.2
+LEAST_RAMP_RISE_M = 0.035
+# A ramp's middle line has this many points, and it is measured across at all but the outer ones.
+RAMP_POINTS = 9
+RAMP_END_POINTS = 2
+STEEPEST_QUANTILE = 0.95
+
+
+@memoized()
+def find_flights(scene: Scene) -> list[Flight]:
+    """Find every stair of two risers or more, and every slope over 1:40, that one can get to.
+
+    Parameters
+    ----------
+    scene
+        The scene.
+
+    Returns
+    -------
+    list of Flight
+        From the lowest up. They are found once for each scene.
+    """
+    surface = walkable_surface(scene, SURVEYOR)
+    is_passable = passable_links(surface)
+    links, steps_m = surface.floor.links[is_passable], surface.floor.step_m[is_passable]
+    is_sloped = slopes_deg(surface) > LEAST_SLOPE_DEG
+    is_flush = np.abs(steps_m) < LEAST_STEP_M
+    is_alike = is_sloped[links[:, 0]] == is_sloped[links[:, 1]]
+    patches = _label_components(links[is_flush & is_alike], len(surface.points))
+    is_in_use = _is_in_use(surface, links)
+    flights = _find_stairs(surface, links, steps_m, patches, is_in_use)
+    flights += _find_ramps(surface, patches, is_sloped & is_in_use)
+    return sorted(flights, key=lambda flight: (round(flight.points[0, 2], 1), flight.element))
+
+
+def _label_components(links: np.ndarray, node_count: int) -> np.ndarray:
+    """A label for each node, which those share that the links connect."""
+    from scipy.sparse import csgraph, csr_array
+
+    graph = csr_array((np.ones(len(links), bool), tuple(links.T)), shape=(node_count, node_count))
+    _, labels = csgraph.connected_components(graph, directed=False)
+    return labels
+
+
+def _is_in_use(surface: WalkableSurface, links: np.ndarray) -> np.ndarray:
+    """The linked nodes of flights, and of regions with a space or waypoint. A roof is neither."""
+    scene, node_count = surface.scene, len(surface.points)
+    regions = _label_components(links, node_count)
+    used_regions = []
+    for place in [*scene.spaces, *scene.waypoints]:
+        with suppress(InputError):  # it has no floor
+            used_regions.append(regions[goal_point(surface, place).node])
+    largest_region = np.bincount(regions).argmax()
+    is_in_used_region = np.isin(regions, used_regions or [largest_region])
+    is_on_flight = np.isin(scene.kinds, FLIGHT_KINDS)[surface.floor.owners]
+    is_linked = np.bincount(links.ravel(), minlength=node_count) > 0
+    return (is_on_flight | is_in_used_region) & is_linked
+
+
+def _find_stairs(
+    surface: WalkableSurface,
+    links: np.ndarray,
+    steps_m: np.ndarray,
+    patches: np.ndarray,
+    is_in_use: np.ndarray,
+) -> list[Flight]:
+    """Climb each connected group of treads, and then what that climb left of it, until none is."""
+    patch_areas_m2 = np.bincount(patches) * CELL_M**2
+    is_tread = (patch_areas_m2 < LARGEST_LANDING_M2)[patches] & is_in_use
+    flights: list[Flight] = []
+    while (touches_tread := is_tread[links].any(axis=1)).any():
+        links, steps_m = links[touches_tread], steps_m[touches_tread]
+        groups = _label_components(links[is_tread[links].all(axis=1)], len(patches))
+        group_of_link = np.where(is_tread[links], groups[links], -1).max(axis=1)
+        for group in np.unique(group_of_link):
+            in_group = group_of_link == group
+            group_links = links[in_group]
+            path = _climb(surface.floor, group_links, steps_m[in_group])
+            risers = _risers_on(surface.floor, patches, path)
+            if len(risers) < 2:
+                is_tread[group_links] = False
+                continue
+            is_climbed = np.isin(patches[group_links], patches[path])
+            is_tread[group_links[is_climbed]] = False
+            node_of_each_level = path[np.append(risers[0], risers + 1)]
+            for flight in _measure_stair(surface, patches, node_of_each_level):
+                if not any(_is_same_flight(flight, earlier) for earlier in flights):
+                    flights.append(flight)
+    return flights
+
+
+def _climb(grid: NavigationGrid, links: np.ndarray, steps_m: np.ndarray) -> np.ndarray:
+    """The nodes of a path over some links, from their lowest level to their highest."""
+    from scipy.sparse import csgraph, csr_array
+
+    nodes, renumbered = np.unique(links, return_inverse=True)
+    heights_m = grid.points[nodes, 2].round(2)
+    costs = 1 + np.round(STEP_COST_PER_M2 * steps_m**2)
+    graph = csr_array((costs, tuple(renumbered.reshape(-1, 2).T)), shape=(len(nodes), len(nodes)))
+    lowest = np.flatnonzero(heights_m == heights_m.min())
+    path_costs, predecessors, _ = csgraph.dijkstra(
+        graph, directed=False, indices=lowest, min_only=True, return_predecessors=True
+    )
+    nearest_of_highest = np.lexsort((path_costs, -heights_m))[0]
+    return nodes[trace_path(predecessors, nearest_of_highest, path_costs)]
+
+
+def _risers_on(grid: NavigationGrid, patches: np.ndarray, path: np.ndarray) -> np.ndarray:
+    """The positions along a path after which it steps onto another patch."""
+    is_step = np.abs(np.diff(grid.points[path, 2])) > LEAST_STEP_M
+    return np.flatnonzero(is_step & (np.diff(patches[path]) != 0))
+
+
+def _is_same_flight(flight: Flight, earlier: Flight) -> bool:
+    """Whether a flight was found before, as is the strip of a stair behind its balusters."""
+    middle = flight.points[len(flight.points) // 2]
+    reach_m = max(earlier.width_m, SAME_FLIGHT_M)
+    return flight.element == earlier.element and norm(earlier.points - middle).min() < reach_m
+
+
+def _measure_stair(
+    surface: WalkableSurface, patches: np.ndarray, nodes: np.ndarray
+) -> Iterator[Flight]:
+    """From a node on each level, a flight for each stair element that the climb passes over."""
+    middles, owners = _level_middles(surface.floor, patches, nodes)
+    first = 0
+    for owner, risers in groupby(_riser_owners(surface.scene, owners)):
+        last = first + len(list(risers))
+        if flight := _measure_flight(surface.scene, owner, middles[first : last + 1]):
+            yield flight
+        first = last
+
+
+def _level_middles(
+    grid: NavigationGrid, patches: np.ndarray, nodes: np.ndarray
+) -> tuple[np.ndarray, list[int]]:
+    """The middle of the level that each node is on, and the element that most of it belongs to."""
+    middles, owners = [], []
+    for level, node in enumerate(nodes):
+        is_end = level in (0, len(nodes) - 1)
+        nearby = grid.near(grid.points[node], END_RADIUS_M if is_end else TREAD_RADIUS_M)
+        nearby = nearby[patches[nearby] == patches[node]]
+        points = grid.points[nearby]
+        middles.append(np.append(points[_most_central(points), :2], np.median(points[:, 2])))
+        owners.append(_most_common(grid.owners[nearby]))
+    return np.array(middles), owners
+
+
+def _riser_owners(scene: Scene, level_owners: list[int]) -> list[int]:
+    """Each riser's element: that of the level above if it is a stair, or else the riser's below."""
+    tread_owners = level_owners[1:-1]
+    stairs = [owner for owner in tread_owners if scene.kinds[owner] == "stair"]
+    stairs = stairs or [_most_common(tread_owners)]
+    riser_owners, current = [], stairs[0]
+    for owner in level_owners[1:]:
+        if owner in stairs:
+            current = owner
+        riser_owners.append(current)
+    return riser_owners
+
+
+def _measure_flight(scene: Scene, owner: int, middles: np.ndarray) -> Flight | None:
+    """One element's flight, from the middles of its levels. None if it is no stair after all."""
+    treads = [
+        measure_tread(scene, below, middle, above)
+        for below, middle, above in zip(middles, middles[1:], middles[2:], strict=False)
+    ]
+    if not treads:
+        return None
+    treads = [tread for tread in treads if tread.going_m < DEEPEST_TREAD_M] or treads
+    goings_m = np.array([tread.going_m for tread in treads])
+    if scene.kinds[owner] != "stair" and np.median(goings_m) <= SHORTEST_TREAD_M:
+        return None
+    element, risers_m = scene.elements[owner], np.diff(middles[:, 2])
+    width_m = float(np.median([tread.section.width_m for tread in treads]))
+    # A rail's height is taken from the pitch line through the nosings, not the middle of a tread.
+    rails_m = np.array([tread.section.rails_m for tread in treads]) - np.median(risers_m) / 2
+    handrails, handrail_m = count_handrails(scene, element, rails_m)
+    return Flight(element, middles, width_m, handrails, handrail_m, risers_m, goings_m)
+
+
+def _find_ramps(surface: WalkableSurface, patches: np.ndarray, is_ramp: np.ndarray) -> list[Flight]:
+    """A ramp for each element's share of each sloping patch, if it is large enough."""
+    scene, grid = surface.scene, surface.floor
+    nodes = np.flatnonzero(is_ramp)
+    keys = patches[nodes].astype(np.int64) * len(scene.elements) + grid.owners[nodes]
+    order = keys.argsort(kind="stable")
+    groups = np.split(nodes[order], np.flatnonzero(np.diff(keys[order])) + 1)
+    large_groups = [group for group in groups if len(group) * CELL_M**2 >= LEAST_RAMP_AREA_M2]
+    return [ramp for group in large_groups if (ramp := _measure_ramp(scene, grid, group))]
+
+
+def _measure_ramp(scene: Scene, grid: NavigationGrid, nodes: np.ndarray) -> Flight | None:
+    """The ramp that some sloping nodes make up, or None if it hardly rises."""
+    points, normals = grid.points[nodes], scene.normals[grid.faces[nodes]]
+    slopes = norm(normals[:, :2]) / normals[:, 2]
+    uphill = unit(-normals * [1, 1, 0])
+    # The ends lie between nodes, so they are taken from the triangles, up to two cells further.
+    corner_heights_m = scene.triangles[np.unique(grid.faces[nodes]), :, 2]
+    two_cells_rise_m = 2 * CELL_M * slopes.max()
+    foot_m = max(corner_heights_m.min(), points[:, 2].min() - two_cells_rise_m)
+    head_m = min(corner_heights_m.max(), points[:, 2].max() + two_cells_rise_m)
+    if head_m - foot_m < LEAST_RAMP_RISE_M:
+        return None
+
+    middles = _contour_middles(points, thickness_m=two_cells_rise_m / 4)
+    inner_middles = middles[RAMP_END_POINTS:-RAMP_END_POINTS]
+    sections = [measure_across(scene, points[middle], uphill[middle]) for middle in inner_middles]
+    line = points[middles]
+    for end, height_m in ((0, foot_m), (-1, head_m)):
+        per_metre_of_rise = Z + uphill[middles[end]] / slopes[middles[end]]
+        line[end] += (height_m - line[end, 2]) * per_metre_of_rise
+
+    element = scene.elements[grid.owners[nodes[0]]]
+    rails_m = np.array([section.rails_m for section in sections])
+    handrails, handrail_m = count_handrails(scene, element, rails_m)
+    return Flight(
+        element=element,
+        points=line,
+        width_m=float(np.median([section.width_m for section in sections])),
+        handrails=handrails,
+        handrail_m=handrail_m,
+        risers_m=np.empty(0),
+        treads_m=np.empty(0),
+        slope=float(np.quantile(slopes, STEEPEST_QUANTILE)),
+    )
+
+
+def _contour_middles(points: np.ndarray, thickness_m: float) -> list[int]:
+    """The index of the middle point at each of several heights, from the lowest to the highest."""
+    middles = []
+    for height_m in np.linspace(points[:, 2].min(), points[:, 2].max(), RAMP_POINTS):
+        off_contour_m = np.abs(points[:, 2] - height_m)
+        contour = np.flatnonzero(off_contour_m <= off_contour_m.min() + thickness_m)
+        middles.append(contour[_most_central(points[contour])])
+    return middles
+
+
+def _most_central(points: np.ndarray) -> int:
+    """The index of the point that is nearest to the centroid."""
+    return int(norm(points - points.mean(axis=0)).round(5).argmin())
+
+
+def _most_common(owners: Iterable[int]) -> int:
+    """The element that occurs most often, or the first of those that do."""
+    ((owner, _),) = Counter(owners).most_common(1)
+    return owner

@@ -1,0 +1,28 @@
+import pytest
+import trimesh
+
+from lookwalk import InputError, place
+from lookwalk.place.navigation import (
+    find_route,
+    walkable_surface,
+)
+
+
+def route_length_m(scene):
+    return find_route(walkable_surface(scene), [1, 1.5], [8, 6, 2.72]).distance_m[-1]
+
+
+@pytest.mark.parametrize("suffix", ["glb", "obj"])
+def test_a_mesh_gives_the_route_that_its_parts_give(house, tmp_path, suffix):
+    y_up = house.triangles[..., [0, 2, 1]] * [1, 1, -1]
+    parts = {
+        name: trimesh.Trimesh(**trimesh.triangles.to_kwargs(y_up[house.owners == owner]))
+        for owner, name in enumerate(house.elements)
+    }
+    trimesh.Scene(parts).export(path := tmp_path / f"häuschen.{suffix}")
+    scene = place.load_scene(path)
+    assert set(scene.elements) == set(house.elements)
+    assert route_length_m(scene) == pytest.approx(route_length_m(house), abs=0.02)
+    path.write_bytes(path.read_bytes()[:40])
+    with pytest.raises(InputError, match="häuschen"):
+        place.load_scene(path)

@@ -1,0 +1,17 @@
+import numpy as np
+import pytest
+
+from lookwalk import place
+from lookwalk.place import widest_circle
+
+FLOOR = {"floor": {"corners_m": [[-3, -3], [3, 3]]}}
+
+
+def test_the_widest_circle_in_a_corner_of_two_corridors_has_its_closed_form():
+    walls = {
+        "outer": {"path_m": [[-0.05, 5], [-0.05, -0.05], [5, -0.05]]},
+        "inner": {"path_m": [[1.05, 5], [1.05, 1.05], [5, 1.05]]},
+    }
+    scene = place.build_scene({"floors": FLOOR, "walls": walls})
+    diameter = widest_circle(scene, np.array([0.5, 0.5, 0]), 0.5)[0]
+    assert diameter == pytest.approx(2 * (2 - np.sqrt(2)), abs=0.004)
