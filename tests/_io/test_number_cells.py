@@ -32,7 +32,7 @@ def test_anything_else_is_no_number(text):
 
 
 def test_a_long_column_keeps_its_order_and_its_digits():
-    values = np.random.default_rng(0).normal(size=100_003)
+    values = np.random.default_rng(0).normal(size=25_003)
     parsed = parse_numbers(cells(*map(repr, values.tolist())), ".")
     np.testing.assert_allclose(parsed, values, rtol=1e-12)
 

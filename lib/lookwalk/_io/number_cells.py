@@ -21,7 +21,7 @@ SCATTERED_SAMPLE_ROWS = 150
 WHOLE_NUMBER_SAMPLE_ROWS = 2000
 MIN_WHOLE_NUMBERS = 3
 # pandas needs a Python string for each cell, which is many times the size of its number.
-BLOCK_ROWS = 100_000
+BLOCK_ROWS = 10_000
 
 
 def is_blank(cell: str) -> bool:

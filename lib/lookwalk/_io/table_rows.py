@@ -207,10 +207,13 @@ def _sort_rows(
     rows: list[Row], first_line: int, width: int, layout: Layout, strict: bool
 ) -> _SortedChunk:
     """Sort rows into data and broken rows, and drop those that are neither."""
+    lines = list(range(first_line, first_line + len(rows)))
+    # Nearly every row of a large export passes this, and is spared the slower checks.
+    are_plain = [len(row) == width > 0 and row[0][:1].isdigit() for row in rows]
+    if all(are_plain):
+        return _SortedChunk(rows, lines, [])
     chunk = _SortedChunk([], [], [])
-    for line, row in enumerate(rows, first_line):
-        # Nearly every row of a large export passes this, and is spared the slower checks.
-        is_plain = len(row) == width and row[0][:1].isdigit()
+    for line, row, is_plain in zip(lines, rows, are_plain, strict=True):
         if not is_plain and _is_filler(row, layout, strict):
             continue
         if is_plain or _fits(row, width, len(layout.names)):

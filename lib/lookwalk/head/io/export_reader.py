@@ -205,8 +205,9 @@ def _read_needed_columns(layout: Layout, columns: ColumnsByRole) -> Table:
     def read_roles(roles: set[str]) -> Table:
         return read_table(layout, {column.index for role in roles for column in columns[role]})
 
-    if "yaw" in columns:
-        table = read_roles(set(columns) - {*GYROSCOPE_ROLES, *ACCELEROMETER_ROLES})
+    raw_roles = set(columns) & {*GYROSCOPE_ROLES, *ACCELEROMETER_ROLES}
+    if "yaw" in columns and raw_roles:
+        table = read_roles(set(columns) - raw_roles)
         if was_recorded(table.numbers(columns["yaw"][0].index)):
             return table
     return read_roles(set(columns))
