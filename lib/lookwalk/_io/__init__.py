@@ -23,7 +23,7 @@ from lookwalk._io.stored_files import (
 )
 from lookwalk._io.table_layout import Layout, find_layout, iter_rows
 from lookwalk._io.table_rows import Table, read_table
-from lookwalk._io.text_files import detect_encoding, read_start, read_text
+from lookwalk._io.text_files import read_start, read_text
 from lookwalk._io.yaml_files import (
     Record,
     explain_invalid,
@@ -40,7 +40,6 @@ __all__ = [
     "Table",
     "check_format",
     "decimal_mark",
-    "detect_encoding",
     "explain_invalid",
     "find_layout",
     "is_blank",

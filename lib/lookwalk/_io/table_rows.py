@@ -101,7 +101,8 @@ class Table:
             If too many cells are neither blank nor parsed.
         """
         cells = self.text[column]
-        garbled = [row for row in np.flatnonzero(np.isnan(values)) if not is_blank(cells[row])]
+        unparsed = np.flatnonzero(np.isnan(values)).tolist()
+        garbled = [row for row in unparsed if not is_blank(cells[row])]
         if _is_too_garbled(len(garbled), len(cells)):
             raise InputError(
                 f"{self._describe_cell(column, garbled[0])} is not {kind}, "

@@ -145,6 +145,3 @@ def _is_binary(opening: str) -> bool:
     written = opening.rstrip("\0")
     controls = len(CONTROL_CHARACTER.findall(written))
     return controls > MAX_CONTROL_SHARE * len(written) or (written == "" and opening != "")
-
-
-detect_encoding = text_encoding
