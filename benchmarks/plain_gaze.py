@@ -1,205 +1,345 @@
 """One agent's gaze in plain NumPy and rotation matrices, to compare the library's kernels with.
 
 It has the default solver, spring and limits, for a body that stands still and faces +X. Frames
-must divide attention's tick, and targets be in front and move slowly.
+must divide attention's tick, and targets be in front and move slowly. Its constants are written
+out, so that it shares none with the kernels.
 """
 
 import math
-from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.linalg import norm
 
 from lookwalk import gaze
 
-X = np.eye(3)[0]
-ATTENTION, TURNING, EYES = gaze.Attention(), gaze.Turning(), gaze.Eyes()
-NECK_SHARES, TORSO_SHARES = np.array([0, 0, 0.15, 0.45, 1]), np.array([1 / 3, 2 / 3, 1, 1, 1])
-norm = np.linalg.norm
+ATTENTION = gaze.Attention()
+TURNING = gaze.Turning()
+EYES = gaze.Eyes()
+FORWARD = np.array([1.0, 0, 0])
+NECK_SHARES = np.array([0, 0, 0.15, 0.45, 1])
+TORSO_SHARES = np.array([1 / 3, 2 / 3, 1, 1, 1])
+TICK_S = 0.1
+KNEE_SHARE = 0.8
+SATURATION_DEG = 20
+SLIP_CORRECTION_S = 0.1
+LID_CLOSING_S = 0.08
+LID_OPENING_S = 0.17
+MICROSACCADE_STREAM = 0
+BLINK_STREAM = 1
 
 
-def draw(key: int, stream: int, count: int, part: int) -> float:
-    z = (key + ((count << 24) + (part << 2) + stream + 1) * 0x9E3779B97F4A7C15) % 2**64
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-    z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
-    return ((z ^ z >> 31) >> 11) / 2**53
+class Look(NamedTuple):
+    """One frame: the bones' rotation matrices, and the eyes' lines of sight in the head."""
+
+    bones: np.ndarray
+    sight_lines: np.ndarray
+    lid: float
+    target: int
 
 
-def event_times(key: int, stream: int, per_s: float) -> Iterator[float]:
-    time_s, count = -math.log(1 - draw(key, stream, 0, 0)) / per_s, 0
-    while True:
-        yield time_s
-        count += 1
-        time_s += (0.4 - 0.6 * math.log(1 - draw(key, stream, count, 0))) / per_s
+def uniform(key: int, stream: int, event: int, draw: int) -> float:
+    """SplitMix64, on Python's integers."""
+    bits = (key + ((event << 24) + (draw << 2) + stream + 1) * 0x9E3779B97F4A7C15) % 2**64
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+    return ((bits ^ bits >> 31) >> 11) / 2**53
 
 
-def glide(x: float) -> float:
-    x = min(max(x, 0), 1)
-    return 10 * x**3 - 15 * x**4 + 6 * x**5
+def minimum_jerk(time_share: float) -> float:
+    """The progress of a movement, from 0 to 1."""
+    tau = min(max(time_share, 0), 1)
+    return 10 * tau**3 - 15 * tau**4 + 6 * tau**5
 
 
-def soften(share: float) -> float:
-    return share if share <= 0.8 else 1 - 0.2 * max(1 - (share - 0.8) / 0.6, 0) ** 3
+def saturate(share: float) -> float:
+    """The soft `hermite` limit."""
+    if share <= KNEE_SHARE:
+        return share
+    return 1 - 0.2 * max(1 - (share - KNEE_SHARE) / 0.6, 0) ** 3
 
 
-def angles(line: np.ndarray) -> np.ndarray:
+def yaw_pitch(line: np.ndarray) -> np.ndarray:
+    """A vector's direction, in radians."""
     return np.array([math.atan2(line[1], line[0]), math.atan2(line[2], math.hypot(*line[:2]))])
 
 
-def turn(yaw: float, pitch: float) -> np.ndarray:
+def rotation_matrix(yaw: float, pitch: float) -> np.ndarray:
+    """Its first column points in this direction."""
     cy, sy, cp, sp = math.cos(yaw), math.sin(yaw), math.cos(pitch), math.sin(pitch)
     return np.array([[cy * cp, -sy, -cy * sp], [sy * cp, cy, -sy * sp], [sp, 0, cp]])
 
 
-def spring(state: np.ndarray, last: float, step_s: float, time_s: float, keeps_up: float) -> None:
-    """`state` is an angle, its speed and its goal."""
-    if step_s > 0:
-        drift = (last - state[2]) / step_s
-        lag = 2 * time_s * (drift - min(max(drift, -keeps_up), keeps_up))
-        error, decay = state[0] - state[2] + lag, math.exp(-step_s / time_s)
-        growth = state[1] - drift + error / time_s
-        left = (error + growth * step_s) * decay
-        state[:] = last - lag + left, drift + growth * decay - left / time_s, last
+class RandomEvents:
+    """A Poisson process with a refractory period."""
+
+    def __init__(self, key: int, stream: int, rate_hz: float) -> None:
+        self.key = key
+        self.stream = stream
+        self.rate_hz = rate_hz
+        self.count = 0
+        self.last_s = -math.inf
+        self.next_s = -math.log(1 - self.draw(0)) / rate_hz
+
+    def draw(self, number: int) -> float:
+        """One of the last event's random numbers."""
+        return uniform(self.key, self.stream, self.count, number)
+
+    def take_due(self, time_s: float) -> bool:
+        """Move on by one event, if one is due."""
+        if self.next_s > time_s:
+            return False
+        self.count += 1
+        self.last_s = self.next_s
+        self.next_s += (0.4 - 0.6 * math.log(1 - self.draw(0))) / self.rate_hz
+        return True
 
 
-def follow(
-    springs: np.ndarray, aim: np.ndarray, weight: float, due_s: list[float], times: tuple
-) -> None:
-    away = norm(aim)
-    yaw, pitch = (
-        weight * aim * TURNING.head_share * away / (away + math.radians(TURNING.half_share_deg))
-    )
-    most, beyond = (
-        math.radians(TURNING.torso_yaw_deg),
-        abs(yaw) - math.radians(TURNING.torso_onset_deg),
-    )
-    torso = math.copysign(most * soften(max(beyond, 0) / most), yaw)
-    for part, (state, goal) in enumerate(zip(springs, (yaw, pitch, weight, torso), strict=True)):
-        time_s, from_s = TURNING.head_time_s * (1.5 if part == 3 else 1), times[0]
-        if due_s[part == 3] > from_s - 1e-9:
-            from_s = min(due_s[part == 3], times[1])
-            spring(state, state[2], from_s - times[0], time_s, 0)
-            state[2] = goal if from_s < times[1] else state[2]
-        spring(
-            state, goal, times[1] - from_s, time_s, math.radians(EYES.pursuit_deg_s) * (part < 2)
-        )
+@dataclass
+class Spring:
+    """A critically damped spring, which feeds its goal's velocity forward up to a limit."""
+
+    time_constant_s: float
+    most_feedforward: float = 0.0
+    value: float = 0.0
+    velocity: float = 0.0
+    goal: float = 0.0
+
+    def follow(self, goal: float, onset_s: float, start_s: float, end_s: float) -> None:
+        """Keep the old goal until the onset, and then take the new."""
+        if onset_s > start_s - 1e-9:
+            switch_s = min(onset_s, end_s)
+            self._advance(self.goal, switch_s - start_s)
+            if switch_s < end_s:
+                self.goal = goal
+            start_s = switch_s
+        self._advance(goal, end_s - start_s)
+
+    def _advance(self, goal: float, step_s: float) -> None:
+        """The closed form, with a goal that moves at a constant velocity."""
+        if step_s <= 0:
+            return
+        goal_velocity = (goal - self.goal) / step_s
+        feedforward = min(max(goal_velocity, -self.most_feedforward), self.most_feedforward)
+        lag = 2 * self.time_constant_s * (goal_velocity - feedforward)
+        offset = self.value - self.goal + lag
+        slope = self.velocity - goal_velocity + offset / self.time_constant_s
+        decay = math.exp(-step_s / self.time_constant_s)
+        transient = (offset + slope * step_s) * decay
+        self.value = goal - lag + transient
+        self.velocity = goal_velocity + slope * decay - transient / self.time_constant_s
+        self.goal = goal
 
 
-def choose(
-    lines: np.ndarray, speeds: np.ndarray, novelty: np.ndarray, target: int, dwelt_s: float
-) -> int:
-    stale = ATTENTION.novelty_floor + (novelty[target] - ATTENTION.novelty_floor) * math.exp(
-        -0.1 / ATTENTION.novelty_decay_s
-    )
-    novelty[:] = 1 - (1 - novelty) * math.exp(-0.1 / ATTENTION.novelty_recovery_s)
-    novelty[target] = stale if target >= 0 else novelty[target]
-    distances = norm(lines, axis=1)
-    utility = novelty * (
-        ATTENTION.angle_weight * (1 + lines[:, 0] / distances) / 2
-        + ATTENTION.distance_weight / (1 + distances / 2)
-        + ATTENTION.motion_weight * np.minimum(speeds, 1)
-    )
-    is_free = dwelt_s >= ATTENTION.min_dwell_s - 1e-9
-    is_beaten = utility.max() > utility[target] * (1 + ATTENTION.hysteresis)
-    return int(utility.argmax()) if target < 0 or (is_free and is_beaten) else target
+@dataclass
+class Saccade:
+    """Two minimum-jerk ramps, with a velocity plateau between them."""
+
+    start: np.ndarray
+    onset_s: float = -math.inf
+    ramps_s: float = 1.0
+    plateau_s: float = 0.0
+    plateau_share: float = 0.0
+
+    def progress(self, time_s: float) -> float:
+        """The share of the amplitude that has been covered."""
+        elapsed_s = time_s - self.onset_s
+        on_plateau_s = min(max(elapsed_s - self.ramps_s / 2, 0), self.plateau_s)
+        by_ramps = minimum_jerk((elapsed_s - on_plateau_s) / self.ramps_s)
+        by_plateau = on_plateau_s / (self.plateau_s or 1)
+        return (1 - self.plateau_share) * by_ramps + self.plateau_share * by_plateau
 
 
-def eye_lines(focus: np.ndarray, half_gap: np.ndarray) -> np.ndarray:
+def verge(focus: np.ndarray, left_eye_offset: np.ndarray) -> np.ndarray:
     """Both eyes' lines of sight, with the point drawn in by bisection if one is near its limit."""
 
-    def worse_eye(point: np.ndarray) -> float:
-        sizes = []
-        for sign in (1, -1):
-            yaw, pitch = np.degrees(angles(point - sign * half_gap))
-            across = yaw / (EYES.eye_out_deg if yaw * sign > 0 else EYES.eye_in_deg)
-            sizes.append(
-                math.hypot(across, pitch / (EYES.eye_up_deg if pitch > 0 else EYES.eye_down_deg))
-            )
-        return max(sizes)
+    def worse_eye_share(point: np.ndarray) -> float:
+        shares = []
+        for side in (1, -1):
+            yaw, pitch = np.degrees(yaw_pitch(point - side * left_eye_offset))
+            horizontal = yaw / (EYES.eye_out_deg if yaw * side > 0 else EYES.eye_in_deg)
+            vertical = pitch / (EYES.eye_up_deg if pitch > 0 else EYES.eye_down_deg)
+            shares.append(math.hypot(horizontal, vertical))
+        return max(shares)
 
-    if (size := worse_eye(focus)) > 0.8:
-        whole, distance, low, high = angles(focus), norm(focus), 0.0, 1.0
+    asked_share = worse_eye_share(focus)
+    if asked_share > KNEE_SHARE:
+        angles = yaw_pitch(focus)
+        distance = norm(focus)
+        low, high = 0.0, 1.0
         while high - low > 1e-7:
-            share = (low + high) / 2
-            focus = distance * turn(*share * whole)[:, 0]
-            low, high = (low, share) if worse_eye(focus) > soften(size) else (share, high)
-    lines = np.array([focus - half_gap, focus + half_gap])
+            factor = (low + high) / 2
+            focus = distance * rotation_matrix(*factor * angles)[:, 0]
+            if worse_eye_share(focus) > saturate(asked_share):
+                high = factor
+            else:
+                low = factor
+    lines = np.array([focus - left_eye_offset, focus + left_eye_offset])
     return lines / norm(lines, axis=1, keepdims=True)
 
 
-def agent(rig: gaze.Rig, base: np.ndarray, key: int, step_s: float) -> Generator:
-    """Send it each frame's targets, for its bones' matrices, lines of sight, lid and target."""
-    links = np.diff([*rig.joints, rig.eyes.mean(axis=0)], axis=0)
-    eyes, facing, slip = base + links.sum(axis=0), X, np.zeros(3)
-    origin = last_origin = eyes - links[-1, 0] * facing
-    anchor = old = origin + 5 * X
-    points = ticked = yield
-    target, since_s, novelty, springs = -1, -math.inf, np.ones(len(points)), np.zeros((4, 3))
-    began_s, ramps_s, cruise_s, cruised, due_s = -math.inf, 1.0, 0.0, 0.0, [-math.inf] * 2
-    micros, blinks = (
-        event_times(key, 0, EYES.microsaccades_per_s),
-        event_times(key, 1, EYES.blinks_per_min / 60),
-    )
-    micro_s, blink_s = [-math.inf, next(micros)], [-math.inf, next(blinks)]
-    offsets = [np.zeros(2)] * 2
-    for frame in range(10**9):
-        time_s = frame * step_s
-        anchor = points[target] if target >= 0 else anchor
-        moved, last_origin = origin - last_origin, origin
-        origin, eyes = origin + moved, eyes + moved
-        if frame:
-            follow(springs, angles(anchor - origin), target >= 0, due_s, (time_s - step_s, time_s))
-        if frame % round(0.1 / step_s) == 0:
-            speeds, ticked = norm(points - ticked, axis=1) / 0.1, points
-            chosen = choose(points - origin, speeds, novelty, target, time_s - since_s)
-            if chosen != target:
-                target, since_s, began_s, old, anchor = (
-                    chosen,
-                    time_s,
-                    time_s,
-                    anchor,
-                    points[chosen],
-                )
-                was, now = angles(old - origin), angles(anchor - origin)
-                size = norm((now - was) * [math.cos((now[1] + was[1]) / 2), 1])
-                cosine = (old - eyes) @ (anchor - eyes) / norm(old - eyes) / norm(anchor - eyes)
-                size = math.degrees(max(size, math.acos(min(cosine, 1))))
-                ramps_s = EYES.saccade_base_s + EYES.saccade_s_per_deg * min(size, 20)
-                cruise_s, cruised = ramps_s * max(size - 20, 0) / 37.5, max(1 - 20 / size, 0)
-                due_s = [time_s + TURNING.head_lag_s + x for x in (0, TURNING.torso_lag_s)]
+class Agent:
+    """One agent, which `step` moves on by a frame."""
 
-        yaw, pitch, weight, torso = springs[:, 0]
-        neck = np.array([yaw - torso, pitch])
-        size = norm(np.degrees(neck) / [TURNING.neck_yaw_deg, TURNING.neck_up_deg])
-        if size > 0.8:
-            neck *= (weight * soften(size) + (1 - weight) * min(size, 1)) / size
-        turns = np.outer(NECK_SHARES, neck) + np.outer(TORSO_SHARES, [torso, 0])
-        bones = np.array([turn(*each) for each in turns])
-        eyes, fading = base + np.einsum("bij,bj->i", bones, links), math.exp(-step_s / 0.1)
-        slipping = (1 - EYES.vor_gain) * (1 - fading) * 0.1 / step_s
-        slip, facing = slip * fading + slipping * (bones[-1, :, 0] - facing), bones[-1, :, 0]
-        origin = eyes - links[-1, 0] * facing
+    def __init__(
+        self, rig: gaze.Rig, base: np.ndarray, key: int, first_targets: np.ndarray, step_s: float
+    ) -> None:
+        self.base = base
+        self.step_s = step_s
+        self.frame = 0
+        self.links = np.diff([*rig.joints, rig.eyes.mean(axis=0)], axis=0)
+        self.left_eye_offset = (rig.eyes[0] - rig.eyes[1]) / 2
+        self.eye_depth_m = self.links[-1, 0]
+        self.eye_centre = base + self.links.sum(axis=0)
+        self.head_forward = FORWARD
+        self.origin = self.last_origin = self.eye_centre - self.eye_depth_m * FORWARD
 
-        while micro_s[1] <= time_s:
-            micro_s, count = [micro_s[1], next(micros)], len(offsets) - 1
-            way, size = 2 * math.pi * draw(key, 0, count, 2), math.sqrt(draw(key, 0, count, 1))
-            size *= math.radians(EYES.microsaccade_deg) / 2
-            offsets.append(size * np.array([math.cos(way), math.sin(way)]))
-        while blink_s[1] <= time_s:
-            blink_s = [blink_s[1], next(blinks)]
-        lid = glide((time_s - blink_s[0]) / 0.08) - glide((time_s - blink_s[0] - 0.08) / 0.17)
-        jitter = offsets[-2] + glide((time_s - micro_s[0]) / EYES.saccade_base_s) * (
-            offsets[-1] - offsets[-2]
+        self.target = -1
+        self.target_since_s = -math.inf
+        self.targets_at_tick = first_targets
+        self.novelty = np.ones(len(first_targets))
+        self.fixation = self.origin + 5 * FORWARD
+        self.saccade = Saccade(start=self.fixation)
+
+        pursuit_rad_s = math.radians(EYES.pursuit_deg_s)
+        self.head_onset_s = -math.inf
+        self.head_yaw = Spring(TURNING.head_time_s, pursuit_rad_s)
+        self.head_pitch = Spring(TURNING.head_time_s, pursuit_rad_s)
+        self.look_weight = Spring(TURNING.head_time_s)
+        self.torso_yaw = Spring(1.5 * TURNING.head_time_s)
+
+        self.retinal_slip = np.zeros(3)
+        self.microsaccades = RandomEvents(key, MICROSACCADE_STREAM, EYES.microsaccades_per_s)
+        self.offset_before = self.offset_after = np.zeros(2)
+        self.blinks = RandomEvents(key, BLINK_STREAM, EYES.blinks_per_min / 60)
+
+    def step(self, targets: np.ndarray) -> Look:
+        """The next frame, which has these targets."""
+        time_s = self.frame * self.step_s
+        if self.target >= 0:
+            self.fixation = targets[self.target]
+        # The aim origin is extrapolated by one frame.
+        self_motion = self.origin - self.last_origin
+        self.last_origin = self.origin
+        self.origin = self.origin + self_motion
+        self.eye_centre = self.eye_centre + self_motion
+        if self.frame:
+            self._follow_gaze(time_s - self.step_s, time_s)
+        if self.frame % round(TICK_S / self.step_s) == 0:
+            chosen = self._select_target(targets, time_s)
+            if chosen != self.target:
+                self._start_gaze_shift(chosen, targets[chosen], time_s)
+        self.frame += 1
+
+        bones = self._pose_bones()
+        sight_lines = verge(self._focus(time_s) @ bones[-1], self.left_eye_offset)
+        return Look(bones, sight_lines, self._lid_closure(time_s), self.target)
+
+    def _follow_gaze(self, start_s: float, end_s: float) -> None:
+        """Advance the springs of head and torso."""
+        gaze_angles = yaw_pitch(self.fixation - self.origin)
+        eccentricity = norm(gaze_angles)
+        half_share_rad = math.radians(TURNING.half_share_deg)
+        contribution = TURNING.head_share * eccentricity / (eccentricity + half_share_rad)
+        weight = float(self.target >= 0)
+        yaw, pitch = weight * gaze_angles * contribution
+        torso_range = math.radians(TURNING.torso_yaw_deg)
+        past_onset = max(abs(yaw) - math.radians(TURNING.torso_onset_deg), 0)
+        torso_yaw = math.copysign(torso_range * saturate(past_onset / torso_range), yaw)
+        self.head_yaw.follow(yaw, self.head_onset_s, start_s, end_s)
+        self.head_pitch.follow(pitch, self.head_onset_s, start_s, end_s)
+        self.look_weight.follow(weight, self.head_onset_s, start_s, end_s)
+        self.torso_yaw.follow(torso_yaw, self.head_onset_s + TURNING.torso_lag_s, start_s, end_s)
+
+    def _select_target(self, targets: np.ndarray, time_s: float) -> int:
+        """One tick of attention."""
+        speeds = norm(targets - self.targets_at_tick, axis=1) / TICK_S
+        self.targets_at_tick = targets
+        novelty = 1 - (1 - self.novelty) * math.exp(-TICK_S / ATTENTION.novelty_recovery_s)
+        if self.target >= 0:
+            above_floor = self.novelty[self.target] - ATTENTION.novelty_floor
+            decay = math.exp(-TICK_S / ATTENTION.novelty_decay_s)
+            novelty[self.target] = ATTENTION.novelty_floor + above_floor * decay
+        self.novelty = novelty
+
+        lines = targets - self.origin
+        distances = norm(lines, axis=1)
+        utility = novelty * (
+            ATTENTION.angle_weight * (1 + lines[:, 0] / distances) / 2
+            + ATTENTION.distance_weight / (1 + distances / 2)
+            + ATTENTION.motion_weight * np.minimum(speeds, 1)
         )
-        flat_s = min(max(time_s - began_s - ramps_s / 2, 0), cruise_s)
-        done = (1 - cruised) * glide((time_s - began_s - flat_s) / ramps_s) + cruised * flat_s / (
-            cruise_s or 1
+        has_dwelt = time_s - self.target_since_s >= ATTENTION.min_dwell_s - 1e-9
+        is_beaten = utility.max() > utility[self.target] * (1 + ATTENTION.hysteresis)
+        if self.target < 0 or (has_dwelt and is_beaten):
+            return int(utility.argmax())
+        return self.target
+
+    def _start_gaze_shift(self, target: int, point: np.ndarray, time_s: float) -> None:
+        """Start a saccade, timed by the main sequence."""
+        old_angles = yaw_pitch(self.fixation - self.origin)
+        new_angles = yaw_pitch(point - self.origin)
+        mean_pitch = (new_angles[1] + old_angles[1]) / 2
+        angle_at_origin = norm((new_angles - old_angles) * [math.cos(mean_pitch), 1])
+        old_line = self.fixation - self.eye_centre
+        new_line = point - self.eye_centre
+        angle_at_eyes = math.acos(min(old_line @ new_line / norm(old_line) / norm(new_line), 1))
+        amplitude_deg = math.degrees(max(angle_at_origin, angle_at_eyes))
+
+        ramps_s = EYES.saccade_base_s + EYES.saccade_s_per_deg * min(amplitude_deg, SATURATION_DEG)
+        peak_deg_s = 1.875 * SATURATION_DEG / ramps_s
+        plateau_deg = max(amplitude_deg - SATURATION_DEG, 0)
+        self.saccade = Saccade(
+            self.fixation, time_s, ramps_s, plateau_deg / peak_deg_s, plateau_deg / amplitude_deg
         )
-        aim = done * angles(anchor - origin) + (1 - done) * angles(old - origin) + jitter
-        distance = 1 / (done / norm(anchor - origin) + (1 - done) / norm(old - origin))
-        focus = distance * (turn(*aim)[:, 0] + slip) - links[-1, 0] * facing
-        points = yield (
-            bones,
-            eye_lines(focus @ bones[-1], (rig.eyes[0] - rig.eyes[1]) / 2),
-            lid,
-            target,
-        )
+        self.target = target
+        self.target_since_s = time_s
+        self.fixation = point
+        self.head_onset_s = time_s + TURNING.head_lag_s
+
+    def _pose_bones(self) -> np.ndarray:
+        """The weighted solver, and the slip that the vestibulo-ocular reflex leaves."""
+        torso_yaw = self.torso_yaw.value
+        weight = self.look_weight.value
+        neck = np.array([self.head_yaw.value - torso_yaw, self.head_pitch.value])
+        share = norm(np.degrees(neck) / [TURNING.neck_yaw_deg, TURNING.neck_up_deg])
+        if share > KNEE_SHARE:
+            neck *= (weight * saturate(share) + (1 - weight) * min(share, 1)) / share
+        turns = np.outer(NECK_SHARES, neck) + np.outer(TORSO_SHARES, [torso_yaw, 0])
+        bones = np.array([rotation_matrix(yaw, pitch) for yaw, pitch in turns])
+
+        head_forward = bones[-1, :, 0]
+        decay = math.exp(-self.step_s / SLIP_CORRECTION_S)
+        gain = (1 - EYES.vor_gain) * (1 - decay) * SLIP_CORRECTION_S / self.step_s
+        self.retinal_slip = self.retinal_slip * decay + gain * (head_forward - self.head_forward)
+        self.head_forward = head_forward
+        self.eye_centre = self.base + np.einsum("bij,bj->i", bones, self.links)
+        self.origin = self.eye_centre - self.eye_depth_m * head_forward
+        return bones
+
+    def _focus(self, time_s: float) -> np.ndarray:
+        """The point that the eyes are on, from between them."""
+        while self.microsaccades.take_due(time_s):
+            radius = math.radians(EYES.microsaccade_deg) / 2 * math.sqrt(self.microsaccades.draw(1))
+            direction = 2 * math.pi * self.microsaccades.draw(2)
+            self.offset_before = self.offset_after
+            self.offset_after = radius * np.array([math.cos(direction), math.sin(direction)])
+        moved = minimum_jerk((time_s - self.microsaccades.last_s) / EYES.saccade_base_s)
+        offset = self.offset_before + moved * (self.offset_after - self.offset_before)
+
+        progress = self.saccade.progress(time_s)
+        start = self.saccade.start - self.origin
+        end = self.fixation - self.origin
+        angles = progress * yaw_pitch(end) + (1 - progress) * yaw_pitch(start) + offset
+        distance = 1 / (progress / norm(end) + (1 - progress) / norm(start))
+        line = rotation_matrix(*angles)[:, 0] + self.retinal_slip
+        return distance * line - self.eye_depth_m * self.head_forward
+
+    def _lid_closure(self, time_s: float) -> float:
+        """From 0 for open to 1 for shut."""
+        while self.blinks.take_due(time_s):
+            pass
+        elapsed_s = time_s - self.blinks.last_s
+        reopened = minimum_jerk((elapsed_s - LID_CLOSING_S) / LID_OPENING_S)
+        return minimum_jerk(elapsed_s / LID_CLOSING_S) - reopened

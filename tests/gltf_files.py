@@ -26,6 +26,16 @@ BONES = {
     "LeftEye": ("Head", [0.03, 1.68, 0.12]),
     "RightEye": ("Head", [-0.03, 1.68, 0.12]),
 }
+EYES = ["LeftEye", "RightEye"]
+
+
+def transform(angles_deg=(0, 0, 0), scale=1.0, shift=(0, 0, 0)):
+    """A root's matrix, from its yaw, pitch and roll about Y, X and Z."""
+    matrix = np.eye(4)
+    matrix[:3] = np.column_stack(
+        [Rotation.from_euler("YXZ", angles_deg, True).as_matrix() * scale, shift]
+    )
+    return matrix
 
 
 def write_rig(path, *, root=None, names=None, without=(), matrices=False, **extra):
@@ -44,8 +54,8 @@ def write_rig(path, *, root=None, names=None, without=(), matrices=False, **extr
         nodes[list(world).index(parent)].setdefault("children", []).append(len(nodes))
         parts = {"matrix": local.T.ravel().tolist()} if matrices else parts
         nodes.append({"name": (names or {}).get(name, name), **parts})
-    unbind = np.array([np.linalg.inv(world[x]).T for x in bones], "<f4").tobytes()
-    path.with_name("my skin.bin").write_bytes(unbind)
+    inverse_binds = np.array([np.linalg.inv(world[x]).T for x in bones], "<f4").tobytes()
+    path.with_name("my skin.bin").write_bytes(inverse_binds)
     document = {
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0]}],
@@ -54,14 +64,15 @@ def write_rig(path, *, root=None, names=None, without=(), matrices=False, **extr
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "count": len(bones), "type": "MAT4"}
         ],
-        "bufferViews": [{"buffer": 0, "byteLength": len(unbind)}],
-        "buffers": [{"byteLength": len(unbind), "uri": "my%20skin.bin"}],
+        "bufferViews": [{"buffer": 0, "byteLength": len(inverse_binds)}],
+        "buffers": [{"byteLength": len(inverse_binds), "uri": "my%20skin.bin"}],
     }
     path.write_text(json.dumps(document | extra), encoding="utf-8")
     return path
 
 
 def read(path):
+    """A file's JSON, and a GLB's binary chunk."""
     content = Path(path).read_bytes()
     if not content.startswith(b"glTF"):
         return json.loads(content), b""
@@ -70,6 +81,7 @@ def read(path):
 
 
 def values(document, binary, number):
+    """The floats of an accessor that fills its buffer view."""
     accessor = document["accessors"][number]
     view = document["bufferViews"][accessor["bufferView"]]
     if uri := document["buffers"][view["buffer"]].get("uri"):
@@ -95,9 +107,9 @@ def pose(path, time_s=None):
             local[:3] = np.column_stack(
                 [turn * node.get("scale", 1), node.get("translation", [0] * 3)]
             )
-        world[node.get("name")] = own = parent @ local
+        world[node.get("name")] = matrix = parent @ local
         for child in node.get("children", []):
-            visit(nodes[child], own)
+            visit(nodes[child], matrix)
 
     for root in document["scenes"][0]["nodes"]:
         visit(nodes[root], np.eye(4))

@@ -1,129 +1,292 @@
-"""Read, extend and write glTF 2.0 as plain JSON, so that what we don't know of passes unchanged."""
+"""Read, extend and write glTF 2.0 as plain JSON, with its binary data left as it is.
+
+A baked file must keep all that its owner's file held, including extensions that we do not know.
+pygltflib 1.16 does not: when it saves a GLB it repacks every buffer view into one buffer, but not
+the offsets that extensions hold, which destroys meshes compressed with EXT_meshopt_compression.
+It also drops unknown keys, and empty values in `extras`. Here, data is only ever appended.
+"""
 
 import base64
 import json
 import struct
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
 from lookwalk.errors import InputError
 
-MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
-DATA_URI = "data:{};base64,{}"
-BYTES = "application/octet-stream"
-PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp", ".ktx2": "ktx2"}
-COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
-SHAPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
-VERTICES, INDICES = 34962, 34963
+GLB_MAGIC = b"glTF"
+GLB_VERSION = 2
+GLB_HEADER = struct.Struct("<4sII")  # magic, version, and the file's length
+CHUNK_HEADER = struct.Struct("<I4s")  # the chunk's length, and its type
+JSON_CHUNK = b"JSON"
+BINARY_CHUNK = b"BIN\0"
+ALIGNMENT_BYTES = 4
+
+BUFFER_MEDIA_TYPE = "application/octet-stream"
+IMAGE_MEDIA_TYPES = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".webp": "image/webp",
+    ".ktx2": "image/ktx2",
+}
+COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
+ACCESSOR_TYPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
+VERTICES = 34962  # the buffer view target ARRAY_BUFFER
+INDICES = 34963  # the buffer view target ELEMENT_ARRAY_BUFFER
+
 Y_UP_TO_Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
 @dataclass(eq=False)
 class Gltf:
-    """New data joins `binary`, the bytes of the buffer whose number is `own`."""
+    """A glTF document, and the one buffer to which new data is appended.
+
+    Attributes
+    ----------
+    document
+        The JSON, as plain dictionaries and lists.
+    binary
+        The bytes of that buffer.
+    buffer_index
+        Its index among the document's buffers: 0 for a GLB's binary chunk, or else one past the
+        last, since it is then a new buffer.
+    is_binary
+        Whether the file is written in the GLB container, as VRM files are too.
+    """
 
     document: dict[str, Any]
     binary: bytearray = field(default_factory=bytearray)
-    own: int = 0
+    buffer_index: int = 0
     is_binary: bool = True
 
 
+class LinkedFile(NamedTuple):
+    """A buffer or an image that lies in a file of its own.
+
+    Attributes
+    ----------
+    entry
+        The document's entry, whose `uri` names the file.
+    path
+        The file.
+    """
+
+    entry: dict[str, Any]
+    path: Path
+
+
 def read_gltf(path: Path) -> Gltf:
+    """Read a glTF, GLB or VRM file, without the files that it links to.
+
+    Parameters
+    ----------
+    path
+        The file. Its content decides the format, not its suffix.
+
+    Returns
+    -------
+    Gltf
+        The document, and a GLB's binary chunk.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be opened, is cut short, or is not glTF 2.
+    """
     try:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot be opened ({error.strerror}).") from None
-    is_binary = content.startswith(MAGIC)
-    chunks = _chunks(content, path) if is_binary else {JSON_CHUNK: content}
+    is_binary = content.startswith(GLB_MAGIC)
+    chunks = _read_chunks(content, path) if is_binary else {}
+    json_bytes = chunks.get(JSON_CHUNK, b"").rstrip(b"\0") if is_binary else content
     try:
-        document = json.loads(chunks.get(JSON_CHUNK, b"").rstrip(b"\0") if is_binary else content)
-        version, buffers = str(document["asset"]["version"]), list(document.get("buffers", []))
+        document = json.loads(json_bytes)
+        version = str(document["asset"]["version"])
+        buffers = list(document.get("buffers", []))
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{path}: not a glTF, GLB or VRM file. Export it as GLB.") from None
     if not version.startswith("2."):
         raise InputError(f"{path}: it is glTF {version}. Export it as glTF 2.0.")
     if BINARY_CHUNK in chunks and buffers and "uri" not in buffers[0]:
         return Gltf(document, bytearray(chunks[BINARY_CHUNK]))
-    return Gltf(document, own=len(buffers), is_binary=is_binary)
+    return Gltf(document, buffer_index=len(buffers), is_binary=is_binary)
 
 
-def _chunks(content: bytes, path: Path) -> dict[bytes, bytes]:
-    version, size = struct.unpack_from("<II", content.ljust(12, b"\xff"), 4)
-    if size > len(content):
+def _read_chunks(content: bytes, path: Path) -> dict[bytes, bytes]:
+    """The first chunk of each type in a GLB container."""
+    # A header that is itself cut short is padded so as to claim a huge length.
+    _, version, file_length = GLB_HEADER.unpack_from(content.ljust(GLB_HEADER.size, b"\xff"))
+    if file_length > len(content):
         raise InputError(f"{path}: the file is cut short, at {len(content)} bytes.")
-    if version != 2:
+    if version != GLB_VERSION:
         raise InputError(f"{path}: it is GLB version {version}. Export it as glTF 2.0.")
     chunks: dict[bytes, bytes] = {}
-    at = 12
-    while at + 8 <= size:
-        length, kind = struct.unpack_from("<I4s", content, at)
-        chunks.setdefault(kind, content[at + 8 : at + 8 + length])
-        at += 8 + length
+    offset = GLB_HEADER.size
+    while offset + CHUNK_HEADER.size <= file_length:
+        chunk_length, chunk_type = CHUNK_HEADER.unpack_from(content, offset)
+        offset += CHUNK_HEADER.size
+        chunks.setdefault(chunk_type, content[offset : offset + chunk_length])
+        offset += chunk_length
     return chunks
 
 
-def linked_files(gltf: Gltf, path: Path) -> list[tuple[dict[str, Any], Path]]:
-    """The buffers and pictures that lie beside the file, each with its entry."""
-    found = []
+def linked_files(gltf: Gltf, path: Path) -> list[LinkedFile]:
+    """Find the buffers and images that lie beside a glTF file.
+
+    Parameters
+    ----------
+    gltf
+        The document.
+    path
+        The file that it was read from.
+
+    Returns
+    -------
+    list of LinkedFile
+        The buffers, and then the images.
+
+    Raises
+    ------
+    InputError
+        If one is missing, or is a web address.
+    """
+    links = []
     for entry in (*gltf.document.get("buffers", []), *gltf.document.get("images", [])):
-        if not (uri := entry.get("uri", "data:")).startswith("data:"):
-            if urlsplit(uri).scheme or not (file := path.parent / unquote(uri)).is_file():
-                raise InputError(f"it needs {uri}, which is not a file beside it.")
-            found.append((entry, file))
-    return found
+        uri = entry.get("uri")
+        if uri is None or uri.startswith("data:"):
+            continue
+        linked_path = path.parent / unquote(uri)
+        if urlsplit(uri).scheme or not linked_path.is_file():
+            raise InputError(f"it needs {uri}, which is not a file beside it.")
+        links.append(LinkedFile(entry, linked_path))
+    return links
 
 
 def embed_files(gltf: Gltf, path: Path) -> None:
-    """So that a copy works in any folder."""
-    for entry, file in linked_files(gltf, path):
-        picture = PICTURES.get(file.suffix.lower())
-        entry["uri"] = _data_uri(file.read_bytes(), f"image/{picture}" if picture else BYTES)
+    """Turn linked files into data URIs, so that a copy of the document works in any folder.
+
+    Parameters
+    ----------
+    gltf
+        The document, which is changed in place.
+    path
+        The file that it was read from.
+    """
+    for link in linked_files(gltf, path):
+        media_type = IMAGE_MEDIA_TYPES.get(link.path.suffix.lower(), BUFFER_MEDIA_TYPE)
+        link.entry["uri"] = _data_uri(link.path.read_bytes(), media_type)
 
 
-def _data_uri(content: bytes | bytearray, kind: str = BYTES) -> str:
-    return DATA_URI.format(kind, base64.b64encode(content).decode())
+def read_matrices(gltf: Gltf, accessor_index: int) -> np.ndarray | None:
+    """Read an accessor of 4 × 4 matrices, such as a skin's inverse bind matrices.
 
+    Parameters
+    ----------
+    gltf
+        The document.
+    accessor_index
+        The accessor.
 
-def read_matrices(gltf: Gltf, number: int) -> np.ndarray | None:
-    """An accessor of 4 × 4 matrices, unless it is compressed or in another file."""
-    accessor = gltf.document["accessors"][number]
+    Returns
+    -------
+    numpy.ndarray or None
+        Shape (count, 4, 4), or None if the data is compressed or lies in another file.
+    """
+    accessor = gltf.document["accessors"][accessor_index]
     if "bufferView" not in accessor:
         return None
     view = gltf.document["bufferViews"][accessor["bufferView"]]
     uri = gltf.document["buffers"][view["buffer"]].get("uri", "")
-    if "extensions" in view or not (uri.startswith("data:") or view["buffer"] == gltf.own):
+    is_embedded = uri.startswith("data:") or view["buffer"] == gltf.buffer_index
+    if "extensions" in view or not is_embedded:
         return None
     content = base64.b64decode(uri.partition(",")[2]) if uri else bytes(gltf.binary)
-    start = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
-    return np.frombuffer(content, "<f4", 16 * accessor["count"], start).reshape(-1, 4, 4).mT
+    offset = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
+    column_major = np.frombuffer(content, "<f4", 16 * accessor["count"], offset)
+    return column_major.reshape(-1, 4, 4).mT
 
 
 def append(gltf: Gltf, kind: str, entry: dict[str, Any]) -> int:
-    gltf.document.setdefault(kind, []).append(entry)
-    return len(gltf.document[kind]) - 1
+    """Add an entry to one of the document's top-level arrays.
+
+    Parameters
+    ----------
+    gltf
+        The document, which is changed in place.
+    kind
+        The array's name, such as "nodes". It is made if it is missing.
+    entry
+        The entry's JSON.
+
+    Returns
+    -------
+    int
+        The entry's index.
+    """
+    entries = gltf.document.setdefault(kind, [])
+    entries.append(entry)
+    return len(entries) - 1
 
 
 def add_view(gltf: Gltf, content: bytes, *, target: int = 0) -> int:
-    gltf.binary += bytes(-len(gltf.binary) % 4)
-    view = {"buffer": gltf.own, "byteOffset": len(gltf.binary), "byteLength": len(content)}
+    """Append bytes to the buffer, with a buffer view of them.
+
+    Parameters
+    ----------
+    gltf
+        The document, which is changed in place.
+    content
+        The bytes.
+    target
+        `VERTICES` or `INDICES` for a mesh's data, and otherwise 0.
+
+    Returns
+    -------
+    int
+        The buffer view's index.
+    """
+    gltf.binary += _padding(len(gltf.binary))
+    view = {"buffer": gltf.buffer_index, "byteOffset": len(gltf.binary), "byteLength": len(content)}
+    if target:
+        view["target"] = target
     gltf.binary += content
-    return append(gltf, "bufferViews", view | ({"target": target} if target else {}))
+    return append(gltf, "bufferViews", view)
 
 
 def add_accessor(gltf: Gltf, values: np.ndarray, *, target: int = 0) -> int:
-    values = values.astype("<f4") if values.dtype.kind == "f" else values
-    rows = values.reshape(len(values), -1)
+    """Append an array to the buffer, with an accessor of it.
+
+    Parameters
+    ----------
+    gltf
+        The document, which is changed in place.
+    values
+        Unsigned integers, or floats, which are stored in 32 bits. Shape (count,), (count, 2),
+        (count, 3), (count, 4) or (count, 4, 4).
+    target
+        `VERTICES` or `INDICES` for a mesh's data, and otherwise 0.
+
+    Returns
+    -------
+    int
+        The accessor's index.
+    """
+    if values.dtype.kind == "f":
+        values = values.astype("<f4")
+    elements = values.reshape(len(values), -1)
     accessor = {
         "bufferView": add_view(gltf, values.tobytes(), target=target),
-        "componentType": COMPONENTS[values.dtype.name],
+        "componentType": COMPONENT_TYPES[values.dtype.name],
         "count": len(values),
-        "type": SHAPES[values.shape[1:]],
-        "min": rows.min(axis=0).tolist(),
-        "max": rows.max(axis=0).tolist(),
+        "type": ACCESSOR_TYPES[values.shape[1:]],
+        "min": elements.min(axis=0).tolist(),
+        "max": elements.max(axis=0).tolist(),
     }
     return append(gltf, "accessors", accessor)
 
@@ -131,30 +294,81 @@ def add_accessor(gltf: Gltf, values: np.ndarray, *, target: int = 0) -> int:
 def add_animation(
     gltf: Gltf, name: str, time_s: np.ndarray, tracks: dict[tuple[int, str], np.ndarray]
 ) -> str:
-    """`tracks` holds the values for each node and property. A name that is taken gets a number."""
-    taken = {each.get("name") for each in gltf.document.get("animations", [])}
-    name = next(
-        x for n in range(len(taken) + 1) if (x := f"{name}_{n + 1}" if n else name) not in taken
-    )
-    times = add_accessor(gltf, time_s)
-    samplers = [{"input": times, "output": add_accessor(gltf, x)} for x in tracks.values()]
-    channels = [
-        {"sampler": at, "target": {"node": node, "path": path}}
-        for at, (node, path) in enumerate(tracks)
-    ]
-    append(gltf, "animations", {"name": name, "samplers": samplers, "channels": channels})
-    return name
+    """Add an animation whose channels share their key frame times.
+
+    Parameters
+    ----------
+    gltf
+        The document, which is changed in place.
+    name
+        The animation's name. One that is taken gets a number, as in "gaze_2".
+    time_s
+        The key frames' times, in seconds. Shape (time,).
+    tracks
+        The key frames' values, for each pair of a node's index and a property, such as "rotation".
+
+    Returns
+    -------
+    str
+        The name that the animation got.
+    """
+    taken = {animation.get("name") for animation in gltf.document.get("animations", [])}
+    free_name = name
+    number = 1
+    while free_name in taken:
+        number += 1
+        free_name = f"{name}_{number}"
+
+    time_accessor = add_accessor(gltf, time_s)
+    samplers: list[dict[str, Any]] = []
+    channels = []
+    for (node, node_property), values in tracks.items():
+        channels.append({"sampler": len(samplers), "target": {"node": node, "path": node_property}})
+        samplers.append({"input": time_accessor, "output": add_accessor(gltf, values)})
+    append(gltf, "animations", {"name": free_name, "samplers": samplers, "channels": channels})
+    return free_name
 
 
 def write_gltf(gltf: Gltf, path: Path) -> None:
-    binary = bytes(gltf.binary) + bytes(-len(gltf.binary) % 4)
-    buffers, is_chunk = list(gltf.document.get("buffers", [])), gltf.is_binary and not gltf.own
-    own = (buffers[gltf.own] if gltf.own < len(buffers) else {}) | {"byteLength": len(binary)}
-    buffers[gltf.own : gltf.own + 1] = [own if is_chunk else own | {"uri": _data_uri(binary)}]
+    """Write a document as one file.
+
+    Parameters
+    ----------
+    gltf
+        The document. Its `is_binary` decides the format.
+    path
+        The file to write.
+    """
+    binary = bytes(gltf.binary) + _padding(len(gltf.binary))
+    buffers = list(gltf.document.get("buffers", []))
+    if gltf.buffer_index == len(buffers):
+        buffers.append({})
+    buffer = buffers[gltf.buffer_index] | {"byteLength": len(binary)}
+    # Only the first buffer of a GLB may be its binary chunk.
+    has_binary_chunk = gltf.is_binary and gltf.buffer_index == 0
+    if not has_binary_chunk:
+        buffer["uri"] = _data_uri(binary, BUFFER_MEDIA_TYPE)
+    buffers[gltf.buffer_index] = buffer
+
     content = json.dumps(gltf.document | {"buffers": buffers}, separators=(",", ":")).encode()
     if gltf.is_binary:
-        chunks = {JSON_CHUNK: content + b" " * (-len(content) % 4)}
-        chunks |= {BINARY_CHUNK: binary} if is_chunk else {}
-        body = b"".join(struct.pack("<I", len(x)) + kind + x for kind, x in chunks.items())
-        content = MAGIC + struct.pack("<II", 2, 12 + len(body)) + body
+        body = _chunk(JSON_CHUNK, content + _padding(len(content), fill=b" "))
+        if has_binary_chunk:
+            body += _chunk(BINARY_CHUNK, binary)
+        content = GLB_HEADER.pack(GLB_MAGIC, GLB_VERSION, GLB_HEADER.size + len(body)) + body
     path.write_bytes(content)
+
+
+def _chunk(chunk_type: bytes, content: bytes) -> bytes:
+    """A GLB chunk, with its header."""
+    return CHUNK_HEADER.pack(len(content), chunk_type) + content
+
+
+def _padding(length: int, fill: bytes = b"\0") -> bytes:
+    """What brings this many bytes up to glTF's alignment."""
+    return fill * (-length % ALIGNMENT_BYTES)
+
+
+def _data_uri(content: bytes, media_type: str) -> str:
+    """Bytes as a base64 data URI."""
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"

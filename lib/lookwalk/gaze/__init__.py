@@ -1,16 +1,20 @@
-"""Eyes, head and torso that look at things: attention, limits, solvers, eyes and rigs."""
+"""Gaze control: eyes, head and torso that choose a target and turn to it.
 
-from lookwalk.gaze.aiming import aim_head
-from lookwalk.gaze.baking import bake_gaze
-from lookwalk.gaze.explaining import explain_choice
-from lookwalk.gaze.measures import measure_saccades, measure_shifts
-from lookwalk.gaze.recordings import load_gaze_shifts, load_saccades
+`gazers` steps a crowd one frame at a time, and `gaze_simulation` runs it over a whole scene. The
+model itself is in `controller`.
+"""
+
+from lookwalk.character import is_character as is_rig
+from lookwalk.gaze.character_rig import bake_gaze, describe_rig, load_rig
+from lookwalk.gaze.choice_explanation import explain_choice
+from lookwalk.gaze.gaze_measures import measure_saccades, measure_shifts
+from lookwalk.gaze.gaze_settings import SETTING_CHOICES, Attention, Eyes, Turning
+from lookwalk.gaze.gaze_simulation import simulate_gaze, yaw_and_pitch
+from lookwalk.gaze.gazers import GazeFrame, start_gaze, step_gaze
+from lookwalk.gaze.head_aiming import aim_head
+from lookwalk.gaze.recorded_gaze import load_gaze_shifts, load_saccades
 from lookwalk.gaze.rig import Rig, build_rig
-from lookwalk.gaze.rig_files import describe_rig, is_rig, load_rig
-from lookwalk.gaze.settings import SETTING_CHOICES, Attention, Eyes, Turning
-from lookwalk.gaze.simulation import simulate_gaze, yaw_and_pitch
-from lookwalk.gaze.stepping import GazeFrame, start_gaze, step_gaze
-from lookwalk.gaze.targets import BODY_AXES, read_targets, sample_targets
+from lookwalk.gaze.target_key_frames import BODY_AXES, read_targets, sample_targets
 
 __all__ = [
     "Attention",

@@ -1,30 +1,57 @@
-"""The chain of bones that turns to look, and where its eyes are."""
+"""The kinematic chain that turns to look, and where its eyes are."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import xarray as xr
 
 from lookwalk._core.rotations import X, Y, Z
 from lookwalk.errors import InputError
-from lookwalk.gaze.settings import Turning
+from lookwalk.gaze.gaze_settings import Turning
 
 if TYPE_CHECKING:
-    from lookwalk.gaze.rig_files import Binding
+    from lookwalk.character import Character
 
-EYE_SEPARATION_M = 0.063  # Dodgson 2004
-# In body heights. The first is from Drillis and Contini 1966, and the second is ours.
-EYE_HEIGHT, EYE_FORWARD = 0.936, 0.05
-CHAIN = ("spine", "chest", "upper_chest", "neck", "head")
+EYE_SEPARATION_M = 0.063  # the interpupillary distance; Dodgson 2004
+EYE_HEIGHT_PER_STATURE = 0.936  # Drillis and Contini 1966
+EYE_FORWARD_PER_STATURE = 0.05  # our own estimate
+TORSO_SEGMENTS = ("spine", "chest", "upper_chest")
+CHAIN_SEGMENTS = (*TORSO_SEGMENTS, "neck", "head")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Rig:
-    """Bones from the lowest to the head, at rest, in metres with X forward and Z up.
+    """A chain of bones from the spine to the head, with two eyes, in its rest pose.
 
-    The first `spine_bones` are the torso's, and those between them and the head the neck's.
-    `eyes` are the left and the right. If they cannot turn, the head aims from between them.
+    Positions are in metres, with X forward, Y left and Z up.
+
+    Attributes
+    ----------
+    bones
+        The bones' names, from the lowest to the head.
+    joints
+        The position of each bone's joint. Shape (bone, 3).
+    spine_bones
+        How many of the bones, from the lowest, are the torso's. Those between them and the head
+        are the neck's.
+    eyes
+        The positions of the left and the right eye. Shape (2, 3).
+    has_eyes
+        Whether the eyes can turn. If they cannot, the head aims from between them.
+    character
+        The file's character, for a rig from `load_rig`.
+
+    Examples
+    --------
+    >>> rig = Rig(
+    ...     bones=("chest", "neck", "head"),
+    ...     joints=[[0, 0, 1.3], [0, 0, 1.5], [0, 0, 1.6]],
+    ...     spine_bones=1,
+    ...     eyes=[[0.09, 0.03, 1.65], [0.09, -0.03, 1.65]],
+    ... )
+    >>> rig.joints.shape
+    (3, 3)
     """
 
     bones: tuple[str, ...]
@@ -32,39 +59,135 @@ class Rig:
     spine_bones: int
     eyes: np.ndarray
     has_eyes: bool = True
-    binding: "Binding | None" = field(default=None, repr=False)
+    character: "Character | None" = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         for name, shape in (("joints", (len(self.bones), 3)), ("eyes", (2, 3))):
-            value = np.array(getattr(self, name), float)
-            if value.shape != shape or not np.isfinite(value).all():
+            positions = np.array(getattr(self, name), float)
+            if positions.shape != shape or not np.isfinite(positions).all():
                 raise InputError(f"A rig's {name} must be finite numbers, of shape {shape}.")
-            object.__setattr__(self, name, value)
+            object.__setattr__(self, name, positions)
         if not 0 <= self.spine_bones < len(self.bones):
             raise InputError("A rig's last bone is its head, so it is none of its spine_bones.")
-        if self.has_eyes and self.eyes[0, 1] <= self.eyes[1, 1]:
+        left_eye_y, right_eye_y = self.eyes[:, 1]
+        if self.has_eyes and left_eye_y <= right_eye_y:
             raise InputError("A rig's first eye is the left one, so its y must be the greater.")
 
 
 def build_rig(skeleton: xr.Dataset) -> Rig:
-    """The five bones from spine to head of a skeleton of `body.build_skeleton`, with eyes."""
-    joints = skeleton["offset"].sel(segment=["pelvis", *CHAIN]).to_numpy().cumsum(axis=0)[1:]
-    middle = skeleton.height_m * (EYE_FORWARD * X + EYE_HEIGHT * Z)
-    eyes = middle + np.outer([0.5, -0.5], EYE_SEPARATION_M * Y)
-    return Rig(bones=CHAIN, joints=joints, spine_bones=3, eyes=eyes)
+    """Make a rig of a skeleton's five segments from spine to head, and give it eyes.
 
+    Parameters
+    ----------
+    skeleton
+        From `body.build_skeleton`.
 
-def chain_arrays(rig: Rig, turning: Turning) -> tuple[Any, ...]:
-    """For compiled code: each bone's reach, the shares of a turn up to it, and the eyes' gap.
+    Returns
+    -------
+    Rig
+        Standing at the origin, and facing along X.
 
-    A bone reaches to the next joint, and the head to between the eyes. The first shares are of
-    the neck's turn, in which the top of the spine takes part, and the second of the torso's.
+    Notes
+    -----
+    The eyes' height is from Drillis and Contini 1966, and their separation from Dodgson 2004.
+
+    Examples
+    --------
+    >>> from lookwalk import body
+    >>> build_rig(body.build_skeleton(height_m=1.75, mass_kg=75)).bones
+    ('spine', 'chest', 'upper_chest', 'neck', 'head')
     """
-    count, spine = len(rig.bones), rig.spine_bones
-    neck, torso = np.zeros(count), np.zeros(count)
-    neck[spine:-1] = turning.neck_weight / max(count - 1 - spine, 1)
-    neck[max(spine - 1, 0) : spine], neck[-1] = turning.spine_weight, turning.head_weight
-    torso[:spine] = 1 / max(spine, 1)
-    reach = np.diff(np.vstack([rig.joints, rig.eyes.mean(axis=0)]), axis=0)
-    half_gap = tuple(((rig.eyes[0] - rig.eyes[1]) / 2).tolist())
-    return reach, neck.cumsum() / neck.sum(), torso.cumsum(), half_gap, spine, rig.has_eyes
+    offsets = skeleton["offset"].sel(segment=["pelvis", *CHAIN_SEGMENTS]).to_numpy()
+    joints = offsets.cumsum(axis=0)[1:]
+    eye_centre = skeleton.height_m * (EYE_FORWARD_PER_STATURE * X + EYE_HEIGHT_PER_STATURE * Z)
+    eyes = eye_centre + np.outer([0.5, -0.5], EYE_SEPARATION_M * Y)
+    return Rig(bones=CHAIN_SEGMENTS, joints=joints, spine_bones=len(TORSO_SEGMENTS), eyes=eyes)
+
+
+class Chain(NamedTuple):
+    """A rig as compiled code takes it. The last bone is the head.
+
+    Attributes
+    ----------
+    links
+        From each bone's joint to the next, and from the head's to between the eyes, at rest, in
+        metres. Shape (bone, 3).
+    neck_shares
+        The cumulative share of the neck's turn that each bone has made, which ends in 1. The top
+        of the spine takes part. Shape (bone,).
+    torso_shares
+        The same for the torso's turn. Shape (bone,).
+    left_eye_offset
+        From between the eyes to the left one, in metres.
+    eye_depth_m
+        How far the eyes are in front of the head's joint.
+    chest
+        The bone from which angles are measured: the top of the spine, or else the lowest.
+    has_torso
+        Whether any bone is the torso's.
+    has_eyes
+        Whether the eyes can turn.
+    """
+
+    links: np.ndarray
+    neck_shares: np.ndarray
+    torso_shares: np.ndarray
+    left_eye_offset: tuple[float, float, float]
+    eye_depth_m: float
+    chest: int
+    has_torso: bool
+    has_eyes: bool
+
+
+def chest_bone(rig: Rig) -> int:
+    """Find the bone from which the angles of head and gaze are measured.
+
+    Parameters
+    ----------
+    rig
+        Any rig.
+
+    Returns
+    -------
+    int
+        The index of the top of the spine, or of the lowest bone if the rig has no torso.
+    """
+    return max(rig.spine_bones - 1, 0)
+
+
+def build_chain(rig: Rig, turning: Turning) -> Chain:
+    """Prepare a rig for compiled code.
+
+    Parameters
+    ----------
+    rig
+        Any rig.
+    turning
+        Gives the weights of spine, neck and head.
+
+    Returns
+    -------
+    Chain
+        The links, and each bone's share of a turn.
+    """
+    bone_count = len(rig.bones)
+    neck_count = bone_count - 1 - rig.spine_bones
+    neck_weights = np.zeros(bone_count)
+    neck_weights[chest_bone(rig) : rig.spine_bones] = turning.spine_weight
+    neck_weights[rig.spine_bones : -1] = turning.neck_weight / max(neck_count, 1)
+    neck_weights[-1] = turning.head_weight
+    torso_weights = np.zeros(bone_count)
+    torso_weights[: rig.spine_bones] = 1 / max(rig.spine_bones, 1)
+
+    left_eye, right_eye = rig.eyes
+    links = np.diff(np.vstack([rig.joints, rig.eyes.mean(axis=0)]), axis=0)
+    return Chain(
+        links=links,
+        neck_shares=neck_weights.cumsum() / neck_weights.sum(),
+        torso_shares=torso_weights.cumsum(),
+        left_eye_offset=tuple(((left_eye - right_eye) / 2).tolist()),
+        eye_depth_m=float(links[-1, 0]),
+        chest=chest_bone(rig),
+        has_torso=bool(rig.spine_bones),
+        has_eyes=rig.has_eyes,
+    )

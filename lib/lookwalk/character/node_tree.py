@@ -1,0 +1,141 @@
+"""The hierarchy of a glTF file's nodes, and their transforms in the rest pose."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lookwalk._core.rotations import IDENTITY, rotate, unit
+from lookwalk.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class NodeTree:
+    """A file's nodes, each addressed by its index in the file.
+
+    Attributes
+    ----------
+    names
+        A unique name for each node. One that is missing or repeated ends in its index, as in
+        "Head#12".
+    ancestors
+        For each node, its parent, its parent's parent, and so on to the root.
+    world
+        Each node's world transform at rest, in the file's axes and units. Shape (node, 4, 4).
+    bones
+        The joints of all skins, or every node if the file has no skin.
+    """
+
+    names: list[str]
+    ancestors: list[list[int]]
+    world: np.ndarray
+    bones: list[int]
+
+    def position(self, node: int) -> np.ndarray:
+        """Give a node's world position at rest.
+
+        Parameters
+        ----------
+        node
+            The node's index.
+
+        Returns
+        -------
+        numpy.ndarray
+            In the file's axes and units. Shape (3,).
+        """
+        return self.world[node, :3, 3]
+
+
+def read_node_tree(document: dict[str, Any]) -> NodeTree:
+    """Work out every node's ancestors and world transform.
+
+    Parameters
+    ----------
+    document
+        A glTF file's JSON.
+
+    Returns
+    -------
+    NodeTree
+        The nodes in the rest pose.
+
+    Raises
+    ------
+    InputError
+        If the hierarchy has a cycle, or a transform is not finite.
+    """
+    nodes = document.get("nodes", [])
+    parents = {
+        child: index for index, node in enumerate(nodes) for child in node.get("children", [])
+    }
+    ancestors = [_ancestors_of(index, parents) for index in range(len(nodes))]
+
+    world = np.reshape([local_matrix(node) for node in nodes], (-1, 4, 4))
+    for child in sorted(parents, key=lambda index: len(ancestors[index])):
+        world[child] = world[parents[child]] @ world[child]
+    if not np.isfinite(world).all():
+        raise InputError("a node's transform is not finite.")
+
+    joints = {joint for skin in document.get("skins", []) for joint in skin["joints"]}
+    return NodeTree(_unique_names(nodes), ancestors, world, sorted(joints or range(len(nodes))))
+
+
+def _ancestors_of(node: int, parents: dict[int, int]) -> list[int]:
+    """A node's ancestors, from its parent up."""
+    lineage = [node]
+    while lineage[-1] in parents:
+        lineage.append(parents[lineage[-1]])
+        if len(lineage) > len(parents) + 1:
+            raise InputError(f"node {node} is its own ancestor.")
+    return lineage[1:]
+
+
+def _unique_names(nodes: list[dict[str, Any]]) -> list[str]:
+    """The nodes' names, with the index added to any that is missing or repeated."""
+    names = [str(node.get("name", "")) for node in nodes]
+    counts = Counter(names)
+    return [
+        name if name and counts[name] == 1 else f"{name}#{index}"
+        for index, name in enumerate(names)
+    ]
+
+
+def local_matrix(node: dict[str, Any]) -> np.ndarray:
+    """Give a node's transform relative to its parent.
+
+    Parameters
+    ----------
+    node
+        The node's JSON, with either a matrix or any of translation, rotation and scale.
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (4, 4), acting on column vectors.
+    """
+    if "matrix" in node:
+        return np.reshape(node["matrix"], (4, 4)).T.astype(float)
+    rotation = unit(np.array(node.get("rotation", IDENTITY), float))
+    matrix = np.eye(4)
+    matrix[:3, :3] = rotate(rotation, np.eye(3)).T * node.get("scale", 1.0)
+    matrix[:3, 3] = node.get("translation", 0.0)
+    return matrix
+
+
+def without_scale(matrix: np.ndarray) -> np.ndarray:
+    """Take the orthogonal factor of a transform's polar decomposition.
+
+    Parameters
+    ----------
+    matrix
+        Shape (4, 4).
+
+    Returns
+    -------
+    numpy.ndarray
+        The nearest rotation, with a reflection if the transform has one. Shape (3, 3).
+    """
+    left_singular, _, right_singular = np.linalg.svd(matrix[:3, :3])
+    return left_singular @ right_singular

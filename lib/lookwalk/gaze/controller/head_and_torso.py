@@ -1,0 +1,165 @@
+"""Eye-head coordination: how far head and torso turn towards the fixation point, and how fast."""
+
+import math
+from typing import NamedTuple
+
+from lookwalk._core.algebra import (
+    FORWARD,
+    LEFT,
+    TINY,
+    UP,
+    from_axis_angle,
+    multiply,
+    quaternion,
+    rotate,
+    store,
+    to_yaw_pitch,
+    vector,
+)
+from lookwalk._core.compiled import kernel
+from lookwalk.gaze.controller.agent_geometry import angles_from_chest
+from lookwalk.gaze.controller.agent_state import (
+    NO_TARGET,
+    TIME_TOLERANCE_S,
+    Agent,
+    Follower,
+    Interval,
+    Settings,
+)
+from lookwalk.gaze.controller.cone_limits import torso_contribution
+from lookwalk.gaze.controller.motion_profiles import (
+    critically_damped_spring,
+    move_towards,
+    slerp_towards,
+)
+from lookwalk.gaze.gaze_settings import Smoothing
+from lookwalk.gaze.rig import Chain
+
+WIDEST_HEAD_YAW_RAD = math.radians(175)
+# Yaw means little near straight up or down, so it fades out from this cosine of the pitch.
+POLE_COSINE = 0.3
+CLEAR_OF_POLE_RAD = 1.0  # up to this pitch, that cosine need not be computed
+TORSO_SLOWNESS = 1.5  # how many times slower than the head the torso is
+WEIGHT_FADE_RAD = 1.0  # under slerp, the look weight goes from 0 to 1 in the time of this turn
+
+
+class _Goal(NamedTuple):
+    """The goal of each of an agent's four followers."""
+
+    head_yaw: float
+    head_pitch: float
+    torso_yaw: float
+    look_weight: float
+
+
+@kernel
+def follow_gaze(agent: Agent, step: Interval, chain: Chain, settings: Settings) -> None:
+    """Turn head and torso towards the fixation point. Until its onset, each keeps its old goal.
+
+    Parameters
+    ----------
+    agent
+        The agent, which is changed in place.
+    step
+        The time to advance over.
+    chain
+        Says whether there are eyes and a torso to share the turn.
+    settings
+        Gives the head's contribution and the smoothing.
+    """
+    yaw, pitch = angles_from_chest(agent, vector(agent.fixation), agent.shoulder)
+    agent.gaze_yaw = yaw
+    agent.gaze_pitch = pitch
+    if abs(yaw) < math.pi / 2:
+        agent.shoulder = math.copysign(1.0, yaw)
+
+    look_weight = 0.0 if agent.target == NO_TARGET else 1.0
+    head_contribution = look_weight
+    if chain.has_eyes:
+        eccentricity = math.sqrt(yaw * yaw + pitch * pitch)
+        head_contribution *= (
+            settings.head_share * eccentricity / max(eccentricity + settings.half_share_rad, TINY)
+        )
+    if abs(pitch) > CLEAR_OF_POLE_RAD:
+        yaw *= min(math.cos(pitch) / POLE_COSINE, 1.0)
+    head_yaw = min(max(head_contribution * yaw, -WIDEST_HEAD_YAW_RAD), WIDEST_HEAD_YAW_RAD)
+    torso_yaw = torso_contribution(head_yaw, settings) * chain.has_torso
+    goal = _Goal(head_yaw, head_contribution * pitch, torso_yaw, look_weight)
+
+    if settings.head_smoothing == Smoothing.SLERP:
+        _follow_by_slerp(agent, goal, step, settings.slerp_rad_s)
+        return
+    head_time_s = settings.head_time_s
+    torso_time_s = head_time_s * TORSO_SLOWNESS
+    # The head keeps up, with no lag, with whatever the eyes can pursue.
+    pursuit = settings.pursuit_rad_s
+    _spring(agent.head_yaw, goal.head_yaw, agent.head_onset_s, step, head_time_s, pursuit)
+    _spring(agent.head_pitch, goal.head_pitch, agent.head_onset_s, step, head_time_s, pursuit)
+    _spring(agent.look_weight, goal.look_weight, agent.head_onset_s, step, head_time_s, 0.0)
+    _spring(agent.torso_yaw, goal.torso_yaw, agent.torso_onset_s, step, torso_time_s, 0.0)
+
+
+@kernel
+def _spring(
+    follower: Follower,
+    new_goal: float,
+    onset_s: float,
+    step: Interval,
+    time_constant_s: float,
+    most_feedforward: float,
+) -> None:
+    """Advance one spring, whose goal jumps at the onset, and after that moves smoothly."""
+    value = follower.value
+    velocity = follower.velocity
+    start_goal = follower.goal
+    end_goal = new_goal
+    start_s = step.start_s
+    if onset_s > step.start_s - TIME_TOLERANCE_S:
+        start_s = min(onset_s, step.end_s)
+        value, velocity = critically_damped_spring(
+            value, velocity, start_goal, start_goal, start_s - step.start_s, time_constant_s, 0.0
+        )
+        end_goal = new_goal if onset_s < step.end_s else start_goal
+        start_goal = end_goal
+    follower.value, follower.velocity = critically_damped_spring(
+        value,
+        velocity,
+        start_goal,
+        end_goal,
+        step.end_s - start_s,
+        time_constant_s,
+        most_feedforward,
+    )
+    follower.goal = end_goal
+
+
+@kernel
+def _follow_by_slerp(agent: Agent, goal: _Goal, step: Interval, speed_rad_s: float) -> None:
+    """Turn at a constant speed: towards the old goals until the onsets, and then the new."""
+    head_onset_s = min(max(agent.head_onset_s, step.start_s), step.end_s)
+    torso_onset_s = min(max(agent.torso_onset_s, step.start_s), step.end_s)
+    _slerp(agent, head_onset_s - step.start_s, torso_onset_s - step.start_s, speed_rad_s)
+    if head_onset_s < step.end_s:
+        agent.head_yaw.goal = goal.head_yaw
+        agent.head_pitch.goal = goal.head_pitch
+        agent.look_weight.goal = goal.look_weight
+    if torso_onset_s < step.end_s:
+        agent.torso_yaw.goal = goal.torso_yaw
+    _slerp(agent, step.end_s - head_onset_s, step.end_s - torso_onset_s, speed_rad_s)
+    head_forward = rotate(quaternion(agent.slerp_rotation), FORWARD)
+    agent.head_yaw.value, agent.head_pitch.value = to_yaw_pitch(head_forward)
+
+
+@kernel
+def _slerp(agent: Agent, head_s: float, torso_s: float, speed_rad_s: float) -> None:
+    """Turn the head and the torso towards their present goals, each for this long."""
+    head_turn = speed_rad_s * head_s
+    head_goal = multiply(
+        from_axis_angle(UP, agent.head_yaw.goal), from_axis_angle(LEFT, -agent.head_pitch.goal)
+    )
+    head_rotation = slerp_towards(quaternion(agent.slerp_rotation), head_goal, head_turn)
+    store(agent.slerp_rotation, head_rotation)
+    weight = agent.look_weight
+    weight.value = move_towards(weight.value, weight.goal, head_turn / WEIGHT_FADE_RAD)
+    torso = agent.torso_yaw
+    torso.value = move_towards(torso.value, torso.goal, speed_rad_s * torso_s / TORSO_SLOWNESS)

@@ -1,0 +1,149 @@
+"""Check the arrays that a caller gives for one frame, and shape them for compiled code."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lookwalk._core.rotations import dot
+from lookwalk.errors import InputError
+from lookwalk.gaze.controller.agent_state import Pose
+from lookwalk.gaze.rig import Rig
+
+# A quaternion with a squared norm between these is normalised. Any other is taken for a mistake.
+LEAST_SQUARED_NORM = 0.25
+MOST_SQUARED_NORM = 4
+
+
+def _float_array(name: str, value: ArrayLike) -> np.ndarray:
+    """A contiguous, writable, plain array of floats, so that each kernel is compiled only once."""
+    try:
+        return np.require(value, float, ("C", "W", "E"))
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be an array of numbers.") from None
+
+
+def broadcastable(
+    name: str, value: ArrayLike, sizes: dict[str, int], *, components: int | None = None
+) -> np.ndarray:
+    """Give an array all its axes, without copying it along those on which it is constant.
+
+    Parameters
+    ----------
+    name
+        What a message calls the array.
+    value
+        The caller's array.
+    sizes
+        The name and the size of each axis along which it may broadcast.
+    components
+        For vectors or quaternions, the size of one more, last axis, which must be whole.
+
+    Returns
+    -------
+    numpy.ndarray
+        Floats. An axis of length one stands for all: see `controller.agent_geometry.broadcast_at`.
+
+    Raises
+    ------
+    InputError
+        If it is not numbers, or does not broadcast to those sizes.
+    """
+    array = _float_array(name, value)
+    allowed_sizes = [(1, size) for size in sizes.values()]
+    if components:
+        allowed_sizes.append((components, components))
+    shape = (1,) * (len(allowed_sizes) - array.ndim) + array.shape
+    if len(shape) > len(allowed_sizes) or any(
+        size not in allowed for size, allowed in zip(shape, allowed_sizes, strict=True)
+    ):
+        axes = [f"{size} {axis}s" for axis, size in sizes.items()]
+        if components:
+            axes.append(str(components))
+        raise InputError(
+            f"{name} has the shape {array.shape}, which does not fit ({', '.join(axes)})."
+        )
+    return array.reshape(shape)
+
+
+def checked_pose(
+    rig: Rig, agent_count: int, position: ArrayLike | None, rotation: ArrayLike
+) -> Pose:
+    """Check the pose that is playing.
+
+    Parameters
+    ----------
+    rig
+        The agents' rig.
+    agent_count
+        The size of the crowd.
+    position
+        Of the first bone's joint, in metres, or None for that of the rest pose. It broadcasts to
+        (agent, 3).
+    rotation
+        Of each bone in the world, from its rest pose. It broadcasts to (agent, bone, 4).
+
+    Returns
+    -------
+    Pose
+        The same, for compiled code.
+    """
+    if position is None:
+        position = rig.joints[0]
+    positions = broadcastable("position", position, {"agent": agent_count}, components=3)
+    if agent_count > 1 and _float_array("rotation", rotation).shape == (agent_count, 4):
+        raise InputError(
+            f"rotation has the shape ({agent_count}, 4). For one turn an agent, give "
+            "rotation[:, None]; for one a bone, rotation[None]."
+        )
+    sizes = {"agent": agent_count, "bone": len(rig.bones)}
+    quaternions = broadcastable("rotation", rotation, sizes, components=4)
+    if not np.isfinite(positions.sum()):
+        raise InputError("position must be finite.")
+    squared_norms = dot(quaternions, quaternions)
+    if not LEAST_SQUARED_NORM < squared_norms.min() <= squared_norms.max() < MOST_SQUARED_NORM:
+        raise InputError("rotation must be unit quaternions, with the scalar last.")
+    return Pose(positions, quaternions)
+
+
+def checked_targets(targets: ArrayLike, agent_count: int) -> np.ndarray:
+    """Check the targets' positions.
+
+    Parameters
+    ----------
+    targets
+        In metres. They broadcast to (agent, target, 3), and an empty list is no targets.
+    agent_count
+        The size of the crowd.
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (agent or 1, target, 3).
+    """
+    positions = np.atleast_2d(_float_array("targets", targets))
+    if positions.shape == (1, 0):
+        positions = np.empty((0, 3))
+    sizes = {"agent": agent_count, "target": positions.shape[-2]}
+    return broadcastable("targets", positions, sizes, components=3)
+
+
+def checked_cue(name: str, value: ArrayLike, sizes: dict[str, int]) -> np.ndarray:
+    """Check the targets' priority, sound or predictability.
+
+    Parameters
+    ----------
+    name
+        The cue's name.
+    value
+        Its strength, which is finite and at least 0. It broadcasts to (agent, target).
+    sizes
+        The numbers of agents and of targets.
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (agent or 1, target or 1).
+    """
+    strengths = broadcastable(name, value, sizes)
+    if strengths.size and not 0 <= strengths.min() <= strengths.max() < np.inf:
+        raise InputError(f"{name} must be finite, and at least 0.")
+    return strengths

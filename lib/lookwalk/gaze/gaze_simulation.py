@@ -1,0 +1,199 @@
+"""Step a gaze through a whole scene, and describe the result in angles."""
+
+from collections.abc import Hashable
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from lookwalk._core.rotations import X, angle_between, dot, multiply, rotate, unit
+from lookwalk.gaze.gaze_settings import Attention, Eyes, Turning
+from lookwalk.gaze.gazers import GazeFrame, LineOfSight, start_gaze, step_gaze
+from lookwalk.gaze.rig import Rig, chest_bone
+from lookwalk.gaze.target_key_frames import CUES
+
+OUTWARD_SIGNS = [1, -1]  # of the yaw that abducts the left eye and the right
+
+
+def simulate_gaze(
+    rig: Rig,
+    targets: xr.Dataset,
+    *,
+    motion: xr.Dataset | None = None,
+    attention: Attention | None = None,
+    turning: Turning | None = None,
+    eyes: Eyes | None = None,
+    sees: LineOfSight | None = None,
+    seed: int = 0,
+) -> xr.Dataset:
+    """Call `step_gaze` at each time of some targets.
+
+    Parameters
+    ----------
+    rig
+        From `build_rig` or `load_rig`.
+    targets
+        From `sample_targets`: `position` (time, target, space) in metres, and optionally
+        `priority`, `sound` and `predictable`. With an `agent` dimension, a crowd is simulated.
+    motion
+        The pose that is playing: `position` and `rotation` on the same times, with the rig's bones
+        among its segments. By default the rig stands at rest.
+    attention, turning, eyes
+        The settings, if they are not the defaults.
+    sees
+        A line-of-sight test, as in `step_gaze`.
+    seed
+        Decides blinks, microsaccades and lotteries.
+
+    Returns
+    -------
+    xarray.Dataset
+        Over `time`, and over `agent` if the targets have it:
+
+        - `rotation`, `eye_rotation`, `eye_position`, `lid`, `focus_m` and `in_saccade`, as
+          `step_gaze` gives them, and `chosen`, the index of the target or -1.
+        - `head_yaw`, `head_pitch`, `gaze_yaw`, `gaze_pitch` and `torso_yaw`, in the world, and
+          each eye's `eye_yaw` and `eye_pitch`, in the head, all in degrees.
+        - `vergence_error`, the degrees by which the eyes miss a common point.
+        - `eye_range_share`, each eye's eccentricity, which is 1 at the edge of its range.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lookwalk import body, gaze
+    >>> rig = gaze.build_rig(body.build_skeleton(height_m=1.75, mass_kg=75))
+    >>> keys = pd.DataFrame({"time_s": [0], "forward_m": [50], "left_m": [50], "up_m": [1.6]})
+    >>> end = gaze.simulate_gaze(rig, gaze.sample_targets(keys)).isel(time=-1)
+    >>> round(end["gaze_yaw"].item()), round(end["head_yaw"].item())
+    (45, 31)
+    """
+    is_crowd = "agent" in targets.dims
+    crowd_targets = targets if is_crowd else targets.expand_dims("agent")
+    positions = crowd_targets["position"].transpose("time", "agent", "target", "space")
+    inputs = _cue_arrays(crowd_targets, positions)
+    if motion is not None:
+        inputs |= _pose_arrays(rig, motion, targets["time"])
+
+    gazers = start_gaze(
+        rig, positions.sizes["agent"], attention=attention, turning=turning, eyes=eyes, seed=seed
+    )
+    time_s = targets["time"].values
+    steps_s = np.diff(time_s, prepend=time_s[0])
+    frames = []
+    for index, (frame_targets, step_s) in enumerate(zip(positions.values, steps_s, strict=True)):
+        frame_inputs = {name: values[index] for name, values in inputs.items()}
+        frames.append(step_gaze(gazers, frame_targets, dt_s=step_s, sees=sees, **frame_inputs))
+
+    looks = _as_dataset(rig, _stack(frames), eyes or Eyes())
+    shared_coords = {name: targets[name] for name in ("time", "agent") if name in targets.coords}
+    looks = looks.assign_coords(shared_coords)
+    return looks if is_crowd else looks.squeeze("agent")
+
+
+def _cue_arrays(targets: xr.Dataset, positions: xr.DataArray) -> dict[str, np.ndarray]:
+    """The cues that the targets have, each as (time, agent, target)."""
+    template = positions.isel(space=0)
+    return {
+        name: targets[name].broadcast_like(template).transpose("time", "agent", "target").values
+        for name in CUES
+        if name in targets
+    }
+
+
+def _pose_arrays(rig: Rig, motion: xr.Dataset, time: xr.DataArray) -> dict[str, np.ndarray]:
+    """The `position` and `rotation` of `step_gaze` at each time, which all agents share."""
+    pose = motion.sel(segment=list(rig.bones)).sel(time=time, method="nearest")
+    position = pose["position"].isel(segment=0).transpose("time", "space")
+    rotation = pose["rotation"].transpose("time", "segment", "quaternion")
+    return {"position": position.values, "rotation": rotation.values[:, None]}
+
+
+def _stack(frames: list[GazeFrame]) -> GazeFrame:
+    """All frames as one, whose arrays have time as a new first axis."""
+    names = [field.name for field in fields(GazeFrame)]
+    arrays = {name: np.array([getattr(frame, name) for frame in frames]) for name in names}
+    return GazeFrame(**arrays)
+
+
+def _as_dataset(rig: Rig, frames: GazeFrame, eyes: Eyes) -> xr.Dataset:
+    """Stacked frames, and the angles that follow from them."""
+    head = frames.rotation[:, :, -1]
+    chest = frames.rotation[:, :, chest_bone(rig)]
+    sight_lines = rotate(multiply(head[:, :, None], frames.eye_rotation), X)
+    head_yaw, head_pitch = yaw_and_pitch(rotate(head, X))
+    gaze_yaw, gaze_pitch = yaw_and_pitch(sight_lines.sum(axis=2))
+    eye_yaw, eye_pitch = yaw_and_pitch(rotate(frames.eye_rotation, X))
+    torso_yaw, _ = yaw_and_pitch(rotate(chest, X))
+    vergence_error = _vergence_error_deg(frames.eye_position, sight_lines, frames.focus_m)
+
+    variables: dict[Hashable, Any] = {
+        "rotation": _variable(frames.rotation, "1", "bone", "quaternion"),
+        "eye_rotation": _variable(frames.eye_rotation, "1", "eye", "quaternion"),
+        "eye_position": _variable(frames.eye_position, "m", "eye", "space"),
+        "lid": _variable(frames.lid, "1"),
+        "focus_m": _variable(frames.focus_m, "m"),
+        "in_saccade": _variable(frames.in_saccade, "1"),
+        "chosen": _variable(frames.target, "1"),
+        "head_yaw": _variable(head_yaw, "degree"),
+        "head_pitch": _variable(head_pitch, "degree"),
+        "gaze_yaw": _variable(gaze_yaw, "degree"),
+        "gaze_pitch": _variable(gaze_pitch, "degree"),
+        "eye_yaw": _variable(eye_yaw, "degree", "eye"),
+        "eye_pitch": _variable(eye_pitch, "degree", "eye"),
+        "torso_yaw": _variable(torso_yaw, "degree"),
+        "vergence_error": _variable(vergence_error, "degree"),
+        "eye_range_share": _variable(_eye_range_share(eye_yaw, eye_pitch, eyes), "1", "eye"),
+    }
+    coordinates = {
+        "bone": list(rig.bones),
+        "eye": ["left", "right"],
+        "space": list("xyz"),
+        "quaternion": list("xyzw"),
+    }
+    return xr.Dataset(variables, coordinates)
+
+
+def _variable(values: np.ndarray, units: str, *more_dims: str) -> xr.Variable:
+    """A variable over time, agent and any more dimensions."""
+    return xr.Variable(("time", "agent", *more_dims), values, {"units": units})
+
+
+def yaw_and_pitch(lines: np.ndarray) -> np.ndarray:
+    """Give the direction of vectors as two angles.
+
+    Parameters
+    ----------
+    lines
+        Vectors of any length, with X forward and Z up. Shape (..., 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        Yaw to the left and pitch up, in degrees. Shape (2, ...).
+    """
+    forward, left, up = np.moveaxis(lines, -1, 0)
+    return np.degrees([np.arctan2(left, forward), np.arctan2(up, np.hypot(forward, left))])
+
+
+def _eye_range_share(yaw_deg: np.ndarray, pitch_deg: np.ndarray, eyes: Eyes) -> np.ndarray:
+    """Each eye's eccentricity as a share of the elliptical oculomotor range."""
+    is_abducted = yaw_deg * OUTWARD_SIGNS > 0
+    horizontal = yaw_deg / np.where(is_abducted, eyes.eye_out_deg, eyes.eye_in_deg)
+    vertical = pitch_deg / np.where(pitch_deg > 0, eyes.eye_up_deg, eyes.eye_down_deg)
+    return np.hypot(horizontal, vertical)
+
+
+def _vergence_error_deg(
+    eye_positions: np.ndarray, sight_lines: np.ndarray, focus_m: np.ndarray
+) -> np.ndarray:
+    """By how much the right eye misses the point of the left eye's line that is in focus."""
+    left_eye_offset = (eye_positions[..., 0, :] - eye_positions[..., 1, :]) / 2
+    left_line = sight_lines[..., 0, :]
+    right_line = sight_lines[..., 1, :]
+    # Intersect the left line with the sphere of radius focus_m about the point between the eyes.
+    offset_along_line = dot(left_eye_offset, left_line)
+    discriminant = offset_along_line**2 - dot(left_eye_offset, left_eye_offset) + focus_m**2
+    range_m = np.sqrt(abs(discriminant)) - offset_along_line
+    right_eye_to_focus = unit(2 * left_eye_offset + range_m[..., None] * left_line)
+    return np.degrees(angle_between(right_eye_to_focus, right_line))

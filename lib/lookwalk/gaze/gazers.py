@@ -1,0 +1,305 @@
+"""Step the gaze of one agent or a crowd, a frame at a time, over whatever pose is playing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lookwalk._core.rotations import IDENTITY
+from lookwalk._core.seeds import named_generator
+from lookwalk.errors import InputError, require_range
+from lookwalk.gaze.controller.agent_state import (
+    AGENT_DTYPE,
+    TICK_S,
+    TIME_TOLERANCE_S,
+    FrameOutput,
+    Interval,
+    Pose,
+    Stimuli,
+    TargetMotion,
+)
+from lookwalk.gaze.frame_inputs import broadcastable, checked_cue, checked_pose, checked_targets
+from lookwalk.gaze.gaze_settings import Attention, Eyes, Turning, pack_settings
+from lookwalk.gaze.rig import Chain, Rig, build_chain
+
+# From the eyes' positions (agent, 3) and the targets' (agent, target, 3), which are in sight.
+LineOfSight = Callable[[np.ndarray, np.ndarray], ArrayLike]
+LONGEST_STEP_S = 60.0
+
+
+@dataclass(frozen=True, eq=False)
+class GazeFrame:
+    """The gaze of every agent in one frame.
+
+    Attributes
+    ----------
+    rotation
+        Of each bone in the world, from its rest pose. Shape (agent, bone, 4).
+    eye_rotation
+        Of the left and the right eye in the head, from straight ahead. Shape (agent, 2, 4).
+    eye_position
+        Of the left and the right eye in the world, in metres. Shape (agent, 2, 3).
+    lid
+        From 0 for open to 1 for shut. Shape (agent,).
+    focus_m
+        The distance from between the eyes to the point on which they verge. Shape (agent,).
+    in_saccade
+        Whether a saccade is under way. Shape (agent,).
+    target
+        The index of the chosen target, or -1 for none. Shape (agent,).
+    """
+
+    rotation: np.ndarray
+    eye_rotation: np.ndarray
+    eye_position: np.ndarray
+    lid: np.ndarray
+    focus_m: np.ndarray
+    in_saccade: np.ndarray
+    target: np.ndarray
+
+
+@dataclass(eq=False)
+class TargetMemory:
+    """What a crowd remembers of its targets.
+
+    Attributes
+    ----------
+    last_positions
+        In the last frame, in metres. Shape (agent or 1, target, 3).
+    novelty
+        Of each target to each agent, up to 1. Shape (agent, target).
+    stimuli
+        The targets as attention saw them at its last tick.
+    """
+
+    last_positions: np.ndarray
+    novelty: np.ndarray
+    stimuli: Stimuli
+
+
+@dataclass(eq=False)
+class Gazers:
+    """The state of a crowd, which `start_gaze` makes and `step_gaze` changes in place.
+
+    Attributes
+    ----------
+    rig
+        The agents' rig.
+    time_s
+        The time of the last frame, in seconds.
+    """
+
+    rig: Rig
+    _chain: Chain = field(repr=False)
+    _packed_settings: np.ndarray = field(repr=False)
+    _agents: np.ndarray = field(repr=False)  # a record of AGENT_DTYPE for each
+    time_s: float = 0.0
+    _tick_count: int = 0
+    _memory: TargetMemory | None = field(default=None, repr=False)  # made by the first step
+
+
+def start_gaze(
+    rig: Rig,
+    count: int = 1,
+    *,
+    attention: Attention | None = None,
+    turning: Turning | None = None,
+    eyes: Eyes | None = None,
+    seed: int = 0,
+) -> Gazers:
+    """Make a crowd of agents that share one rig and one set of settings.
+
+    Parameters
+    ----------
+    rig
+        From `build_rig` or `load_rig`.
+    count
+        The number of agents.
+    attention, turning, eyes
+        The settings, if they are not the defaults.
+    seed
+        An agent's blinks, microsaccades and lotteries depend on this and on its index alone.
+
+    Returns
+    -------
+    Gazers
+        The state to pass to `step_gaze`.
+
+    Examples
+    --------
+    >>> from lookwalk import body, gaze
+    >>> rig = gaze.build_rig(body.build_skeleton(height_m=1.75, mass_kg=75))
+    >>> gaze.start_gaze(rig, count=100, eyes=gaze.Eyes(blinks_per_min=26)).time_s
+    0.0
+    """
+    require_range("count", count, 1)
+    turning = turning or Turning()
+    packed_settings = pack_settings(attention or Attention(), turning, eyes or Eyes())
+    agents = np.zeros(count, AGENT_DTYPE)
+    generator = named_generator(seed, "gaze")
+    agents["random_key"] = generator.integers(2**64, size=count, dtype=np.uint64)
+    return Gazers(rig, build_chain(rig, turning), packed_settings, agents)
+
+
+def step_gaze(
+    gazers: Gazers,
+    targets: ArrayLike,
+    *,
+    dt_s: float,
+    position: ArrayLike | None = None,
+    rotation: ArrayLike = IDENTITY,
+    priority: ArrayLike = 0.0,
+    sound: ArrayLike = 0.0,
+    predictable: ArrayLike = False,
+    sees: LineOfSight | None = None,
+) -> GazeFrame:
+    """Move a crowd on to its next frame, which has these targets and this pose.
+
+    Parameters
+    ----------
+    gazers
+        From `start_gaze`. It is changed in place.
+    targets
+        Their positions in the world, in metres, with NaN for one that is absent. They broadcast to
+        (agent, target, 3), and keep their shape from frame to frame.
+    dt_s
+        The time since the last frame, from 0 to 60 s.
+    position
+        Of the first bone's joint, in metres, if it is not that of the rest pose. It broadcasts to
+        (agent, 3).
+    rotation
+        The pose that is playing: each bone's rotation in the world, from its rest pose. These are
+        scalar-last quaternions that broadcast to (agent, bone, 4).
+    priority, sound
+        Of each target: 0 for none and 1 for strong. They broadcast to (agent, target).
+    predictable
+        Whether the head leads the eyes to a target. It broadcasts to (agent, target).
+    sees
+        A line-of-sight test, which is called ten times a second. It gets the eyes' positions
+        (agent, 3) and the targets' (agent, target, 3), and returns which targets are unblocked.
+
+    Returns
+    -------
+    GazeFrame
+        The pose with the gaze added, the eyes and the chosen targets.
+
+    Raises
+    ------
+    InputError
+        If an array has the wrong shape, or a value that makes no sense.
+
+    Notes
+    -----
+    Attention runs every 0.1 s whatever the frame rate, so a frame is split at those ticks. The
+    method joins *Biomechanically Constrained Gaze Control for NPCs in Unity* to *Procedural
+    Head-Look Tracking Algorithms in Games*.
+
+    Examples
+    --------
+    >>> from lookwalk import body, gaze
+    >>> agent = gaze.start_gaze(gaze.build_rig(body.build_skeleton(height_m=1.75, mass_kg=75)))
+    >>> cup, speaker = [1, -0.5, 0.8], [3, 1, 1.6]
+    >>> gaze.step_gaze(agent, [cup, speaker], dt_s=1 / 60, priority=[0, 1]).target
+    array([1])
+    """
+    from lookwalk.gaze.controller import attention, frame_update
+
+    require_range("dt_s", dt_s, 0, LONGEST_STEP_S)
+    agents = gazers._agents
+    settings = gazers._packed_settings
+    positions = checked_targets(targets, len(agents))
+    _require_same_shape(gazers._memory, positions)
+    pose = checked_pose(gazers.rig, len(agents), position, rotation)
+    sizes = {"agent": len(agents), "target": positions.shape[1]}
+    cues = {
+        "priority": checked_cue("priority", priority, sizes),
+        "sound": checked_cue("sound", sound, sizes),
+        "predictable": checked_cue("predictable", predictable, sizes),
+    }
+    if gazers._memory is None:
+        frame_update.start_agents(agents, pose, gazers._chain, settings)
+        gazers._memory = _first_memory(positions, len(agents))
+    memory = gazers._memory
+
+    motion = TargetMotion(memory.last_positions, positions)
+    frame = Interval(gazers.time_s, gazers.time_s + dt_s)
+    reached_s = frame.start_s
+    while gazers._tick_count * TICK_S <= frame.end_s + TIME_TOLERANCE_S:
+        tick_s = gazers._tick_count * TICK_S
+        substep = Interval(reached_s, min(max(tick_s, reached_s), frame.end_s))
+        frame_update.advance_agents(agents, pose, motion, frame, substep, gazers._chain, settings)
+        frame_share = (substep.end_s - frame.start_s) / dt_s if dt_s else 1.0
+        attention.locate_targets(motion, frame_share, float(dt_s), memory.stimuli)
+        memory.stimuli = memory.stimuli._replace(
+            visible=_visibility(sees, agents, memory.stimuli.positions, sizes),
+            **{name: strengths.copy() for name, strengths in cues.items()},
+        )
+        attention.select_targets(agents, memory.stimuli, memory.novelty, tick_s, settings)
+        gazers._tick_count += 1
+        reached_s = substep.end_s
+    # A frame of no length still brings a new pose and new targets.
+    if reached_s < frame.end_s or reached_s == frame.start_s:
+        substep = Interval(reached_s, frame.end_s)
+        frame_update.advance_agents(agents, pose, motion, frame, substep, gazers._chain, settings)
+
+    gaze_frame = _pose_agents(gazers, pose, frame.end_s, float(dt_s))
+    gazers.time_s = frame.end_s
+    memory.last_positions[...] = positions
+    return gaze_frame
+
+
+def _require_same_shape(memory: TargetMemory | None, positions: np.ndarray) -> None:
+    """Refuse targets that cannot be matched with those of the last frame."""
+    if memory is not None and positions.shape != memory.last_positions.shape:
+        raise InputError(
+            f"targets had the shape {memory.last_positions.shape}, and now have {positions.shape}. "
+            "Keep a row for each one, and set it to NaN while it is absent."
+        )
+
+
+def _first_memory(positions: np.ndarray, agent_count: int) -> TargetMemory:
+    """Targets that are new to every agent, and have not moved. The first tick sets their cues."""
+    no_cue = np.zeros((1, 1))
+    stimuli = Stimuli(
+        positions=positions.copy(),
+        speeds=np.zeros(positions.shape[:2]),
+        priority=no_cue,
+        sound=no_cue,
+        predictable=no_cue,
+        visible=no_cue,
+    )
+    return TargetMemory(positions.copy(), np.ones((agent_count, positions.shape[1])), stimuli)
+
+
+def _visibility(
+    sees: LineOfSight | None, agents: np.ndarray, positions: np.ndarray, sizes: dict[str, int]
+) -> np.ndarray:
+    """The caller's answer as to which targets each agent has a line of sight to."""
+    if sees is None:
+        return np.ones((1, 1))
+    positions = np.broadcast_to(positions, (sizes["agent"], sizes["target"], 3))
+    answer = sees(agents["eye_centre"].copy(), positions)
+    if answer is None:
+        raise InputError("sees must return true or false for each agent and target.")
+    return broadcastable("The answer of sees", answer, sizes).copy()
+
+
+def _pose_agents(gazers: Gazers, pose: Pose, time_s: float, step_s: float) -> GazeFrame:
+    """The bones and eyes of agents that have been advanced to this time."""
+    from lookwalk.gaze.controller import frame_update
+
+    agents = gazers._agents
+    count = len(agents)
+    output = FrameOutput(
+        rotation=np.empty((count, len(gazers.rig.bones), 4)),
+        eye_rotation=np.empty((count, 2, 4)),
+        eye_position=np.empty((count, 2, 3)),
+        lid=np.empty(count),
+        focus_m=np.empty(count),
+        in_saccade=np.empty(count, bool),
+    )
+    frame_update.pose_agents(
+        agents, pose, time_s, step_s, gazers._chain, gazers._packed_settings, output
+    )
+    return GazeFrame(*output, agents["target"].copy())

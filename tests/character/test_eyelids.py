@@ -1,0 +1,30 @@
+import pytest
+
+from lookwalk.character.eyelids import find_blink_morphs
+
+
+def face(morph_names, **extensions):
+    mesh = {"extras": {"targetNames": morph_names}}
+    return {"nodes": [{}, {"mesh": 0}], "meshes": [mesh], "extensions": extensions}
+
+
+@pytest.mark.parametrize(
+    ("names", "morphs"),
+    [
+        (["smile", "Blink"], {1: {1: 1.0}}),
+        (["blink", "eyeBlink_L", "eyeBlink_R", "eyeClosed_L"], {1: {1: 1.0, 2: 1.0}}),
+        (["eyeBlink_L", "eyesClosed"], {1: {1: 1.0}}),
+        (["mouthClosed"], {}),
+    ],
+)
+def test_each_lid_is_closed_by_one_morph_target(names, morphs):
+    assert find_blink_morphs(face(names)) == morphs
+
+
+def test_a_vrm_expression_comes_before_names_in_both_versions():
+    group = {"presetName": "blink", "binds": [{"mesh": 0, "index": 3, "weight": 80}]}
+    vrm_0 = {"blendShapeMaster": {"blendShapeGroups": [group]}}
+    blink = {"morphTargetBinds": [{"node": 1, "index": 3, "weight": 0.8}]}
+    vrm_1 = {"expressions": {"preset": {"blink": blink}}}
+    assert find_blink_morphs(face(["blink"], VRM=vrm_0)) == {1: {3: 0.8}}
+    assert find_blink_morphs(face(["blink"], VRMC_vrm=vrm_1)) == {1: {3: 0.8}}
