@@ -1,5 +1,7 @@
 """Check the arrays that a caller gives for one frame, and shape them for compiled code."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -48,13 +50,12 @@ def broadcastable(
         If it is not numbers, or does not broadcast to those sizes.
     """
     array = _float_array(name, value)
-    allowed_sizes = [(1, size) for size in sizes.values()]
-    if components:
-        allowed_sizes.append((components, components))
-    shape = (1,) * (len(allowed_sizes) - array.ndim) + array.shape
-    if len(shape) > len(allowed_sizes) or any(
-        size not in allowed for size, allowed in zip(shape, allowed_sizes, strict=True)
-    ):
+    full_shape = (*sizes.values(), components) if components else tuple(sizes.values())
+    shape = (1,) * (len(full_shape) - array.ndim) + array.shape
+    fits = len(shape) == len(full_shape) and components in (None, shape[-1])
+    for size, full_size in zip(shape, full_shape, strict=False):
+        fits &= size in (1, full_size)
+    if not fits:
         axes = [f"{size} {axis}s" for axis, size in sizes.items()]
         if components:
             axes.append(str(components))
@@ -96,7 +97,7 @@ def checked_pose(
         )
     sizes = {"agent": agent_count, "bone": len(rig.bones)}
     quaternions = broadcastable("rotation", rotation, sizes, components=4)
-    if not np.isfinite(positions.sum()):
+    if not math.isfinite(positions.sum()):
         raise InputError("position must be finite.")
     squared_norms = dot(quaternions, quaternions)
     if not LEAST_SQUARED_NORM < squared_norms.min() <= squared_norms.max() < MOST_SQUARED_NORM:
@@ -144,6 +145,7 @@ def checked_cue(name: str, value: ArrayLike, sizes: dict[str, int]) -> np.ndarra
         Shape (agent or 1, target or 1).
     """
     strengths = broadcastable(name, value, sizes)
-    if strengths.size and not 0 <= strengths.min() <= strengths.max() < np.inf:
+    is_valid = (strengths >= 0) & (strengths < math.inf)
+    if np.count_nonzero(is_valid) < strengths.size:  # quicker than all() on a small array
         raise InputError(f"{name} must be finite, and at least 0.")
     return strengths
