@@ -1,12 +1,16 @@
 """Ready the notebooks for a commit: clear outputs, record defaults, and list the parameters."""
 
+from pathlib import Path
+
 import nbformat
 
 from lookwalk._core.bundled import bundled
-from lookwalk.runs.configuration.notebooks import load_notebooks
+from lookwalk.runs.configuration.notebooks import Notebook, load_notebooks
 from lookwalk.runs.configuration.parameters import SHARED_PARAMETERS, parse_cell
 
-for path in sorted(bundled("notebooks").glob("*.ipynb")):
+
+def tidy(path: Path) -> None:
+    """Keep only a notebook's sources, its tags and lookwalk's own metadata."""
     notebook = nbformat.read(path, as_version=4)
     notebook.metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -23,15 +27,24 @@ for path in sorted(bundled("notebooks").glob("*.ipynb")):
             notebook.metadata["lookwalk"]["defaults"] = defaults
     nbformat.write(notebook, path)
 
+
+def parameter_table(notebook: Notebook) -> list[str]:
+    """The lines of one notebook's section in docs/parameters.md; none if it has no parameters."""
+    rows = []
+    for name, parameter in notebook.declared.items():
+        if name not in SHARED_PARAMETERS:
+            is_list = isinstance(parameter.value, list)
+            default = ", ".join(map(str, parameter.value)) if is_list else parameter.value
+            rows.append(f"| `{name}` | {parameter.type} | {default} | {parameter.help} |")
+    heading = [f"## {notebook.title}\n", "| Name | Type | Default | Meaning |", "|---|---|---|---|"]
+    return [*heading, *rows, ""] if rows else []
+
+
+for notebook_path in sorted(bundled("notebooks").glob("*.ipynb")):
+    tidy(notebook_path)
+
 page = bundled("docs", "parameters.md")
-lines = [page.read_text(encoding="utf-8").partition("\n## ")[0]]
-for step in load_notebooks(bundled("notebooks")).values():
-    if own := [each for each in step.declared.values() if each.name not in SHARED_PARAMETERS]:
-        lines += [f"## {step.title}\n", "| Name | Type | Default | Meaning |", "|---|---|---|---|"]
-        for each in own:
-            default = (
-                ", ".join(map(str, each.value)) if isinstance(each.value, list) else each.value
-            )
-            lines.append(f"| `{each.name}` | {each.type} | {default} | {each.help} |")
-        lines.append("")
-page.write_text("\n".join(lines), encoding="utf-8", newline="\n")
+introduction = page.read_text(encoding="utf-8").partition("\n## ")[0]
+notebooks = load_notebooks(bundled("notebooks")).values()
+tables = [line for notebook in notebooks for line in parameter_table(notebook)]
+page.write_text("\n".join([introduction, *tables]), encoding="utf-8", newline="\n")

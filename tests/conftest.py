@@ -12,7 +12,7 @@ from manual import LAST_RELEASE, released_archive
 from support import ROOT, lookwalk, run_folder, write_toy_project
 
 # A test that uses one of these belongs to `make test-full`.
-SLOW_FIXTURES = {"browser", "smoke_run", "public_run"}
+FULL_FIXTURES = {"browser", "public_data", "smoke_run"}
 FULL_TIMEOUT_S = 900
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
@@ -38,7 +38,7 @@ def pytest_runtest_makereport():
 def pytest_collection_modifyitems(items):
     for item in items:
         fixtures = set(getattr(item, "fixturenames", ()))
-        if fixtures & SLOW_FIXTURES:
+        if fixtures & FULL_FIXTURES:
             item.add_marker(pytest.mark.full)
         if item.get_closest_marker("full"):
             item.add_marker(pytest.mark.timeout(FULL_TIMEOUT_S))
