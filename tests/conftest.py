@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,9 @@ settings.load_profile("quick")
 
 
 def pytest_configure(config):
-    """Keep the tests, and the processes that they start, out of the user's cache."""
+    # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Keep the tests, and the processes that they start, out of the user's cache.
     os.environ["LOOKWALK_CACHE"] = str(ROOT / ".pytest_cache" / "computed")
     if not os.environ.get("LOOKWALK_DATA"):
         os.environ["LOOKWALK_DATA"] = str(ROOT / ".pytest_cache" / "no_data")
@@ -48,12 +51,12 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def public_data():
-    def folder(name):
-        if not (data_folder() / name).is_dir():
-            pytest.skip(f"needs the data set {name} in LOOKWALK_DATA: see docs/development.md")
+    def find(name):
+        if not (data_folder() / name).exists():
+            pytest.skip(f"needs {name} in LOOKWALK_DATA: see docs/development.md")
         return data_folder() / name
 
-    return folder
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,8 @@ PRODUCTS = [[1, 2, 2], [1, 3, 3], [2.5, 2, 5], [2.5, 3, 7.5]]
 # Records its process, and waits for as long as the file `hold` exists.
 HELD = """
 Path(f'../pid{level}').write_text(str(os.getpid()))
-while level == 3 and Path('../hold').exists():
+deadline = time.monotonic() + 90
+while level == 3 and Path('../hold').exists() and time.monotonic() < deadline:
     time.sleep(0.05)
 (step.folder / 'level.csv').write_text(f'square\\n{level**2}\\n')
 """

@@ -69,7 +69,7 @@ def test_a_failed_or_killed_run_leaves_earlier_runs_and_latest_intact(project, e
     write_notebook(project, "04_slow", "wait: float = 0", [cell], ["03_apart"])
     good = runs.run(only="04")
     before = hash_files(good)
-    wait = "0.1" if ending == "failure" else "600"
+    wait = "0.1" if ending == "failure" else str(2 * WAIT_S)
     arguments = ["run", "--only", "04", "-p", "wait", wait, "-p", "word", "new"]
     with subprocess.Popen([*LOOKWALK, *arguments], stderr=subprocess.PIPE, text=True) as process:
         kernel = int(

@@ -24,7 +24,7 @@ def test_level_angles_are_those_of_bovis_adults(public_data):
 
 @pytest.mark.parametrize("scenario", ["ascent", "descent"])
 def test_the_knee_on_stairs_is_that_of_rieners_adults(public_data, scenario):
-    curves = loadmat(public_data("norms") / "riener2002.mat", simplify_cells=True)["riener"]
+    curves = loadmat(public_data("norms/riener2002.mat"), simplify_cells=True)["riener"]
     knee_deg = curves[f"stair{scenario.title()}"]["knee"]["position"]
     by_percent_deg = np.interp(range(101), np.linspace(0, 100, len(knee_deg)), knee_deg)
     assert stats.rmse(walk(scenario).cycle["knee_deg"], by_percent_deg) < 10
