@@ -13,6 +13,7 @@ dependencies:
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib>=3.9,<3.13
   - nbconvert>=7.16
@@ -28,7 +29,6 @@ dependencies:
   - plotly>=6.0
   - pooch>=1.8
   - pydantic>=2.8
-  - python-dateutil>=2.9
   - pyyaml>=6.0
   - scikit-learn>=1.5
   - scipy>=1.15
@@ -41,4 +41,5 @@ dependencies:
   - xarray>=2025.1
   - xlrd>=2.0
   - pip:
+      - chardet>=7.8
       - vqf>=2.0

@@ -14,8 +14,9 @@ class LookwalkError(Exception):
     """A failure whose message says all there is to say, so it is shown with no traceback."""
 
     def _render_traceback_(self) -> list[str]:
-        """What IPython prints in place of a traceback."""
-        return [f"{type(self).__name__}: {self}"]
+        """What IPython prints in place of a traceback. The runner goes by the class's name."""
+        family = InputError if isinstance(self, InputError) else LookwalkError
+        return [f"{family.__name__}: {self}"]
 
 
 class InputError(LookwalkError, ValueError):

@@ -3,11 +3,19 @@
 import pytest
 
 from lookwalk import InputError
-from lookwalk._io import find_layout, read_table, read_text, read_yaml
+from lookwalk._io import read_text, read_yaml
+from lookwalk._io.tables import find_layout, read_table
 
-WESTERN = [["Conceição"], ["Zoë"], ["Hélène"], ["Müller"], ["Muñoz", "Søren", "François"]]
+WESTERN = [
+    ["Conceição"],
+    ["Jääskeläinen"],
+    ["Zoë"],
+    ["Hélène"],
+    ["Müller"],
+    ["Muñoz", "Søren", "François"],
+]
 CYRILLIC = [["Иванов"], ["Ольга"], ["Пётр Смирнов"], ["Мария", "Юля", "Щербакова"]]
-CHINESE = [["张伟"], ["黄晓明"], ["张伟", "王芳", "李娜"]]
+CHINESE = [["张伟"], ["王芳", "李娜"], ["黄晓明"], ["张伟", "王芳", "李娜"]]
 # Both are valid UTF-8 that looks more like prose when it is read as GBK or Windows-1252.
 ODD_IN_UTF8 = [["Jääskeläinen"], ["欧阳娜娜"]]
 SAVED_AS = [
@@ -16,7 +24,7 @@ SAVED_AS = [
     *[("gbk", names) for names in CHINESE],
     *[
         (encoding, names)
-        for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+        for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
         for names in (WESTERN[0], CYRILLIC[0], CHINESE[0], *ODD_IN_UTF8, ["Ann"])
     ],
 ]
@@ -79,12 +87,11 @@ def test_ascii_is_read_as_it_is(tmp_path, text):
     [
         (bytes(range(256)) * 9, "binary file"),
         (bytes(99), "binary file"),
-        ("time,yaw\n0,1\n".encode("utf-16-le"), "unknown encoding.*in UTF-8"),
         (b"\x1f\x8b" + bytes(9), "gzip archive"),
         (b"\xd0\xcf\x11\xe0" + bytes(9), "old Excel workbook"),
         (b"a" * (2**20 + 1), "over 1 MiB"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_what_is_not_text_is_refused(tmp_path, content, cause):
     (tmp_path / "a.txt").write_bytes(content)

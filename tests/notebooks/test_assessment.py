@@ -1,10 +1,12 @@
 import json
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from ifc_files import guid, write_house
+from lookwalk._core.cache import cache_root
 from support import lookwalk, run_folder
 
 STEP = "09_accessibility_assessment"
@@ -54,7 +56,8 @@ def test_an_architect_asks_about_one_route_with_a_persona_of_their_own(tmp_path)
     assert table(run, "changes").set_index("persona").loc["wide", "passes_at"] == 0.9
     assert len(zipfile.ZipFile(run / STEP / "barriers.bcf").namelist()) == 4
     inputs = json.loads((run / "manifest.json").read_text())["steps"][STEP]["inputs"]
-    assert any(x.endswith("house.ifc") for x in inputs) and not any(".meshes" in x for x in inputs)
+    assert str(tmp_path / "house.ifc") in inputs
+    assert not any(Path(name).is_relative_to(cache_root()) for name in inputs)
 
     refused = lookwalk("run", "--only", "09", *flags[:3], "-p", "start", "Büro", cwd=tmp_path)
     assert refused.returncode == 2 and "could be any of 002, 102" in refused.stderr

@@ -1,27 +1,25 @@
 """Turn a file's bytes into text, or say that it is not text."""
 
-import math
 import re
 from pathlib import Path
 
 from lookwalk.errors import InputError
 
 # Every further code page would be one more wrong reading of a short file to choose from.
-# charset-normalizer takes UTF-16 and UTF-32 only from a file that has a byte order mark.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gbk"]
-ASCII_RUN = re.compile(rb"[\t\n\r -~]{8,}")
-ASCII_CONTEXT_BYTES = 3
-MIN_SAMPLE_BYTES = 64
-MAX_SCORED_BYTES = 4096
-
+ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251", "gb18030"),
+]
+# Lines of plain ASCII would drown the few bytes on which encodings differ.
+ASCII_LINE = re.compile(rb"(?<=\n)[\t\r -~]*\n")
+# A logger that loses power pads its file with zeros. Three may belong to a last character.
+ZERO_PADDING = bytes(4)
 BINARY_SIGNATURES = {
     b"PK\x03\x04": "a zip archive: unpack it first",
     b"\x1f\x8b": "a gzip archive: unpack it first",
     b"\xd0\xcf\x11\xe0": "an old Excel workbook: save it as CSV or XLSX",
 }
-CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
-MAX_CONTROL_SHARE = 0.02
-BINARY_CHECK_BYTES = 2048
 
 
 def read_start(path: Path, count: int) -> bytes:
@@ -82,12 +80,12 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 
 def text_encoding(content: bytes, path: Path) -> str:
-    """Ask charset-normalizer how a file is encoded.
+    """Ask chardet how a file is encoded.
 
     Parameters
     ----------
     content
-        The file's bytes, or its first ones, up to the end of a character. Not empty.
+        The file's bytes, or its first ones. Not empty.
     path
         The file, for the message.
 
@@ -101,47 +99,21 @@ def text_encoding(content: bytes, path: Path) -> str:
     InputError
         If the content is not text in any of `ENCODINGS`.
     """
-    from charset_normalizer import from_bytes
+    # Not charset-normalizer, which misreads several times as many short lists of names.
+    import chardet
 
     for signature, description in BINARY_SIGNATURES.items():
         if content.startswith(signature):
             raise InputError(f"{path}: this is {description}.")
-    matches = from_bytes(
-        _non_ascii_sample(content),
-        cp_isolation=ENCODINGS,
-        steps=1,
-        chunk_size=MAX_SCORED_BYTES,
-        # Rank the encodings, but reject none for looking unlike prose, which no table is.
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    )
-    ranked = [match.encoding for match in matches]
-    # Bytes are hardly ever valid UTF-8 by chance, however odd the names that they spell.
-    encoding = "utf-8-sig" if "utf_8" in ranked else next(iter(ranked), "")
-    if not encoding or _is_binary(content[:BINARY_CHECK_BYTES].decode(encoding, "ignore")):
+    written = content.rstrip(b"\0") if content.endswith(ZERO_PADDING) else content
+    sample = ASCII_LINE.sub(b"", written or content)
+    encoding = chardet.detect(
+        sample, max_bytes=len(sample), include_encodings=ENCODINGS, no_match_encoding=None
+    )["encoding"]
+    if not encoding:
         raise InputError(
             f"{path}: this is a binary file, or text in an unknown encoding. "
             "Export it as CSV or text, in UTF-8."
         )
-    return encoding
-
-
-def _non_ascii_sample(content: bytes) -> bytes:
-    """Shorten the runs of ASCII, which would drown the few bytes on which encodings differ."""
-
-    def both_ends(run: re.Match[bytes]) -> bytes:
-        # An even number of bytes goes, which keeps UTF-16 in step.
-        tail_bytes = ASCII_CONTEXT_BYTES + len(run[0]) % 2
-        return run[0][:ASCII_CONTEXT_BYTES] + run[0][-tail_bytes:]
-
-    sample = ASCII_RUN.sub(both_ends, content)
-    # Repeated, because charset-normalizer does not score a handful of characters.
-    return sample * (MIN_SAMPLE_BYTES // len(sample) + 1)
-
-
-def _is_binary(opening: str) -> bool:
-    """Whether the start of a decoded file has too many control characters to be text."""
-    # A logger that loses power pads its file with zeros, which leaves it text.
-    written = opening.rstrip("\0")
-    controls = len(CONTROL_CHARACTER.findall(written))
-    return controls > MAX_CONTROL_SHARE * len(written) or (written == "" and opening != "")
+    # What follows an opening of plain ASCII is most likely UTF-8.
+    return "utf-8" if encoding == "ascii" else encoding

@@ -89,9 +89,10 @@ def describe_rig(rig: Rig) -> dict[str, Any]:
 
     Examples
     --------
-    >>> from lookwalk import gaze
-    >>> gaze.describe_rig(gaze.load_rig("avatar.glb"))["forward"]  # doctest: +SKIP
-    [0.0, 0.0, 1.0]
+    ::
+
+        from lookwalk import gaze
+        gaze.describe_rig(gaze.load_rig("avatar.glb"))["forward"]
     """
     character = rig.character
     if character is None:
@@ -142,11 +143,12 @@ def bake_gaze(rig: Rig, looks: xr.Dataset, file: str | Path, *, name: str = "gaz
 
     Examples
     --------
-    >>> from lookwalk import gaze
-    >>> rig = gaze.load_rig("avatar.glb")  # doctest: +SKIP
-    >>> targets = gaze.sample_targets(gaze.read_targets("targets.csv", rig))  # doctest: +SKIP
-    >>> gaze.bake_gaze(rig, gaze.simulate_gaze(rig, targets), "baked.glb")  # doctest: +SKIP
-    'gaze'
+    ::
+
+        from lookwalk import gaze
+        rig = gaze.load_rig("avatar.glb")
+        targets = gaze.sample_targets(gaze.read_targets("targets.csv", rig))
+        gaze.bake_gaze(rig, gaze.simulate_gaze(rig, targets), "baked.glb")
     """
     character = rig.character
     if character is None:

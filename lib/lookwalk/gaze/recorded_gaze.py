@@ -37,8 +37,10 @@ def load_gaze_shifts() -> dict[tuple[str, str], xr.Dataset]:
 
     Examples
     --------
-    >>> from lookwalk import gaze
-    >>> shifts = pd.concat(map(gaze.measure_shifts, load_gaze_shifts().values()))  # doctest: +SKIP
+    ::
+
+        from lookwalk import gaze
+        shifts = pd.concat(map(gaze.measure_shifts, load_gaze_shifts().values()))
     """
     traces = {}
     for path in sorted(datasets.fetch("eye_head").glob("p*/A*.tsv")):
@@ -64,8 +66,10 @@ def load_saccades() -> dict[str, xr.Dataset]:
 
     Examples
     --------
-    >>> from lookwalk import gaze
-    >>> saccades = pd.concat(map(gaze.measure_saccades, load_saccades().values()))  # doctest: +SKIP
+    ::
+
+        from lookwalk import gaze
+        saccades = pd.concat(map(gaze.measure_saccades, load_saccades().values()))
     """
     traces = {}
     for path in sorted(datasets.fetch("saccades").glob("*.mat")):

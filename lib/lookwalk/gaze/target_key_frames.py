@@ -8,15 +8,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk._io import (
-    decimal_mark,
-    find_layout,
-    is_blank,
-    normalize_name,
-    parse_numbers,
-    read_table,
-    user_path,
-)
+from lookwalk._io import normalize_name, user_path
+from lookwalk._io.tables import decimal_mark, find_layout, is_blank, parse_numbers, read_table
 from lookwalk.errors import InputError, listing, require_range, valid_choices, warn
 from lookwalk.gaze.rig import Rig
 

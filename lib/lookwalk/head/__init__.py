@@ -36,7 +36,13 @@ from lookwalk.head.evaluation.leave_one_subject_out import (
 )
 from lookwalk.head.evaluation.points_of_interest import Surroundings, measure_sight, points_in_view
 from lookwalk.head.evaluation.realism_features import describe_clips
-from lookwalk.head.io import SECONDS_PER, Hints, describe_export, read_recordings
+from lookwalk.head.io import (
+    SECONDS_PER,
+    Hints,
+    UnreadableFilesError,
+    describe_export,
+    read_recordings,
+)
 from lookwalk.head.preprocessing.recording_quality import (
     describe_recordings,
     measure_drift,
@@ -124,6 +130,7 @@ __all__ += [
     "SECONDS_PER",
     "Behaviour",
     "Lifelike",
+    "UnreadableFilesError",
     "describe_export",
     "points_in_view",
     "pool_individuals",

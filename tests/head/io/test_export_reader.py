@@ -52,7 +52,7 @@ SAME_RECORDING = {
     ),
     "windows line ends": CLEAN.replace("\n", "\r\n"),
     "old mac line ends": CLEAN.replace("\n", "\r"),
-    **{code: CLEAN.encode(code) for code in ("utf-8-sig", "utf-16", "latin-1")},
+    **{code: CLEAN.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-le", "latin-1")},
     "gbk": table("时间,角度Z(°)", MOMENTS.strftime("%H:%M:%S.%f"), YAW).encode("gbk"),
     "capitals": CLEAN.upper(),
     "typographic minus": CLEAN.replace("-", "−"),
@@ -187,7 +187,6 @@ def test_what_a_file_shows_beats_a_hint_that_was_meant_for_another(tmp_path):
 BAD = {
     "empty": b"",
     "binary": bytes(range(256)) * 9,
-    "unknown encoding": CLEAN.encode("utf-16-le"),
     "'170.0°' in column 'yaw_deg' is not a number": table(
         "t,yaw_deg", TIME, [f"{y}°" for y in YAW]
     ),

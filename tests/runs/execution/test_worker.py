@@ -26,6 +26,10 @@ FAILURES = {
     ),
     "no static figure": ("import ipywidgets\nipywidgets.IntSlider()", 2),
     "Error: a.csv: bad": ("import lookwalk\nraise lookwalk.InputError('a.csv: bad')", 2),
+    "Error: no way on": (
+        "import lookwalk\nclass Blocked(lookwalk.InputError): pass\nraise Blocked('no way on')",
+        2,
+    ),
 }
 
 

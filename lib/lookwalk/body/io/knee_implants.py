@@ -49,8 +49,9 @@ def load_implant(name: str) -> dict[str, xr.Dataset]:
 
     Examples
     --------
-    >>> len(load_implant("implant_jw"))  # doctest: +SKIP
-    6
+    ::
+
+        len(load_implant("implant_jw"))
     """
     require_choice("An implant", name, ("implant_ps", "implant_jw"))
     folder = datasets.fetch(name)

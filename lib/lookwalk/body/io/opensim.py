@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lookwalk._io import normalize_name, parse_numbers
+from lookwalk._io import normalize_name
+from lookwalk._io.tables import parse_numbers
 from lookwalk.body.anatomy import SIDES
 from lookwalk.body.force_plates.plate_signals import PlateSignals
 from lookwalk.body.io.capture import Capture, blank_gaps

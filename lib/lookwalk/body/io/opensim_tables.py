@@ -12,14 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookwalk._io import (
-    decimal_mark,
-    find_layout,
-    is_blank,
-    normalize_name,
-    parse_numbers,
-    read_text,
-)
+from lookwalk._io import normalize_name, read_text
+from lookwalk._io.tables import decimal_mark, find_layout, is_blank, parse_numbers
 from lookwalk.errors import InputError
 
 MAX_FILE_BYTES = 2**30

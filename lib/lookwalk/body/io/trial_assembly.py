@@ -60,8 +60,9 @@ def read_trial(
 
     Examples
     --------
-    >>> read_trial("walk1.trc", forces="walk1_grf.mot").up  # doctest: +SKIP
-    '+Y'
+    ::
+
+        read_trial("walk1.trc", forces="walk1_grf.mot").up
     """
     return assemble_trial(read_capture(Path(file)), forces, static, moments, marker_set)
 

@@ -11,7 +11,8 @@ import pandas as pd
 
 from lookwalk import datasets
 from lookwalk._core.bundled import bundled
-from lookwalk._io import find_layout, is_blank, normalize_name, parse_numbers, read_table, user_path
+from lookwalk._io import normalize_name, user_path
+from lookwalk._io.tables import find_layout, is_blank, parse_numbers, read_table
 from lookwalk.body.io.motion_formats import is_trial
 from lookwalk.body.skeleton import HEIGHT_RANGE_M, MASS_RANGE_KG
 from lookwalk.errors import InputError, require_choice, require_range, valid_choices, warn
@@ -90,8 +91,9 @@ def public_trials(names: Iterable[str]) -> pd.DataFrame:
 
     Examples
     --------
-    >>> public_trials(["gait2354"])["trial"].tolist()  # doctest: +SKIP
-    ['gait2354/subject01_walk1']
+    ::
+
+        public_trials(["gait2354"])["trial"].tolist()
     """
     names = list(names)
     trials = _read_list(bundled("data", "public_trials.csv"), datasets.data_folder())

@@ -35,8 +35,8 @@ returns an `export_reader.Stream` for each device, and call it from `read_stream
 extension. Either way, see that the extension is not in `cohort_reader.NOT_TABLE_SUFFIXES`.
 """
 
-from lookwalk.head.io.cohort_reader import read_recordings
+from lookwalk.head.io.cohort_reader import UnreadableFilesError, read_recordings
 from lookwalk.head.io.export_summary import describe_export
 from lookwalk.head.io.hints import SECONDS_PER, Hints
 
-__all__ = ["SECONDS_PER", "Hints", "describe_export", "read_recordings"]
+__all__ = ["SECONDS_PER", "Hints", "UnreadableFilesError", "describe_export", "read_recordings"]

@@ -31,6 +31,22 @@ NOT_TABLE_SUFFIXES = {
 MAX_OVERLAP_S = 1
 
 
+class UnreadableFilesError(InputError):
+    """Some files of a cohort cannot be used.
+
+    Parameters
+    ----------
+    message
+        All that the user is told.
+    problems
+        A line for each file, with its name and what is wrong with it.
+    """
+
+    def __init__(self, message: str, problems: list[str]) -> None:
+        super().__init__(message)
+        self.problems = problems
+
+
 class _RawRecording(NamedTuple):
     """A recording that waits for its gyroscope's bias before it can be fused."""
 
@@ -114,7 +130,7 @@ def read_recordings(
         for export in exports:
             file_rows.append(_file_row(export))
             if export.problem:
-                problems.append(f"  {export.entry.file}: {export.problem}")
+                problems.append(f"{export.entry.file}: {export.problem}")
             if export.is_used and export.stream:
                 absent = export.stream.absent_columns
                 unmatched_columns = [name for name in unmatched_columns if name in absent]
@@ -122,7 +138,8 @@ def read_recordings(
     if problems and not (skip_unreadable and recordings):
         summary = f"{len(problems)} of the {len(entries)} files in {path} cannot be used:"
         remedy = "Mend or remove them, or set skip_unreadable to go on without them."
-        raise InputError("\n".join([summary, *problems, *([remedy] if recordings else [])]))
+        lines = [summary, *(f"  {problem}" for problem in problems)]
+        raise UnreadableFilesError("\n".join([*lines, remedy] if recordings else lines), problems)
     if not recordings:
         raise InputError(f"{path}: none of its {len(entries)} files is a recording.")
     if unused := [row["file"] for row in file_rows if not row["used"]]:

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lookwalk._io import Layout, Table, is_blank, iter_rows, normalize_name
+from lookwalk._io import normalize_name
+from lookwalk._io.tables import Layout, Table, is_blank, iter_rows
 from lookwalk.errors import InputError, listing, valid_choices
 from lookwalk.head.io.column_roles import ColumnsByRole
 

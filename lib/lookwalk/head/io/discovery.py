@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from lookwalk._io import find_layout, normalize_name, parse_numbers, read_table, user_path
+from lookwalk._io import normalize_name, user_path
+from lookwalk._io.tables import find_layout, parse_numbers, read_table
 from lookwalk.errors import InputError, require_choice, warn
 from lookwalk.head.io.hints import Hints
 

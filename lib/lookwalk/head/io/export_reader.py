@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lookwalk._io import Layout, Table, find_layout, read_table
+from lookwalk._io.tables import Layout, Table, find_layout, read_table
 from lookwalk.errors import InputError
 from lookwalk.head.io.column_roles import ColumnsByRole, Rank, find_columns, header_score
 from lookwalk.head.io.devices import (

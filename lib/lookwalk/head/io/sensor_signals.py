@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookwalk._io import Table, normalize_name
+from lookwalk._io import normalize_name
+from lookwalk._io.tables import Table
 from lookwalk.errors import InputError, listing
 from lookwalk.head.io.column_roles import Column, ColumnsByRole
 from lookwalk.head.io.hints import ACCELEROMETER_ROLES, GYROSCOPE_ROLES, QUATERNION_ROLES, Hints

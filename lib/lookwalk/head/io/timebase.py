@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookwalk._io import Table, normalize_name
+from lookwalk._io import normalize_name
+from lookwalk._io.tables import Table
 from lookwalk.errors import InputError
 from lookwalk.head.io.column_roles import Column, ColumnsByRole, Rank
 from lookwalk.head.io.hints import SECONDS_PER, Hints

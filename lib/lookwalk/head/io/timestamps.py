@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from lookwalk._io import is_blank
+from lookwalk._io.tables import is_blank
 from lookwalk.errors import InputError
 
 DAY_S = 86400.0

@@ -22,7 +22,7 @@ TOOL_FOLDERS = {
     "fonts",
     "Fonts",
 }
-TOOL_SUFFIXES = {".ttf", ".ttc", ".otf", ".afm", ".nbi", ".nbc", ".meshes"}
+TOOL_SUFFIXES = {".ttf", ".ttc", ".otf", ".afm", ".nbi", ".nbc"}
 
 # A file's size and modification time; empty for a folder, and None for what is not there.
 FileSignature = list[int] | None

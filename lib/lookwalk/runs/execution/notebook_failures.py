@@ -133,8 +133,10 @@ def _failure_from_error(cell_index: int, error: NotebookNode, where: str) -> Fai
     """Our own errors explain themselves; any other is given with its class and place."""
     class_name = error["ename"]
     message = ANSI_COLOUR_CODE.sub("", error["evalue"])
-    if class_name in (InputError.__name__, LookwalkError.__name__):
-        return Failure(cell_index, message, is_bad_input=class_name == InputError.__name__)
+    # Any subclass of ours renders its traceback as one line, which starts with its family's name.
+    family = "".join(error["traceback"][:1]).partition(":")[0]
+    if family in (InputError.__name__, LookwalkError.__name__):
+        return Failure(cell_index, message, is_bad_input=family == InputError.__name__)
     if class_name == SystemExit.__name__:
         return Failure(cell_index, f"{where}: sys.exit({message}) ended the notebook early.")
     return Failure(cell_index, f"{where}: {class_name}: {message}")

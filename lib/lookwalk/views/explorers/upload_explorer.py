@@ -140,10 +140,10 @@ def read_upload(files: tuple[UploadedFile, ...], hints: head.Hints) -> tuple[xr.
         _save_files(files, Path(scratch, UPLOAD_FOLDER))
         try:
             recordings, file_table = head.read_recordings(scratch, hints=hints)
+        except head.UnreadableFilesError as error:
+            raise InputError("\n".join(error.problems).replace(UPLOAD_FOLDER, "")) from None
         except InputError as error:
-            faults = [line.strip() for line in str(error).splitlines() if line.startswith("  ")]
-            message = "\n".join(faults) or "That file is not a table."
-            raise InputError(message.replace(UPLOAD_FOLDER, "")) from None
+            raise InputError(str(error).replace(scratch, "The upload")) from None
     facts = file_table[file_table["file"] == recordings[0].file].iloc[0]
     warned = [str(warning.message) for warning in caught if warning.category is InputWarning]
     notes = " ".join(filter(None, [facts["notes"], *warned]))

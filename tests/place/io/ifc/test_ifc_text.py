@@ -15,6 +15,7 @@ from lookwalk.place.io.ifc import ifc_text
         (lambda text: text.replace("\n", "\r\n"), "utf-8-sig"),
         (lambda text: text.replace("\\X2\\00FC\\X0\\", "ü"), "utf-8"),
         (lambda text: text.replace("\\X2\\00FC\\X0\\", "ü"), "cp1252"),
+        (lambda text: text.replace("\\X2\\00FC\\X0\\", "ü"), "utf-16"),
         (lambda text: "\n" + text + "\n\n", "ascii"),
     ],
 )
@@ -25,11 +26,6 @@ def test_escapes_utf8_and_8_bit_text_give_the_same_model(
     scene = place.load_scene(write_edited(ifc_file, tmp_path / "other.ifc", change, encoding))
     assert scene.spaces["002"].long_name == "Büro"
     assert np.array_equal(scene.triangles, ifc_house.triangles)
-
-
-def test_utf16_is_refused(ifc_file, tmp_path):
-    with pytest.raises(InputError, match="this is no IFC model"):
-        place.load_scene(write_edited(ifc_file, tmp_path / "other.ifc", str, "utf-16"))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from lookwalk._io import read_start
+from lookwalk._io import read_start, text_encoding
 from lookwalk.errors import InputError, listing
 
 MAX_BYTES = 2**28
@@ -41,20 +41,13 @@ def read_ifc_text(path: Path) -> bytes:
         raise InputError(f"{path}: the file is empty.")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: it is over the limit of {LIMIT}. Export less of the model.")
-    text = _decode(_unzip(path) if signature == b"PK" else path.read_bytes())
+    content = _unzip(path) if signature == b"PK" else path.read_bytes()
+    text = content.decode(text_encoding(content, path), "replace") if content else ""
     _require_whole_model(text, path)
     text = text[text.index(FIRST_LINE) :]
     if not text.isascii():
         text = re.sub(r"[^\x00-\x7f]+", _escape, text)
     return text.encode("ascii")
-
-
-def _decode(content: bytes) -> str:
-    """The text of a model, which is UTF-8 or else has one byte for each character."""
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
 
 
 def _require_whole_model(text: str, path: Path) -> None:

@@ -150,9 +150,6 @@ def _read_opening(path: Path) -> bytes:
         )
     if not opening:
         raise InputError(f"{path}: the file is empty.")
-    # Do not end inside a character. Steps of four bytes keep UTF-16 and UTF-32 whole.
-    while size_bytes > OPENING_BYTES and len(opening) > 4 and not opening[-1:].isascii():
-        opening = opening[:-4]
     return opening
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lookwalk import InputError
-from lookwalk._io import find_layout, iter_rows
+from lookwalk._io.tables import find_layout, iter_rows
 
 
 def layout_of(folder, text):

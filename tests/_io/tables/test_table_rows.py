@@ -1,7 +1,7 @@
 import pytest
 
 from lookwalk import InputError
-from lookwalk._io import find_layout, read_table
+from lookwalk._io.tables import find_layout, read_table
 
 GROUPED = ["1,100", "1,200", "1,300"]
 

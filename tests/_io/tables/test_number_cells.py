@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lookwalk._io import decimal_mark, parse_numbers
+from lookwalk._io.tables import decimal_mark, parse_numbers
 
 
 def cells(*texts):

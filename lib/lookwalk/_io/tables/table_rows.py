@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookwalk._io.number_cells import (
+from lookwalk._io.tables.number_cells import (
     decimal_mark,
     is_blank,
     mark_beside_whole_numbers,
     parse_numbers,
 )
-from lookwalk._io.table_layout import Layout, Row, iter_rows
+from lookwalk._io.tables.table_layout import Layout, Row, iter_rows
 from lookwalk.errors import InputError
 
 # Small, because the garbage collector slows down with every row that is held.
