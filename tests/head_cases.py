@@ -10,6 +10,7 @@ from lookwalk import head
 from support import ROOT, cohort_of
 
 MINUTE_S = np.arange(600) / 10
+KEEP_TURNS = head.Cleaning(body_turns="keep")
 PUBLISHED = head.published_profiles().actions
 WALKING = PUBLISHED["walking"]
 PROFILES_SCHEMA = json.loads((ROOT / "data/schemas/profiles.schema.json").read_text())
@@ -40,5 +41,5 @@ def simulate_one(behaviour, **settings):
 
 def lifelike_of(*yaws_deg):
     """The lifelike profiles of an action `a`, with an individual fitted to each array of yaw."""
-    individuals = head.fit_individuals(head.clean(cohort_of(*yaws_deg)))
+    individuals = head.fit_individuals(head.clean(cohort_of(*yaws_deg), KEEP_TURNS))
     return {"a": head.pool_individuals(individuals.values())}

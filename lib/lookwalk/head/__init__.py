@@ -57,6 +57,7 @@ from lookwalk.head.profiles.action_profile import (
     load_profiles,
     save_profiles,
 )
+from lookwalk.head.profiles.estimator_choice import estimate_sessions, label_states
 from lookwalk.head.profiles.lifelike_profile import LIFELIKE_STATES, Lifelike, pool_individuals
 from lookwalk.head.profiles.profile_pooling import fit_profiles, summarize_sessions
 from lookwalk.head.profiles.published_results import published_profiles, published_table
@@ -68,12 +69,15 @@ from lookwalk.head.segmentation.orientation_states import (
     label_samples,
     label_windows,
 )
-from lookwalk.head.segmentation.sliding_windows import Segmentation, measure_windows
-from lookwalk.head.synthetic_cohort import synthesize_recordings
+from lookwalk.head.segmentation.sliding_windows import ESTIMATORS, Segmentation, measure_windows
+from lookwalk.head.segmentation.whole_movements import find_movements
+from lookwalk.head.synthetic_cohort import attach_truth, synthesize_recordings
 
 __all__ = [
+    "ESTIMATORS",
     "LIFELIKE_STATES",
     "METRICS",
+    "PROFILE_PARAMETERS",
     "STATES",
     "Cleaning",
     "Hints",
@@ -84,10 +88,13 @@ __all__ = [
     "Simulation",
     "Surroundings",
     "as_cohort",
+    "attach_truth",
     "clean",
     "compare_agents",
     "describe_clips",
     "describe_recordings",
+    "estimate_sessions",
+    "find_movements",
     "find_switches",
     "fit_individuals",
     "fit_profiles",
@@ -95,6 +102,7 @@ __all__ = [
     "follow_schedule",
     "hold_out_each",
     "label_samples",
+    "label_states",
     "label_windows",
     "load_profiles",
     "make_recording",
@@ -124,7 +132,6 @@ __all__ = [
 
 # For the rest of the library. These may change in any release.
 __all__ += [
-    "PROFILE_PARAMETERS",
     "RATE_HZ",
     "RECORDING_KEYS",
     "SECONDS_PER",

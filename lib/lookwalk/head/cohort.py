@@ -19,6 +19,7 @@ from numpy.typing import ArrayLike
 from lookwalk.errors import InputError, require_choice
 
 RATE_HZ = 10.0
+NECK_RANGE_DEG = 80.0  # of yaw to either side (Ferrario 2002)
 # Few enough for the processor's cache, which keeps run time in proportion to the cohort.
 BLOCK_SAMPLES = 2**18
 RECORDING_KEYS = ("participant", "action", "session")

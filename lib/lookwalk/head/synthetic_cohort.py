@@ -5,7 +5,7 @@ constants are plausible values, not measurements.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +14,15 @@ import xarray as xr
 
 from lookwalk._core.seeds import named_generator
 from lookwalk.errors import require_choice, require_range
-from lookwalk.head.cohort import make_recording
+from lookwalk.head.cohort import RECORDING_KEYS, make_recording, recording_starts
 from lookwalk.head.profiles.published_results import published_table
-from lookwalk.head.segmentation.orientation_states import SCANNING, STATES, STEADY
+from lookwalk.head.segmentation.orientation_states import (
+    RAPID_TURN,
+    SCANNING,
+    STATES,
+    STEADY,
+    state_attributes,
+)
 
 # Sessions, as in the paper: their duration relative to `duration_s`.
 RELATIVE_DURATION_RANGE = (5 / 6, 7 / 6)
@@ -67,12 +73,20 @@ class _TrueProfile:
     reorientation_magnitude_deg: float
     state_shares: np.ndarray
 
+    def parameters(self) -> dict[str, float]:
+        """The parameters that an estimator should find."""
+        parameters = asdict(self)
+        shares = dict(zip(STATES, parameters.pop("state_shares"), strict=True))
+        parameters["switching_interval_s"] += MIN_DWELL_S
+        return parameters | shares
+
 
 class _Waypoint(NamedTuple):
-    """A moment at which the head is at rest."""
+    """A moment at which the head is at rest, and the state in which it gets there."""
 
     time_s: float
     yaw_deg: float
+    state: int = STEADY
 
 
 def synthesize_recordings(
@@ -104,7 +118,8 @@ def synthesize_recordings(
     Returns
     -------
     list of xarray.Dataset
-        Recordings like those of `make_recording`, with the `origin` `synthetic`.
+        Recordings like those of `make_recording`, with the `origin` `synthetic`. Each also has
+        its `true_state` along `row`, and its person's `true_parameters` as an attribute.
 
     References
     ----------
@@ -134,10 +149,51 @@ def synthesize_recordings(
             for session in range(1, sessions + 1):
                 random = named_generator(seed, "session", participant, action, session)
                 session_s = duration_s * _draw_relative_duration(action, random)
-                time_s, angles_deg = _record_session(profile, session_s, random)
+                time_s, angles_deg, state = _record_session(profile, session_s, random)
                 recording = make_recording(participant, action, str(session), time_s, angles_deg)
-                recordings.append(recording.assign_attrs(origin="synthetic"))
+                recording["true_state"] = ("row", state)
+                recording.attrs |= {"origin": "synthetic", "true_parameters": profile.parameters()}
+                recordings.append(recording)
     return recordings
+
+
+def attach_truth(cohort: xr.Dataset, recordings: Sequence[xr.Dataset]) -> xr.Dataset:
+    """Add to a synthetic cohort what its people really did, to set beside any estimate.
+
+    Parameters
+    ----------
+    cohort
+        The result of `resample` or `clean`.
+    recordings
+        The result of `synthesize_recordings` that it was made from.
+
+    Returns
+    -------
+    xarray.Dataset
+        The cohort with `true_state` along `sample`, an index into `STATES`; and `true_value` by
+        `recording` and `parameter`, in the unit that each parameter's name gives.
+
+    Examples
+    --------
+    >>> from lookwalk import head
+    >>> recordings = head.synthesize_recordings(participants=1, sessions=1, duration_s=20)
+    >>> head.attach_truth(head.resample(recordings), recordings)["true_value"].shape
+    (6, 8)
+    """
+    by_names = {tuple(one.attrs[key] for key in RECORDING_KEYS): one for one in recordings}
+    cohort_names = zip(*(cohort[key].values for key in RECORDING_KEYS), strict=True)
+    in_order = [by_names[names] for names in cohort_names]
+    sample_times_s = np.split(cohort["time"].values, recording_starts(cohort)[1:])
+    states = []
+    for recording, time_s in zip(in_order, sample_times_s, strict=True):
+        row_time_s = recording["time"].values - recording["time"].values[0]
+        rows = np.searchsorted(row_time_s, time_s).clip(max=len(row_time_s) - 1)
+        states.append(recording["true_state"].values[rows])
+    values = pd.DataFrame(recording.attrs["true_parameters"] for recording in in_order)
+    return cohort.assign(
+        true_state=("sample", np.concatenate(states), state_attributes(STATES)),
+        true_value=(("recording", "parameter"), values.to_numpy(), {"units": "as named"}),
+    ).assign_coords(parameter=np.array(values.columns, dtype=object))
 
 
 def _draw_profile(published: pd.Series, random: np.random.Generator) -> _TrueProfile:
@@ -185,7 +241,7 @@ def _draw_waypoints(
             turn_deg = _draw_turn_deg(profile, centre_deg, random)
             centre_deg += turn_deg
             turn_s = MIN_TURN_S + abs(turn_deg) / TURN_SPEED_DEG_S
-            arrival = _Waypoint(start.time_s + turn_s, start.yaw_deg + turn_deg)
+            arrival = _Waypoint(start.time_s + turn_s, start.yaw_deg + turn_deg, RAPID_TURN)
             waypoints += [arrival, _Waypoint(arrival.time_s + dwell_s, arrival.yaw_deg)]
     return waypoints
 
@@ -206,7 +262,7 @@ def _draw_scan(
     for _ in range(half_cycles):
         time_s += profile.scan_period_s / 2 * random.lognormal(0, SCAN_PERIOD_SPREAD)
         reach_deg = profile.scan_amplitude_deg / 2 * random.lognormal(0, SCAN_AMPLITUDE_SPREAD)
-        extremes.append(_Waypoint(time_s, middle_deg + side * reach_deg))
+        extremes.append(_Waypoint(time_s, middle_deg + side * reach_deg, SCANNING))
         side = -side
     return extremes
 
@@ -221,8 +277,8 @@ def _draw_turn_deg(profile: _TrueProfile, centre_deg: float, random: np.random.G
 
 def _record_session(
     profile: _TrueProfile, duration_s: float, random: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """Time stamps in seconds, and rows of yaw, pitch and roll in degrees, as a sensor writes."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A sensor's stamps in seconds and its yaw, pitch and roll in degrees; and the true state."""
     from scipy.interpolate import CubicHermiteSpline
 
     rate_hz = random.uniform(*SENSOR_RATE_RANGE_HZ)
@@ -230,7 +286,9 @@ def _record_session(
     jitter_samples = random.uniform(0, MAX_JITTER_SAMPLES, count)
     time_s = np.round((np.arange(count) + jitter_samples) / rate_hz, 3)
 
-    rest_time_s, rest_yaw_deg = np.array(_draw_waypoints(profile, duration_s + 1, random)).T
+    waypoints = _draw_waypoints(profile, duration_s + 1, random)
+    rest_time_s, rest_yaw_deg, arrival_state = np.array(waypoints).T
+    state = arrival_state[np.searchsorted(rest_time_s, time_s)].astype(np.int8)
     true_yaw = CubicHermiteSpline(rest_time_s, rest_yaw_deg, dydx=np.zeros_like(rest_time_s))
     yaw_deg = _add_sensor_faults(true_yaw(time_s), random)
 
@@ -240,7 +298,7 @@ def _record_session(
     roll_deg = _ar1_noise(count, ROLL_SD_DEG, TILT_CORRELATION, random)
     angles_deg = np.round(np.column_stack([yaw_deg, pitch_deg, roll_deg]), 2)
     is_received = _draw_received(time_s, duration_s, random)
-    return time_s[is_received], angles_deg[is_received]
+    return time_s[is_received], angles_deg[is_received], state[is_received]
 
 
 def _add_sensor_faults(true_yaw_deg: np.ndarray, random: np.random.Generator) -> np.ndarray:

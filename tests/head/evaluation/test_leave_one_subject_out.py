@@ -12,11 +12,13 @@ def action_specific(profiles, action):
     return profiles.actions[action]
 
 
-def folds_of(recordings):
-    return head.hold_out_each(head.clean(head.resample(recordings)))
+def folds_of(recordings, estimator="movements"):
+    cohort = head.clean(head.resample(recordings))
+    return head.hold_out_each(cohort, head.Segmentation(profile_estimator=estimator))
 
 
-def test_the_held_out_persons_data_changes_nothing_that_their_fold_learned(recordings):
+@pytest.mark.parametrize("estimator", head.ESTIMATORS)
+def test_the_held_out_persons_data_changes_nothing_that_their_fold_learned(recordings, estimator):
     def distort(recording):
         yaw_deg = recording["yaw"] + 70 * np.sin(recording["time"])
         return recording.assign(yaw=yaw_deg).isel(row=slice(300))
@@ -26,7 +28,7 @@ def test_the_held_out_persons_data_changes_nothing_that_their_fold_learned(recor
         for recording in recordings
     ]
     changed.append(changed[0].assign_attrs(participant="S02", session="extra"))
-    before, after = folds_of(recordings), folds_of(changed)
+    before, after = folds_of(recordings, estimator), folds_of(changed, estimator)
     runs_before = head.simulate_folds(before, action_specific, SHORT)
     runs_after = head.simulate_folds(after, action_specific, SHORT)
     assert [fold.participant for fold in before] == ["S01", "S02", "S03", "S04"]
@@ -37,13 +39,15 @@ def test_the_held_out_persons_data_changes_nothing_that_their_fold_learned(recor
         assert runs_before[old.participant].identical(runs_after[old.participant]) == is_theirs
 
 
-def test_a_fold_learns_what_the_cohort_without_that_person_gives(recordings):
-    fold = folds_of(recordings)[0]
+@pytest.mark.parametrize("estimator", head.ESTIMATORS)
+def test_a_fold_learns_what_the_cohort_without_that_person_gives(recordings, estimator):
+    fold = folds_of(recordings, estimator)[0]
     others = [recording for recording in recordings if recording.participant != "S01"]
     cohort = head.clean(head.resample(others))
-    windows, switches = head.measure_windows(cohort), head.find_switches(cohort)
-    thresholds = head.fit_thresholds(windows)
-    sessions = head.session_parameters(head.label_windows(windows, thresholds), switches)
+    thresholds = head.fit_thresholds(head.measure_windows(cohort))
+    sessions, switches = head.estimate_sessions(
+        cohort, head.Segmentation(profile_estimator=estimator)
+    )
     xr.testing.assert_identical(fold.thresholds, thresholds)
     assert fold.profiles == head.fit_profiles(sessions, switches, origin="synthetic")
 
@@ -58,6 +62,12 @@ def test_a_folds_lifelike_profiles_know_nothing_of_the_person_left_out(cohort):
     }
 
 
+def test_the_papers_states_define_the_scores_under_either_estimator(recordings):
+    by_movements, by_windows = (folds_of(recordings, name) for name in head.ESTIMATORS)
+    assert by_movements[0].profiles != by_windows[0].profiles
+    pd.testing.assert_frame_equal(head.score_people(by_movements), head.score_people(by_windows))
+
+
 def test_people_who_move_alike_match_perfectly(recordings):
     triplets = [recordings[0].assign_attrs(participant=name) for name in "ABC"]
     scores = head.score_people(folds_of(triplets))
@@ -67,7 +77,9 @@ def test_people_who_move_alike_match_perfectly(recordings):
 
 
 def test_an_agent_is_measured_exactly_like_a_person():
-    run = head.simulate({"a": head.published_profiles().common}, head.Simulation(repeats=1))
+    run = head.simulate(
+        {"a": head.published_profiles().common}, head.Simulation(repeats=1, turn_limit_deg=60)
+    )
     yaw_deg = run["yaw"].squeeze()
     folds = folds_of(head.make_recording(name, "a", "1", run["time"], yaw_deg) for name in "ABC")
     scores = head.score_runs(folds, dict.fromkeys("ABC", run))

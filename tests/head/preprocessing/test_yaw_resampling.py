@@ -24,7 +24,7 @@ def test_a_fast_source_does_not_alias():
 def test_a_gap_stays_empty_and_costs_nothing():
     time_s = np.r_[MINUTE_S[:100], MINUTE_S[100:] + 1e7]
     yaw_deg = 100.0 * (time_s > 10)
-    recording = cleaned(time_s, yaw_deg)
+    recording = cleaned(time_s, yaw_deg, body_turns="keep")
     np.testing.assert_allclose(recording["time"], time_s)
     np.testing.assert_allclose(recording["yaw"], yaw_deg, atol=1e-9)
     assert recording["artifacts"] == 0

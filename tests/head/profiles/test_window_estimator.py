@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from head_cases import MINUTE_S, labelled_by_fixed_thresholds
+from head_cases import KEEP_TURNS, MINUTE_S, labelled_by_fixed_thresholds
 from lookwalk import head
 from plain_head import sessions_and_profiles
 from support import cohort_of, sessions_of
@@ -12,7 +12,7 @@ from support import cohort_of, sessions_of
 def assert_same_as_plain_loop(recordings):
     plain_sessions, plain_profiles = sessions_and_profiles(recordings)
     assert plain_sessions.shape == (len(recordings), len(head.PROFILE_PARAMETERS))
-    sessions = sessions_of(head.clean(head.resample(recordings)))
+    sessions = sessions_of(head.clean(head.resample(recordings), KEEP_TURNS))
     matched = sessions.set_index(["participant", "action", "session"]).loc[plain_sessions.index]
     profiles = head.summarize_sessions(sessions).set_index("action")
     for ours, plain in ((matched, plain_sessions), (profiles, plain_profiles)):

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from lookwalk.errors import InputError, require_range
 from lookwalk.head.agents.action_index import action_index
-from lookwalk.head.cohort import RATE_HZ
+from lookwalk.head.cohort import NECK_RANGE_DEG, RATE_HZ
 from lookwalk.head.profiles.lifelike_profile import (
     FIRST_LAG_COLUMN,
     STATE_COUNT,
@@ -25,7 +25,6 @@ from lookwalk.head.profiles.lifelike_profile import (
 
 MAX_FRAME_S = 60.0
 # The neck's range of motion, to either side.
-NECK_YAW_LIMIT_DEG = 80.0  # Ferrario 2002
 NECK_PITCH_LIMIT_DEG = 60.0
 # Time is a running sum, whose rounding must not bring a tick forward by a frame.
 TICK_TOLERANCE = 1e-6
@@ -147,8 +146,8 @@ def start_lifelike(
         _fill_model(model, individual)
     limits_deg = (math.inf, math.inf)
     if relative_to_body:
-        limits_deg = (NECK_YAW_LIMIT_DEG, NECK_PITCH_LIMIT_DEG)
-        _confine_to_neck(models["yaw"], NECK_YAW_LIMIT_DEG)
+        limits_deg = (NECK_RANGE_DEG, NECK_PITCH_LIMIT_DEG)
+        _confine_to_neck(models["yaw"], NECK_RANGE_DEG)
         _confine_to_neck(models["pitch"], NECK_PITCH_LIMIT_DEG)
 
     agents = np.zeros(len(characters), AGENT_DTYPE)

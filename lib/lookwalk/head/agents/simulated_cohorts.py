@@ -10,6 +10,9 @@ from lookwalk.errors import InputError, listing
 from lookwalk.head.agents.agent_simulation import MIN_SIMULATION_S, Behaviours, Simulation, simulate
 from lookwalk.head.cohort import RATE_HZ, RECORDING_KEYS, make_cohort, select_recordings
 
+# An agent is a head alone, so `clean` finds no heading in it however far it turns.
+AGENT_ATTRIBUTES = {"origin": "synthetic", "yaw_relative_to": "body"}
+
 
 def as_cohort(runs: xr.Dataset) -> xr.Dataset:
     """Turn simulated runs into a cohort, with a participant for each repeat.
@@ -42,7 +45,7 @@ def as_cohort(runs: xr.Dataset) -> xr.Dataset:
     lengths = np.full(recording_count, step_count)
     time_s = np.tile(runs["time"].values, recording_count)
     cohort = make_cohort(names, lengths, time_s, {"raw_yaw": yaw_deg.ravel()})
-    return cohort.assign_attrs(origin="synthetic")
+    return cohort.assign_attrs(AGENT_ATTRIBUTES)
 
 
 def simulate_like(
@@ -102,4 +105,4 @@ def simulate_like(
     names = {key: cohort[key].values for key in RECORDING_KEYS}
     angles_deg = {"raw_yaw": np.concatenate(twin_yaw_deg)}
     twins = make_cohort(names, lengths, cohort["time"].values, angles_deg)
-    return twins.assign_attrs(origin="synthetic")
+    return twins.assign_attrs(AGENT_ATTRIBUTES)

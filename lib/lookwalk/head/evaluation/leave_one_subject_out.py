@@ -1,7 +1,7 @@
 """Leave-one-subject-out cross-validation: learn from everyone else, and score on that person."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from lookwalk.head.evaluation.agreement_metrics import (
 )
 from lookwalk.head.preprocessing.yaw_cleaning import Cleaning, clean
 from lookwalk.head.profiles.action_profile import Profiles
+from lookwalk.head.profiles.estimator_choice import SessionEstimates, estimate_sessions
 from lookwalk.head.profiles.lifelike_profile import Individual, Lifelike
 from lookwalk.head.profiles.profile_pooling import fit_profiles
 from lookwalk.head.profiles.window_estimator import session_parameters
@@ -76,7 +77,8 @@ def hold_out_each(
     cohort
         The result of `clean`.
     segmentation
-        The settings; the defaults if None.
+        The settings; the defaults if None. Profiles come from the estimator that they name, and
+        scores always from the paper's windows and switches.
     individuals
         The result of `fit_individuals`, if the folds are to have lifelike profiles.
     yaw_bin_deg
@@ -117,6 +119,8 @@ def hold_out_each(
     yaw_histogram = yaw_histograms(cohort, "yaw", yaw_bin_deg)
     speed_histogram = speed_histograms(cohort, "yaw")
     has_windows = np.isin(np.arange(len(participants)), windows["owner"].values)
+    uses_movements = segmentation.profile_estimator == "movements"
+    from_movements = estimate_sessions(cohort, segmentation) if uses_movements else None
 
     folds = []
     for participant in dict.fromkeys(participants):
@@ -126,10 +130,13 @@ def hold_out_each(
         if not shared_actions:
             continue
         thresholds = fit_thresholds(windows, segmentation, calibration=is_calibration)
-        sessions = session_parameters(label_windows(windows, thresholds, segmentation), switches)
+        labelled = label_windows(windows, thresholds, segmentation)
+        estimates = from_movements or SessionEstimates(
+            session_parameters(labelled, switches), switches
+        )
         profiles = fit_profiles(
-            sessions[is_calibration],
-            switches,
+            estimates.sessions[is_calibration],
+            estimates.switches,
             individuals=individuals,
             origin=cohort.attrs["origin"],
         )
@@ -138,7 +145,7 @@ def hold_out_each(
             yaw_histogram=yaw_histogram,
             speed_histogram=speed_histogram,
             interval_s=switches["mean_interval"].values,
-            state_shares=sessions[list(STATES)].to_numpy(),
+            state_shares=state_shares(labelled),
         )
         folds.append(
             Fold(
@@ -254,8 +261,6 @@ def score_runs(
     >>> head.score_runs(folds, runs).query("participant == 'S01'")["scoring"].tolist()
     ['measured', 'declared']
     """
-    # An agent does not walk, so it has no heading of travel to remove.
-    cleaning = replace(cleaning or Cleaning(), travel_actions=())
     rows = []
     for fold in folds:
         run = runs[fold.participant].transpose("action", "repeat", "time")

@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 
 from lookwalk.head.cohort import DEGREES, RECORDING_KEYS, recording_starts, require_variables
-from lookwalk.head.preprocessing.travel_heading import estimate_heading
+from lookwalk.head.preprocessing.body_heading import running_median
 from lookwalk.head.preprocessing.yaw_cleaning import Cleaning
 from lookwalk.head.timing import timing_quality
 
@@ -29,6 +29,7 @@ COLUMNS = [
     "source",
     "clock",
     "notes",
+    "heading_removed",
 ]
 COUNT_COLUMNS = ["samples", "invalid_rows", "duplicates", "gaps", "artifacts"]
 TEXT_COLUMNS = ["reason", "device", "source", "clock", "notes"]
@@ -93,7 +94,7 @@ def measure_drift(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.Da
     require_variables(cohort, "resample", "raw_yaw")
     window_s = (cleaning or Cleaning()).travel_window_s
     yaw_by_recording = np.split(cohort["raw_yaw"].values, recording_starts(cohort)[1:])
-    drift_deg = [np.ptp(estimate_heading(yaw_deg, window_s)) for yaw_deg in yaw_by_recording]
+    drift_deg = [np.ptp(running_median(yaw_deg, window_s)) for yaw_deg in yaw_by_recording]
     return xr.DataArray(
         drift_deg, coords=cohort["length"].coords, dims="recording", name="drift", attrs=DEGREES
     )
@@ -114,7 +115,7 @@ def quality_table(files: pd.DataFrame, cohort: xr.Dataset, drift: xr.DataArray) 
     Returns
     -------
     pandas.DataFrame
-        A row for each file, used or not, with `artifacts` and `drift_deg` added.
+        A row for each file, used or not, with `artifacts`, `drift_deg` and `heading_removed` added.
 
     Examples
     --------
@@ -127,8 +128,10 @@ def quality_table(files: pd.DataFrame, cohort: xr.Dataset, drift: xr.DataArray) 
     >>> head.quality_table(files, cohort, head.measure_drift(cohort))["used"].tolist()
     [True, True, True]
     """
-    require_variables(cohort, "clean", "artifacts")
-    cleaned = cohort["artifacts"].to_dataframe().assign(drift_deg=drift.values, used=True)
+    require_variables(cohort, "clean", "artifacts", "heading_removed")
+    cleaned = cohort[["artifacts", "heading_removed"]].to_dataframe()
+    cleaned = cleaned.assign(drift_deg=drift.values, used=True)
     table = files.merge(cleaned, how="left", on=[*RECORDING_KEYS, "used"]).reindex(columns=COLUMNS)
     column_types = dict.fromkeys(COUNT_COLUMNS, "Int64") | dict.fromkeys(TEXT_COLUMNS, object)
+    column_types["heading_removed"] = "boolean"
     return table.astype(column_types).fillna(dict.fromkeys(TEXT_COLUMNS, ""))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
-from lookwalk.errors import require_range
+from lookwalk.errors import require_choice, require_range
 from lookwalk.head.cohort import (
     BLOCK_SAMPLES,
     DEGREES,
@@ -17,8 +17,14 @@ from lookwalk.head.cohort import (
     recording_starts,
     require_variables,
 )
-from lookwalk.head.preprocessing.travel_heading import mark_travel_recordings, remove_heading
+from lookwalk.head.preprocessing.body_heading import (
+    estimate_heading,
+    mark_body_turns,
+    mark_travel_recordings,
+    running_median,
+)
 
+HEADING_ESTIMATORS = {"corners_and_trend": estimate_heading, "running_median": running_median}
 REFERENCE_SAMPLES = 10  # the first second
 BUTTERWORTH_ORDER = 2
 # These are kept as attributes of `yaw`, so that the filter can be undone.
@@ -35,10 +41,15 @@ class Cleaning:
         The cut-off frequency of the zero-phase Butterworth filter.
     artifact_speed_deg_s
         A sample that is reached faster than this is an artifact, and is replaced.
+    body_turns
+        `auto` removes the body's heading, and any drift, from each recording that goes beyond the
+        neck's range. `keep` counts them as head movement, except in `travel_actions`.
     travel_actions
-        The actions that follow a curved path, whose heading is removed.
+        Actions whose heading is removed from every recording, however little it changes.
     travel_window_s
-        The width of the running median that estimates the heading.
+        The width of the running median from which the heading is estimated.
+    heading_estimator
+        `corners_and_trend`, or that `running_median` alone, which flattens yaw in a long turn.
 
     Examples
     --------
@@ -49,13 +60,17 @@ class Cleaning:
 
     yaw_cutoff_hz: float = 2.0
     artifact_speed_deg_s: float = 250.0
+    body_turns: str = "auto"
     travel_actions: Sequence[str] = ()
     travel_window_s: float = 10.0
+    heading_estimator: str = "corners_and_trend"
 
     def __post_init__(self) -> None:
         require_range("yaw_cutoff_hz", self.yaw_cutoff_hz, 0.01, RATE_HZ / 2, exclusive=True)
         require_range("artifact_speed_deg_s", self.artifact_speed_deg_s, 0, exclusive=True)
         require_range("travel_window_s", self.travel_window_s, 1, 600)
+        require_choice("heading_estimator", self.heading_estimator, HEADING_ESTIMATORS)
+        require_choice("body_turns", self.body_turns, ["auto", "keep"])
 
 
 def clean(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.Dataset:
@@ -63,7 +78,7 @@ def clean(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.Dataset:
 
     Each recording is zeroed on the median of its first second. Samples that are reached too fast
     are replaced by interpolation, and a second-order Butterworth filter runs forward and back.
-    In travel actions, the heading is then subtracted.
+    Where the body turned or the sensor drifted, the heading is then subtracted.
 
     Parameters
     ----------
@@ -76,7 +91,8 @@ def clean(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.Dataset:
     -------
     xarray.Dataset
         The cohort with `yaw` in degrees along `sample`. Along `recording` it gains `reference`,
-        the direction in degrees that was subtracted, and `artifacts`, the samples replaced.
+        the direction in degrees that was subtracted; `artifacts`, the samples replaced; and
+        `heading_removed`.
 
     References
     ----------
@@ -94,7 +110,6 @@ def clean(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.Dataset:
     """
     require_variables(cohort, "resample", "raw_yaw")
     cleaning = cleaning or Cleaning()
-    is_travel = mark_travel_recordings(cohort["action"].values, cleaning.travel_actions)
     segments = continuous_segments(cohort)
     raw_deg = cohort["raw_yaw"].values
     reference_deg = _reference_directions(cohort)
@@ -107,13 +122,15 @@ def clean(cohort: xr.Dataset, cleaning: Cleaning | None = None) -> xr.Dataset:
         replaced = _replace_artifacts(batch_deg, cleaning.artifact_speed_deg_s)
         np.add.at(artifacts, recordings, replaced)
         yaw_deg[samples] = lowpass(batch_deg)
-    remove_heading(yaw_deg, segments, is_travel, cleaning.travel_window_s)
+    has_heading = _mark_headings(cohort, yaw_deg, cleaning)
+    _remove_headings(yaw_deg, segments, has_heading, cleaning)
 
     settings = {name: getattr(cleaning, name) for name in FILTER_SETTINGS}
     return cohort.assign(
         yaw=("sample", yaw_deg, DEGREES | settings),
         reference=("recording", reference_deg, DEGREES),
         artifacts=("recording", artifacts, DIMENSIONLESS),
+        heading_removed=("recording", has_heading, DIMENSIONLESS),
     )
 
 
@@ -155,6 +172,27 @@ def unfiltered_yaw(cohort: xr.Dataset) -> np.ndarray:
         _replace_artifacts(batch_deg, cleaning.artifact_speed_deg_s)
         yaw_deg[samples] += batch_deg - lowpass(batch_deg)
     return yaw_deg
+
+
+def _mark_headings(cohort: xr.Dataset, yaw_deg: np.ndarray, cleaning: Cleaning) -> np.ndarray:
+    """Whether each recording's heading is to be removed. An agent has none."""
+    if cohort.attrs.get("yaw_relative_to") == "body":
+        return np.zeros(cohort.sizes["recording"], dtype=bool)
+    is_marked = mark_travel_recordings(cohort["action"].values, cleaning.travel_actions)
+    if cleaning.body_turns == "auto":
+        is_marked |= mark_body_turns(cohort, yaw_deg)
+    return is_marked
+
+
+def _remove_headings(
+    yaw_deg: np.ndarray, segments: Segments, is_marked: np.ndarray, cleaning: Cleaning
+) -> None:
+    """Subtract the heading, in place, from each continuous segment of the marked recordings."""
+    heading_of = HEADING_ESTIMATORS[cleaning.heading_estimator]
+    is_chosen = is_marked[segments.recording]
+    for start, length in zip(segments.start[is_chosen], segments.length[is_chosen], strict=True):
+        segment_deg = yaw_deg[start : start + length]
+        segment_deg -= heading_of(segment_deg, cleaning.travel_window_s)
 
 
 def _reference_directions(cohort: xr.Dataset) -> np.ndarray:

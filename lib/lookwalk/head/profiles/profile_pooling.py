@@ -23,7 +23,7 @@ def summarize_sessions(sessions: pd.DataFrame) -> pd.DataFrame:
     Parameters
     ----------
     sessions
-        Rows of `session_parameters`.
+        Rows from `estimate_sessions` or `session_parameters`.
 
     Returns
     -------
@@ -75,9 +75,10 @@ def fit_profiles(
     Parameters
     ----------
     sessions
-        The rows of `session_parameters` to learn from.
+        The rows to learn from, of `estimate_sessions` or `session_parameters`.
     switches
-        The result of `find_switches`. The intervals of those rows' recordings become dwell times.
+        From `estimate_sessions` or `find_switches`. The intervals of those rows' recordings become
+        dwell times.
     individuals
         The result of `fit_individuals`, if lifelike profiles are wanted. Only the people and
         actions of those rows are used.

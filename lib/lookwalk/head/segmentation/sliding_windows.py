@@ -23,6 +23,7 @@ from lookwalk.head.cohort import (
 )
 from lookwalk.head.segmentation.yaw_derivatives import absolute_speed, find_extrema
 
+ESTIMATORS = ("movements", "windows")
 UNITS = {
     "variance": {"units": "degree^2"},
     "mean_speed": {"units": "degree/s"},
@@ -39,6 +40,15 @@ class Segmentation:
 
     Attributes
     ----------
+    profile_estimator
+        What profiles are estimated from: whole `movements`, or the paper's sliding `windows`.
+        The paper's scores use windows and switches under either.
+    min_movement_deg
+        The size of the smallest movement. Smaller ones are noise or sway.
+    scan_pause_s
+        The longest pause between two quick movements of one scan. Slow ones may pause for longer.
+    min_turn_speed_deg_s
+        The peak speed above which a movement on its own is a rapid turn.
     state_window_s
         The length of a window. Windows overlap by half.
     steady_percentile
@@ -59,6 +69,10 @@ class Segmentation:
     80.0
     """
 
+    profile_estimator: str = "movements"
+    min_movement_deg: float = 4.0
+    scan_pause_s: float = 0.2
+    min_turn_speed_deg_s: float = 15.0
     state_window_s: float = 1.5
     steady_percentile: float = 30.0
     rapid_percentile: float = 80.0
@@ -67,6 +81,10 @@ class Segmentation:
     switch_threshold_deg: float = 15.0
 
     def __post_init__(self) -> None:
+        require_choice("profile_estimator", self.profile_estimator, ESTIMATORS)
+        require_range("min_movement_deg", self.min_movement_deg, 0, exclusive=True)
+        require_range("scan_pause_s", self.scan_pause_s, 0)
+        require_range("min_turn_speed_deg_s", self.min_turn_speed_deg_s, 0)
         require_range("state_window_s", self.state_window_s, 0.4, 60)
         require_range("steady_percentile", self.steady_percentile, 0, 100)
         require_range("rapid_percentile", self.rapid_percentile, 0, 100)
