@@ -1,8 +1,6 @@
 # Real public data, downloaded once into LOOKWALK_DATA.
 format_version: 1
 head_dataset: classyglass
-# These people walked and ran loops, so their heading of travel is taken out.
-travel_actions: [walking, running]
 realism_seeds: 3
 # The half on which the lifelike agent's design was chosen.
 design_participants: [P01, P03, P05, P07, P10, P13, P16, P18, P20, P22]

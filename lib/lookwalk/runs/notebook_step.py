@@ -6,8 +6,10 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from lookwalk._core.bundled import bundled
 from lookwalk._io import write_json
 from lookwalk.errors import InputError, require_choice, valid_choices
+from lookwalk.runs.configuration.notebooks import load_notebooks
 from lookwalk.runs.storage import result_files
 from lookwalk.runs.storage.report import render_template
 from lookwalk.runs.storage.result_files import CONTENTS_FILE, Item, read_contents
@@ -99,8 +101,14 @@ class Step:
         Returns
         -------
         object
-            Its value in this run.
+            Its value in this run. If a project's copy of a notebook does not declare one that ours
+            does, it is our default, as it is in `settings`.
         """
+        if name not in self._parameters:
+            for notebook in load_notebooks(bundled("notebooks")).values():
+                is_in_run = any(folder.name.startswith(notebook.name) for folder in self._upstream)
+                if is_in_run and name in notebook.declared:
+                    return notebook.declared[name].value
         require_choice("The parameter", name, self._parameters)
         return self._parameters[name]
 

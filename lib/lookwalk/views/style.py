@@ -32,6 +32,8 @@ COLOURS = {
     "sign": "#88CCEE",
     "person": "#CC6677",
     "people": "#222222",
+    "movements": "#117733",
+    "windows": "#E69F00",
     "this run": "#332288",
     "measured": "#332288",
     "declared": "#44AA99",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import xarray as xr
 
-from lookwalk.head import RECORDING_KEYS, Cleaning, Segmentation
+from lookwalk.head import ESTIMATORS, RECORDING_KEYS, Cleaning, Segmentation
 from lookwalk.views.explorers.widgets import menu, slider
 
 if TYPE_CHECKING:
@@ -31,9 +31,13 @@ class SliderRange(NamedTuple):
     step: float
 
 
+SETTING_CHOICES = {"body_turns": ("auto", "keep"), "profile_estimator": ESTIMATORS}
 SETTING_RANGES = {
     "yaw_cutoff_hz": SliderRange(0.2, 4.8, step=0.1),
     "artifact_speed_deg_s": SliderRange(50, 900, step=25),
+    "min_movement_deg": SliderRange(1, 20, step=0.5),
+    "scan_pause_s": SliderRange(0, 2, step=0.1),
+    "min_turn_speed_deg_s": SliderRange(0, 150, step=5),
     "state_window_s": SliderRange(0.5, 5, step=0.1),
     "steady_percentile": SliderRange(5, 60, step=1),
     "rapid_percentile": SliderRange(61, 99, step=1),
@@ -43,7 +47,7 @@ SETTING_RANGES = {
 
 
 def setting_sliders(*settings: Cleaning | Segmentation) -> dict[str, "Widget"]:
-    """Make a slider for each of these settings' fields that can be explored.
+    """Make a menu or a slider for each of these settings' fields that can be explored.
 
     Parameters
     ----------
@@ -52,11 +56,16 @@ def setting_sliders(*settings: Cleaning | Segmentation) -> dict[str, "Widget"]:
 
     Returns
     -------
-    dict of ipywidgets.FloatSlider
+    dict of ipywidgets.Widget
         By the field's name.
     """
     starting_values = {name: value for group in settings for name, value in vars(group).items()}
-    return {
+    menus = {
+        name: menu(choices, starting_values[name])
+        for name, choices in SETTING_CHOICES.items()
+        if name in starting_values
+    }
+    return menus | {
         name: slider(starting_values[name], *slider_range)
         for name, slider_range in SETTING_RANGES.items()
         if name in starting_values

@@ -1,7 +1,7 @@
 """Explorers of head recordings: their cleaning, their states and their profile parameters."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -27,14 +27,6 @@ EXCERPT_S = 40
 EXCERPT_STEP_S = 5
 PLOTTED_PARAMETERS = PROFILE_PARAMETERS[:6]  # two rows of three; the caption has them all
 PUBLISHED_PROFILES_TABLE = 3  # in the head-orientation paper
-
-
-class _Analysis(NamedTuple):
-    """One action's cleaned recordings, their labelled windows, and each one's parameters."""
-
-    cleaned: xr.Dataset
-    windows: xr.Dataset
-    sessions: pd.DataFrame
 
 
 def explore_cleaning(cohort: xr.Dataset, cleaning: head.Cleaning | None = None) -> None:
@@ -103,12 +95,9 @@ def explore_parameters(
     published = head.published_table(PUBLISHED_PROFILES_TABLE).set_index("action")
 
     def draw(action: str, **slider_values: float) -> tuple["Figure", str]:
-        sessions = _analyse_action(
-            cohort,
-            action,
-            apply_sliders(cleaning, slider_values),
-            apply_sliders(segmentation, slider_values),
-        ).sessions
+        is_of_action = cohort["action"].values == action
+        cleaned = _clean_subset(cohort, is_of_action, apply_sliders(cleaning, slider_values))
+        sessions, _ = head.estimate_sessions(cleaned, apply_sliders(segmentation, slider_values))
         people = sessions.groupby("participant")[list(PROFILE_PARAMETERS)].mean()
         published_means = published.loc[action] if action in published.index else None
         means = _describe_parameters(people.mean())
@@ -126,7 +115,7 @@ def states_view(
     cleaning: head.Cleaning,
     segmentation: head.Segmentation,
 ) -> tuple["Figure", str]:
-    """Segment a recording by its action's thresholds, and draw an excerpt.
+    """Segment a recording as a run would, and draw an excerpt.
 
     Parameters
     ----------
@@ -147,16 +136,19 @@ def states_view(
         The profile parameters of the whole recording.
     """
     key = recording_key(cohort, recording)
-    analysis = _analyse_action(cohort, key["action"], cleaning, segmentation)
-    samples = head.label_samples(analysis.cleaned, analysis.windows)
-    excerpt = _excerpt(head.select_recording(samples, **key), from_s)
+    # All of its action, since the thresholds of the windows depend on them all.
+    cleaned = _clean_subset(cohort, cohort["action"].values == key["action"], cleaning)
+    labelled = head.select_recording(head.label_states(cleaned, segmentation), **key)
+    excerpt = _excerpt(labelled, from_s)
     figure, (ax,) = panels([""])
     draw_states(ax, excerpt["state"])
     draw_yaw(ax, excerpt["yaw"])
     share_legend(figure)
-    parameters = analysis.sessions.set_index(list(RECORDING_KEYS)).loc[tuple(key.values())]
+    sessions, _ = head.estimate_sessions(cleaned, segmentation)
+    parameters = sessions.set_index(list(RECORDING_KEYS)).loc[tuple(key.values())]
     description = _describe_parameters(parameters)
-    return figure, f"{cohort.origin.capitalize()} data. The whole recording: {description}."
+    caption = f"{cohort.origin.capitalize()} data. The whole recording: {description}."
+    return figure, caption + _heading_note(labelled)
 
 
 def _cleaning_view(
@@ -176,8 +168,13 @@ def _cleaning_view(
     rms_change_deg = float(np.sqrt((change_deg**2).mean()))
     return figure, (
         f"{cohort.origin.capitalize()} data. Cleaning replaces {int(cleaned['artifacts'])} samples "
-        f"as artifacts, and moves yaw by {rms_change_deg:.2f}° RMS."
+        f"as artifacts, and moves yaw by {rms_change_deg:.2f}° RMS.{_heading_note(cleaned)}"
     )
+
+
+def _heading_note(recording: xr.Dataset) -> str:
+    """A sentence to end a caption with, if the recording's heading was removed."""
+    return " The body's heading was taken out." if recording["heading_removed"] else ""
 
 
 def _strip_plots(people: pd.DataFrame, published_means: pd.Series | None) -> "Figure":
@@ -220,18 +217,6 @@ def _clean_subset(cohort: xr.Dataset, is_chosen: np.ndarray, cleaning: head.Clea
     present = {action.casefold() for action in subset["action"].values}
     travel_actions = [action for action in cleaning.travel_actions if action.casefold() in present]
     return head.clean(subset, replace(cleaning, travel_actions=travel_actions))
-
-
-def _analyse_action(
-    cohort: xr.Dataset, action: str, cleaning: head.Cleaning, segmentation: head.Segmentation
-) -> _Analysis:
-    """Clean and segment all the recordings of one action, since its thresholds depend on all."""
-    cleaned = _clean_subset(cohort, cohort["action"].values == action, cleaning)
-    windows = head.measure_windows(cleaned, segmentation)
-    thresholds = head.fit_thresholds(windows, segmentation)
-    labelled = head.label_windows(windows, thresholds, segmentation)
-    switches = head.find_switches(cleaned, segmentation)
-    return _Analysis(cleaned, labelled, head.session_parameters(labelled, switches))
 
 
 def _describe_parameters(values: pd.Series) -> str:
