@@ -15,13 +15,12 @@ from plain_head import sessions_and_profiles
 PAPER_PARTICIPANTS = 20
 
 
-def run_pipeline(recordings: list[xr.Dataset]) -> pd.DataFrame:
-    """Go from recordings to profiles, and give each action's parameters."""
-    cohort = head.clean(head.resample(recordings))
-    windows = head.measure_windows(cohort)
-    switches = head.find_switches(cohort)
-    labelled = head.label_windows(windows, head.fit_thresholds(windows))
-    sessions = head.session_parameters(labelled, switches)
+def run_pipeline(recordings: list[xr.Dataset], *, as_published: bool = False) -> pd.DataFrame:
+    """Go from recordings to each action's parameters, by default or by the paper's rules."""
+    cleaning = head.Cleaning(body_turns="keep") if as_published else None
+    segmentation = head.Segmentation(profile_estimator="windows") if as_published else None
+    cohort = head.clean(head.resample(recordings), cleaning)
+    sessions, switches = head.estimate_sessions(cohort, segmentation)
     head.fit_profiles(sessions, switches)
     return head.summarize_sessions(sessions).set_index("action")
 
@@ -40,19 +39,21 @@ def main() -> bool:
     paper_size = head.synthesize_recordings(participants=PAPER_PARTICIPANTS)
     tenfold = head.synthesize_recordings(participants=10 * PAPER_PARTICIPANTS)
 
-    profiles = run_pipeline(paper_size)
+    profiles = run_pipeline(paper_size, as_published=True)
     started = time.perf_counter()
     _, plain_profiles = sessions_and_profiles(paper_size)
     plain_s = time.perf_counter() - started
     np.testing.assert_allclose(profiles[plain_profiles.columns], plain_profiles, rtol=1e-9)
 
+    as_published_s = best_time(lambda: run_pipeline(paper_size, as_published=True), repeats=3)
     paper_size_s = best_time(lambda: run_pipeline(paper_size), repeats=3)
     tenfold_s = best_time(lambda: run_pipeline(tenfold), repeats=3)
     print(f"600 recordings: {paper_size_s:.2f} s, against {plain_s:.0f} s for the plain loop")
-    speedup = plain_s / paper_size_s
+    windows_speedup = plain_s / as_published_s
     memory_growth = peak_bytes(tenfold) / peak_bytes(paper_size)
     are_met = [
-        report("Faster than the plain loop, with the same numbers", speedup, "x", least=30),
+        report("Windows against the plain loop, same numbers", windows_speedup, "x", least=100),
+        report("The default against the plain loop", plain_s / paper_size_s, "x", least=100),
         report("Time for ten times the cohort", tenfold_s / paper_size_s, "x", most=12),
         report("Memory for ten times the cohort", memory_growth, "x", most=12),
     ]

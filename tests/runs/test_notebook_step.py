@@ -51,6 +51,13 @@ def test_settings_and_the_label_come_from_upstream(steps):
         second().load_table("absent")
 
 
+def test_a_parameter_that_an_older_copy_of_a_notebook_lacks_has_our_default(tmp_path):
+    step = Step(tmp_path, [tmp_path / "01_preprocessing"], {"yaw_cutoff_hz": 3.0})
+    assert (step.parameter("yaw_cutoff_hz"), step.parameter("body_turns")) == (3, "auto")
+    with pytest.raises(InputError, match="cannot be 'state_window_s'"):
+        step.parameter("state_window_s")
+
+
 @pytest.mark.parametrize("name", ["../up", "a/b", "a\\b", "", ".hidden", "C:x"])
 def test_a_result_cannot_leave_its_folder(steps, name):
     with pytest.raises(InputError, match="may hold only"):

@@ -19,6 +19,7 @@ HEADINGS = {
     "an early corner": corner(8, -90),
     "a late and slow corner": corner(105, 90, lasting_s=5),
     "out and back": corner(40, 150) + corner(80, -150),
+    "out early, and back late": corner(15, 110) + corner(100, -110),
     "laps of a corridor": sum(corner(at_s, 180, lasting_s=3) for at_s in range(20, 120, 20)),
     "a circle": 6 * TIME_S,
     "a gyroscope's drift": 1.0 * TIME_S,
@@ -27,6 +28,7 @@ WITHIN_THE_NECK = {
     "wide sweeps": 70 * np.sin(TIME_S / 2),
     "a look that is held to the end": corner(60, 60) + HEAD_DEG,
     "sweeps that start at one end": 65 * np.cos(TIME_S / 2),
+    "looks that wander": corner(20, 50) + corner(45, -110) + corner(100, 45) + 1.5 * HEAD_DEG,
     "a start that faces away": corner(2, -60) + 3 * HEAD_DEG,
 }
 

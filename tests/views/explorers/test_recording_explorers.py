@@ -1,22 +1,36 @@
+import numpy as np
 import pytest
 
 from lookwalk import head, views
-from support import sessions_of
 
 
-def test_an_explorer_gives_the_numbers_of_a_run(last_explorer, cohort):
+@pytest.mark.parametrize("estimator", head.ESTIMATORS)
+def test_an_explorer_gives_the_numbers_of_a_run(last_explorer, cohort, estimator):
     cleaned = head.clean(cohort, head.Cleaning(yaw_cutoff_hz=1, travel_actions=["walking"]))
-    sessions = sessions_of(cleaned, head.Segmentation(state_window_s=3))
+    settings = head.Segmentation(profile_estimator=estimator, state_window_s=3, min_movement_deg=6)
+    sessions, _ = head.estimate_sessions(cleaned, settings)
 
     views.explore_states(cohort, head.Cleaning(travel_actions=["walking"]))
     controls, caption, _ = last_explorer()
     controls["yaw_cutoff_hz"].value = 1
     controls["state_window_s"].value = 3
+    controls["min_movement_deg"].value = 6
+    controls["profile_estimator"].value = estimator
     for recording in (5, 6):
         controls["recording"].value = recording
         expected = sessions.iloc[recording]
         assert f"scan amplitude {expected['scan_amplitude_deg']:.1f}°" in caption.value
         assert f"steady {expected['steady']:.0%}" in caption.value
+
+
+def test_an_explorer_takes_a_corner_out_as_a_run_does(last_explorer):
+    time_s = np.arange(600) / 10
+    yaw_deg = 10 * np.sin(2 * time_s) + np.interp(time_s, [29, 31], [0, 90])
+    views.explore_states(head.resample([head.make_recording("P", "walk", "1", time_s, yaw_deg)]))
+    controls, caption, _ = last_explorer()
+    assert "heading was taken out" in caption.value
+    controls["body_turns"].value = "keep"
+    assert "heading was taken out" not in caption.value
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,9 @@ import xarray as xr
 from lookwalk.errors import require_choice
 from lookwalk.head.cohort import NECK_RANGE_DEG, RATE_HZ, recording_starts
 
+# The head keeps coming back to a direction if it is this near to it, for this share of the time.
+NEAR_DIRECTION_DEG = 10.0
+MIN_SHARE_NEAR_DIRECTION = 0.05
 # A corner changes the running median by more than this, within this time.
 MIN_CORNER_DEG = 45.0
 CORNER_SPAN_S = 5.0
@@ -25,8 +28,8 @@ def mark_body_turns(cohort: xr.Dataset, yaw_deg: np.ndarray) -> np.ndarray:
 
     A recording is left unmarked if all of it lies within the neck's range of one direction in which
     the body may have faced. That is the direction of its start, or one that the head keeps coming
-    back to: within the middle half of its yaw, in both the first and the last third. A direction
-    that is only passed through does not count, or a corner would pass for two sideways looks.
+    back to. A direction that is only passed through does not count, or a corner would pass for two
+    sideways looks.
 
     Parameters
     ----------
@@ -49,13 +52,17 @@ def mark_body_turns(cohort: xr.Dataset, yaw_deg: np.ndarray) -> np.ndarray:
 
     for index in np.flatnonzero(is_marked):
         recording_deg = yaw_deg[starts[index] : ends[index]]
-        third = max(1, len(recording_deg) // 3)
-        thirds_deg = [recording_deg[:third], recording_deg[-third:]]
-        lower_quartiles_deg, upper_quartiles_deg = np.percentile(thirds_deg, [25, 75], axis=1)
-        low_deg = max(lowest_facing_deg[index], *lower_quartiles_deg)
-        high_deg = min(highest_facing_deg[index], *upper_quartiles_deg)
-        is_marked[index] = low_deg > high_deg
+        candidates_deg = np.arange(lowest_facing_deg[index], highest_facing_deg[index] + 1e-9, 2)
+        is_marked[index] = not _keeps_returning_to(recording_deg, candidates_deg).any()
     return is_marked
+
+
+def _keeps_returning_to(yaw_deg: np.ndarray, directions_deg: np.ndarray) -> np.ndarray:
+    """Whether the head spends time near each direction in both the first and the last quarter."""
+    quarter = max(1, len(yaw_deg) // 4)
+    quarters_deg = np.array([yaw_deg[:quarter], yaw_deg[-quarter:]])
+    is_near = np.abs(quarters_deg - directions_deg[:, None, None]) < NEAR_DIRECTION_DEG
+    return (is_near.mean(axis=2) >= MIN_SHARE_NEAR_DIRECTION).all(axis=1)
 
 
 def mark_travel_recordings(actions: np.ndarray, travel_actions: Sequence[str]) -> np.ndarray:
