@@ -5,8 +5,8 @@ format_version: 1
 # A folder of <participant>/<action>/<files>, or a CSV that lists them. Synthetic data until set.
 # recordings: exports
 
-# Actions in which people followed a curved path.
-# travel_actions: [walking, running]
+# Profiles come from whole movements. For the paper's own rule:
+# profile_estimator: windows
 
 # For: lookwalk sweep study.yaml --only 04
 # grid:

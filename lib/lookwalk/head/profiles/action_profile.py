@@ -46,11 +46,11 @@ class Profile:
     directional_bias_deg
         The centre of that sweep, left positive.
     switching_interval_s
-        The mean time between switches of direction.
+        The mean time between switches, at each of which the machine draws its next state.
     reorientation_magnitude_deg
         The size of a rapid turn.
     steady, scanning, rapid_turn
-        The shares of time in the three states, which sum to 1.
+        The probabilities of the three states, which sum to 1: the machine's shares of time.
     switching_interval_sd_s
         The standard deviation of the switching interval between people.
     dwell_s, dwell_counts
