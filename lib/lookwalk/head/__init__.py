@@ -37,6 +37,7 @@ from lookwalk.head.evaluation.leave_one_subject_out import (
 from lookwalk.head.evaluation.points_of_interest import Surroundings, measure_sight, points_in_view
 from lookwalk.head.evaluation.realism_features import describe_clips
 from lookwalk.head.io import (
+    FRAMES,
     SECONDS_PER,
     Hints,
     UnreadableFilesError,
@@ -132,6 +133,7 @@ __all__ = [
 
 # For the rest of the library. These may change in any release.
 __all__ += [
+    "FRAMES",
     "RATE_HZ",
     "RECORDING_KEYS",
     "SECONDS_PER",

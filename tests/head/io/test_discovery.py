@@ -99,3 +99,26 @@ def test_a_rate_that_is_no_number_is_quoted(tmp_path):
     (tmp_path / "list.csv").write_text("file,participant,action,imu_rate_hz\na.csv,P1,walk,50 Hz\n")
     with pytest.raises(InputError, match="line 2: imu_rate_hz is '50 Hz', which is not a number"):
         head.read_recordings(tmp_path / "list.csv")
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("imu_yaw_postive", "imu_yaw_positive"),
+        ("Rate (Hz)", "imu_rate_hz"),
+        ("imu_rate", "imu_rate_hz"),
+        ("sesion", "session"),
+    ],
+)
+def test_a_column_that_looks_meant_for_us_is_refused(tmp_path, written, meant):
+    (tmp_path / "list.csv").write_text(f"file,participant,action,{written}\na.csv,P1,walk,x\n")
+    with pytest.raises(InputError, match=f"Did you mean '{meant}'"):
+        head.read_recordings(tmp_path / "list.csv")
+
+
+def test_a_list_has_a_frame_for_each_file_and_notes_of_its_own(tmp_path):
+    lay_out(tmp_path, "a.csv")
+    header = "file,participant,action,imu_frame,participant_age,date,notes"
+    (tmp_path / "list.csv").write_text(f"{header}\na.csv,P1,walk,NED,,,\na.csv,P2,walk,,,,\n")
+    (mirrored, plain), _ = head.read_recordings(tmp_path / "list.csv")
+    assert mirrored["yaw"].values == pytest.approx(-plain["yaw"].values)

@@ -18,7 +18,7 @@ from head_exports import (
     stamped,
     table,
 )
-from lookwalk import InputError
+from lookwalk import InputError, head
 from lookwalk.head.io import describe_export
 
 
@@ -76,6 +76,23 @@ SAME_RECORDING = {
     "32-bit overflow": table(
         "t_us,yaw", ((TIME * 1e6).round().astype(int) - 5_000_000) % 2**32, YAW
     ),
+    "100 ns ticks": table("time(100ns),yaw", (TIME * 1e7).round().astype(int), YAW),
+    "a factor after the name": table("time_10us,yaw", (TIME * 1e5).round().astype(int), YAW),
+    "a fraction of a second": table("t (1/128 s),yaw", TIME * 128, YAW),
+    "a unit among words": table("time (ms since boot),yaw", TIME * 1000, YAW),
+    "a plural that is no unit": table("timestamps,yaw", TIME * 1000, YAW),
+    "windows file time": table("time,yaw", EPOCH_MS * 10**4 + 116_444_736 * 10**9, YAW),
+    "milliseconds of the day": table("t_ms,yaw", (EPOCH_MS - EPOCH_MS[60]) % 86_400_000, YAW),
+    "seconds of the day": table("t_s,yaw", (TIME - 5) % 86_400, YAW),
+    "24-bit overflow": table("t_ms,yaw", (EPOCH_MS - EPOCH_MS[60]) % 2**24, YAW),
+    "two-digit year first": stamped("%y-%m-%d %H:%M:%S.MS"),
+    "very wide": table(
+        ",".join(["t", *(f"feature_{n}" for n in range(2000)), "yaw"]),
+        TIME,
+        *[[0] * 120] * 2000,
+        YAW,
+    ),
+    "the gaze's yaw beside the head's": table("t,gaze_yaw,head_yaw", TIME, -YAW, YAW),
     "radians": table("t,yaw [rad]", TIME, np.radians(YAW)),
     "radians that wrap": table("t,yaw", TIME, np.radians(YAW)),
     "gps heading": table("time_s,GPS heading(°),GPS Yaw(°),Angle Z(°)", TIME, YAW * 0, -YAW, YAW),
@@ -126,6 +143,54 @@ def test_a_workbook(tmp_path):
     assert_is_the_recording(tmp_path / "a.xlsx")
 
 
+def test_a_workbook_with_several_recordings_asks_which(tmp_path):
+    path = tmp_path / "a.xlsx"
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame({"time": ["morning"], "who": ["me"]}).to_excel(book, sheet_name="Notes")
+        for sheet, yaw in {"First": -YAW, "Day 2": YAW}.items():
+            pd.DataFrame({"t": TIME, "yaw": yaw}).to_excel(book, sheet_name=sheet, index=False)
+    with pytest.raises(InputError, match=r"2 sheets hold recordings: First, Day 2\. Set imu_sheet"):
+        read(path)
+    with pytest.raises(InputError, match="Did you mean 'Day 2'"):
+        read(path, imu_sheet="Day 3")
+    assert_is_the_recording(path, imu_sheet="day 2")
+
+    rows = "file,participant,action,imu_sheet\na.xlsx,P1,look,First\na.xlsx,P1,look,Day 2\n"
+    recordings, _ = head.read_recordings(save(tmp_path, rows, "list.csv"))
+    assert {made.session: made["yaw"][0] for made in recordings} == {
+        "a/First": -170,
+        "a/Day 2": 170,
+    }
+
+
+@pytest.mark.parametrize("title", ["", "Study 3\n", "a b c\n"])
+@pytest.mark.parametrize(("separator", "decimal"), [",.", "\t.", " .", ";,", "\t,", "|,"])
+def test_columns_are_named_by_number(tmp_path, title, separator, decimal):
+    content = BODY.replace(",", separator).replace(".", decimal)
+    assert_is_the_recording(save(tmp_path, title + content), imu_columns=["time:1", "yaw:2"])
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "lost"),
+    [
+        ("success", 1, 0),
+        ("IsTracked", "True", "False"),
+        ("head_valid", "", 0),
+        ("confidence", 0.9, 0.2),
+        ("Tracking confidence (%)", 90, 20),
+    ],
+)
+def test_rows_in_which_tracking_was_lost_are_invalid(tmp_path, name, good, lost):
+    is_lost = (TIME > 3) & (TIME < 5)
+    flags = [lost if flag else good for flag in is_lost]
+    path = save(tmp_path, table(f"{name},yaw", flags, np.where(is_lost, 0, YAW)))
+    time, yaw = read(path, imu_rate_hz=10)
+    np.testing.assert_allclose(time, np.flatnonzero(~is_lost) / 10)
+    np.testing.assert_allclose(yaw, YAW[~is_lost])
+    (entry,) = describe_export(path, hints=head.Hints(imu_rate_hz=10))
+    assert entry["invalid_rows"] == is_lost.sum()
+
+
 @given(
     separator=st.sampled_from(";\t|"),
     decimal=st.sampled_from(".,"),
@@ -154,6 +219,8 @@ SETTLED_BY = {
         table("t,head_yaw,torso_yaw", TIME, YAW, -YAW),
         {"imu_columns": ["yaw:head_yaw"]},
     ),
+    "imu_time_unit": (table("time (jiffies),yaw", TIME * 1000, YAW), {"imu_time_unit": "ms"}),
+    "number the columns": (BODY, {"imu_columns": ["time:1", "yaw:2"]}),
     "imu_columns, as in device:": (
         table("time_s,Label,yaw_deg", *TWO_DEVICES),
         {"imu_columns": ["device:Label"], "device": "Cap-01"},
@@ -203,6 +270,7 @@ BAD = {
     + table("0,0", TIME, YAW).replace(".", ","),
     "stray quotation mark": CLEAN.replace(LINES[70], '"' + LINES[70]),
     "line 122: the clock goes back": CLEAN + table("0,0,0", TIME, -YAW, TIME),
+    "marks every row": table("time_s,yaw_deg,success", TIME, YAW, [0] * 120),
     "scaled or raw unit": table("time_s,yaw (mrad)", TIME, YAW),
     "in a scaled or raw": table("time_s,yaw (0.01 deg)", TIME, YAW),
     "'place' alternates between chest, head": table(

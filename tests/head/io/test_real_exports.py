@@ -1,9 +1,10 @@
 """Files as users' tools wrote them, against readings made here without the library."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from lookwalk import head
+from lookwalk import InputError, head
 from lookwalk.head.io import describe_export
 from lookwalk.head.io.export_reader import read_streams
 from lookwalk.head.io.sensor_fusion import fuse
@@ -90,3 +91,42 @@ def test_fusion_agrees_with_the_sensors_own(exports):
     is_upright = np.hypot(*onboard.signals[Signal.ANGLES][:, 1:].T) < 90
     assert np.std((fused - expected)[is_upright]) < 3
     assert "upside down" in onboard.notes[0]
+
+
+@pytest.fixture
+def trackers(public_data):
+    return public_data("head_trackers")
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "samples", "duration_s", "yaw_range_deg"),
+    [
+        ("eyenavgs_101.csv", {"imu_frame": "openxr"}, 3744, 70.3, 470),
+        ("pico.csv", {}, 492, 5.46, 14.1),
+        ("imotions.txt", {}, 304, 17.3, 37.9),
+        ("openface.csv", {"imu_rate_hz": 30}, 100, 3.3, 4.12),
+        ("pyfeat.csv", {"imu_rate_hz": 25}, 39, 3.04, 9.82),
+    ],
+)
+def test_headsets_and_face_trackers(trackers, name, answer, samples, duration_s, yaw_range_deg):
+    for parameter in answer:
+        with pytest.raises(InputError, match=parameter):
+            describe_export(trackers / name)
+    (entry,) = describe_export(trackers / name, hints=head.Hints(**answer))
+    assert entry["samples"] == samples
+    assert entry["duration_s"] == pytest.approx(duration_s, rel=0.01)
+    assert entry["yaw_range_deg"] == pytest.approx(yaw_range_deg, rel=0.01)
+
+
+def test_a_unity_logs_yaw_is_minus_its_rotation_about_y(trackers):
+    (stream,) = read_streams(trackers / "pico.csv", head.Hints())
+    about_y = pd.read_csv(trackers / "pico.csv", sep="\t", encoding="latin-1")["Head Rotation. y"]
+    expected = -np.unwrap(about_y, period=360)
+    np.testing.assert_allclose(stream.signals[Signal.ANGLES][:, 0], expected, atol=1e-6)
+
+
+def test_openfaces_yaw_grows_as_the_nose_moves_to_the_pictures_right(trackers):
+    (stream,) = read_streams(trackers / "openface.csv", head.Hints(imu_rate_hz=30))
+    face = pd.read_csv(trackers / "openface.csv", skipinitialspace=True)
+    nose_offset = face["x_30"] - (face["x_36"] + face["x_45"]) / 2
+    assert np.corrcoef(stream.signals[Signal.ANGLES][:, 0], nose_offset)[0, 1] > 0.9

@@ -1,6 +1,7 @@
 """Numbers in the cells of a table: decimal marks, thousands separators and blanks.
 
-pandas parses the numbers. It has to be told the decimal mark, which `decimal_mark` finds.
+NumPy parses plain columns, and pandas the rest. It has to be told the decimal mark, which
+`decimal_mark` finds.
 """
 
 import re
@@ -108,6 +109,26 @@ def parse_numbers(cells: np.ndarray, decimal: str) -> np.ndarray:
     >>> parse_numbers(cells, ",").tolist()
     [1234.5, -2.5, 1000.0, nan]
     """
+    values = _parse_plain(cells) if decimal != "," else None
+    if values is None:
+        values = _parse_respelled(cells, decimal)
+    values[~np.isfinite(values)] = np.nan
+    return values
+
+
+def _parse_plain(cells: np.ndarray) -> np.ndarray | None:
+    """The numbers of a column that holds nothing else, which is the quick case; otherwise None."""
+    # NumPy, like Python, would take the 1_2 of a column of labels for twelve.
+    if any("_" in cell for cell in _sample(cells)):
+        return None
+    try:
+        return cells.astype(float)
+    except ValueError:
+        return None
+
+
+def _parse_respelled(cells: np.ndarray, decimal: str) -> np.ndarray:
+    """The numbers of any column, with NaN for the cells that are none."""
     import pandas as pd
 
     thousands = _thousands_separator(cells, decimal)
@@ -115,7 +136,6 @@ def parse_numbers(cells: np.ndarray, decimal: str) -> np.ndarray:
     for start in range(0, len(cells), BLOCK_ROWS):
         block = slice(start, start + BLOCK_ROWS)
         values[block] = pd.to_numeric(_plain_spelling(cells[block], thousands), errors="coerce")
-    values[~np.isfinite(values)] = np.nan
     return values
 
 

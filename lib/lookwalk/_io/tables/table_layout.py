@@ -1,28 +1,33 @@
 """Find the table in a text file or a workbook: its header, and the preamble above that."""
 
 import csv
-import datetime
 import re
-import zipfile
+import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
+from lookwalk._io.tables.workbooks import WORKBOOK_SUFFIXES, sheet_openings, sheet_rows
 from lookwalk._io.text_files import read_start, text_encoding
 from lookwalk.errors import InputError
 
 # A day at 100 Hz, in an export of 200 bytes a row, is 1.7 GB.
 MAX_FILE_BYTES = 4 * 2**30
 # The header is looked for in the opening of the file.
-OPENING_BYTES = 2**17
+# That has room for a few rows of a face tracker's many thousand columns.
+OPENING_BYTES = 2**21
 OPENING_LINES = 200
-MAX_LINE_CHARACTERS = 20_000
-WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
+# The encoding and the separator show in less.
+ENCODING_SAMPLE_BYTES = 2**17
+SEPARATOR_SAMPLE_CHARACTERS = 2000
 
 # In order of preference, since the later ones also occur inside names.
 SEPARATORS = "\t;,| "
+# In a row of data it is the comma that may be something else: a decimal mark.
+HEADLESS_SEPARATORS = "\t;| ,"
 NUMERIC_CELL = re.compile(r"[-+]?\d[\d.,:eE+-]*")
 UNIT_CELL = re.compile(
     r"[(\[]?(?:[mnuµμ]?s|sec\w*|deg\w*|rad\w*|°|g|m/s.*|dps)(?:/s\w*)?[)\]]?", re.IGNORECASE
@@ -55,6 +60,10 @@ class Layout:
         The character between cells; empty for a workbook.
     bare_decimal_commas
         Whether cells are separated by a comma and a space, and hold unquoted decimal commas.
+    sheet
+        The name of the sheet; empty for a text file.
+    has_header
+        Whether the names are the file's, and not just the columns' numbers.
     """
 
     path: Path
@@ -64,6 +73,16 @@ class Layout:
     encoding: str = ""
     separator: str = ""
     bare_decimal_commas: bool = False
+    sheet: str = ""
+    has_header: bool = True
+
+
+class _Opening(NamedTuple):
+    """The top of a table: its possible headers, its layout if it has none, and its rough rows."""
+
+    headers: list[Layout]
+    headless: Layout | None
+    rows: list[Row]
 
 
 def find_layout(path: Path, score: HeaderScore, wanted: str) -> Layout:
@@ -72,7 +91,7 @@ def find_layout(path: Path, score: HeaderScore, wanted: str) -> Layout:
     Parameters
     ----------
     path
-        A delimited text file, or a workbook with the table in its first sheet.
+        A delimited text file, or a workbook of which the first sheet with such a header is taken.
     score
         Rates a row of column names: higher for a likelier header, and 0 for none.
     wanted
@@ -88,18 +107,53 @@ def find_layout(path: Path, score: HeaderScore, wanted: str) -> Layout:
     InputError
         If the file cannot be opened, is empty, too large or not text, or has no such header.
     """
+    return find_layouts(path, score, wanted)[0]
+
+
+def find_layouts(
+    path: Path, score: HeaderScore, wanted: str, *, may_lack_header: bool = False
+) -> list[Layout]:
+    """Find the table of a text file, or of each sheet of a workbook, as `find_layout` does.
+
+    Parameters
+    ----------
+    path
+        A delimited text file or a workbook.
+    score
+        Rates a row of column names: higher for a likelier header, and 0 for none.
+    wanted
+        What a header should name, for the message when there is none.
+    may_lack_header
+        Whether a table with no such header is taken from its first row of numbers. Its columns
+        are then called ``#1``, ``#2`` and so on.
+
+    Returns
+    -------
+    list of Layout
+        At least one. Sheets with no table are left out.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be opened, is empty, too large or not text, or has no table.
+    """
     opening = _read_opening(path)
     if path.suffix.lower() in WORKBOOK_SUFFIXES and opening.startswith(b"PK"):
-        rows = list(islice(_workbook_rows(path), OPENING_LINES))
-        candidates = [
-            layout for line in range(len(rows)) for layout in _headers_at(line, rows, Layout(path))
-        ]
+        sheets = sheet_openings(path, OPENING_LINES)
+        openings = [_sheet_opening(Layout(path, sheet=name), rows) for name, rows in sheets.items()]
     else:
-        candidates, rows = _text_candidates(path, opening)
-    best = max(candidates, key=lambda layout: score(layout.names), default=None)
-    if best is None or score(best.names) <= 0:
+        openings = [_text_opening(path, opening)]
+    layouts = []
+    for headers, headless, _ in openings:
+        best = max(headers, key=lambda layout: score(layout.names), default=None)
+        if best and score(best.names) > 0:
+            layouts.append(_with_decimal_commas(best))
+        elif headless and may_lack_header:
+            layouts.append(headless)
+    if not layouts:
+        rows = [row for opening in openings for row in opening.rows]
         raise InputError(f"{path}: no header row names {wanted}. {_describe_content(rows)}.")
-    return _with_decimal_commas(best)
+    return layouts
 
 
 def iter_rows(layout: Layout) -> Iterator[list[str]]:
@@ -121,7 +175,7 @@ def iter_rows(layout: Layout) -> Iterator[list[str]]:
         If quotation marks do not pair up.
     """
     if not layout.separator:
-        yield from islice(_workbook_rows(layout.path), layout.header_lines, None)
+        yield from islice(sheet_rows(layout.path, layout.sheet), layout.header_lines, None)
         return
     with layout.path.open(encoding=layout.encoding, errors="replace") as stream:
         lines: Iterable[str] = islice(stream, layout.header_lines, None)
@@ -153,11 +207,19 @@ def _read_opening(path: Path) -> bytes:
     return opening
 
 
-def _text_candidates(path: Path, opening: bytes) -> tuple[list[Layout], list[Row]]:
-    """The possible headers of a text file, best separator first, and its opening roughly split."""
-    encoding = text_encoding(opening, path)
-    lines = re.split("\r\n|\r|\n", opening.decode(encoding, "replace"))[:OPENING_LINES]
-    lines = [line[:MAX_LINE_CHARACTERS] for line in lines]
+def _sheet_opening(file_layout: Layout, rows: list[Row]) -> _Opening:
+    """The possible layouts of a sheet."""
+    headers = [
+        layout for line in range(len(rows)) for layout in _headers_at(line, rows, file_layout)
+    ]
+    return _Opening(headers, _headless_layout(rows, file_layout), rows)
+
+
+def _text_opening(path: Path, opening: bytes) -> _Opening:
+    """The possible layouts of a text file, with the best separator first."""
+    encoding = text_encoding(opening[:ENCODING_SAMPLE_BYTES], path)
+    text = opening.decode(encoding, "replace")
+    lines = re.split("\r\n|\r|\n", text, maxsplit=OPENING_LINES)[:OPENING_LINES]
     rough_rows = [[cell.strip('" ') for cell in re.split("[\t;,|]", line)] for line in lines]
     allowed = SEPARATORS if _may_be_space_separated(lines) else SEPARATORS.replace(" ", "")
     # Each possible header is sniffed alone: a title is no table, and data may have decimal commas.
@@ -172,7 +234,30 @@ def _text_candidates(path: Path, opening: bytes) -> tuple[list[Layout], list[Row
         file_layout = Layout(path, encoding=encoding, separator=separator)
         for number in lines_by_separator[separator]:
             candidates += _headers_at(number, rows, file_layout)
-    return candidates, rough_rows
+
+    # With no names to hide in, the first separator that a row of data has is the one.
+    middle_line = lines[len(lines) // 2].strip(" ")
+    marks = [mark for mark in HEADLESS_SEPARATORS if mark in allowed and mark in middle_line]
+    separator = marks[0] if marks else ","
+    rows = [_split_line(line, separator) for line in lines]
+    headless = _headless_layout(rows, Layout(path, encoding=encoding, separator=separator))
+    return _Opening(candidates, headless, rough_rows)
+
+
+def _headless_layout(rows: list[Row], file_layout: Layout) -> Layout | None:
+    """The layout that starts at the first row of numbers with the usual width; None if none."""
+    widths = [len(row) for row in rows if _holds_numbers(row)]
+    if not widths:
+        return None
+    width = statistics.mode(widths)
+    start = next(line for line, row in enumerate(rows) if len(row) == width and _holds_numbers(row))
+    return replace(
+        file_layout,
+        names=tuple(f"#{number + 1}" for number in range(width)),
+        preamble="\n".join(" ".join(row) for row in rows[:start]),
+        header_lines=start,
+        has_header=False,
+    )
 
 
 def _may_be_space_separated(lines: list[str]) -> bool:
@@ -187,7 +272,7 @@ def _sniff_separator(line: str, allowed: str) -> str:
     sniffer = csv.Sniffer()
     sniffer.preferred = list(allowed)
     try:
-        return sniffer.sniff(line.strip(), allowed).delimiter
+        return sniffer.sniff(line.strip()[:SEPARATOR_SAMPLE_CHARACTERS], allowed).delimiter
     except csv.Error:
         return ","
 
@@ -198,7 +283,10 @@ def _split_line(line: str, separator: str) -> Row:
         line = line.strip().removeprefix("#").strip()
         # A unit in brackets belongs to the name before it.
         line = re.sub(r" +(?=[(\[])", "", line)
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:  # a cell that is too long for any table
+        return []
     return [cell.strip() for cell in cells]
 
 
@@ -271,25 +359,3 @@ def _has_surplus_cells(layout: Layout) -> bool:
     """Whether any of the first rows has more filled cells than the header has names."""
     rows = list(islice(iter_rows(layout), DECIMAL_COMMA_SAMPLE_ROWS))
     return any(cell.strip() for row in rows for cell in row[len(layout.names) :])
-
-
-def _workbook_rows(path: Path) -> Iterator[Row]:
-    """The rows of a workbook's first sheet, as text."""
-    import openpyxl
-
-    try:
-        book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
-        raise InputError(f"{path}: the workbook is damaged ({error}).") from None
-    try:
-        for row in book.worksheets[0].iter_rows(values_only=True):
-            yield [_cell_text(cell) for cell in row]
-    finally:
-        book.close()
-
-
-def _cell_text(cell: object) -> str:
-    """A workbook's cell as a text file would hold it."""
-    if isinstance(cell, datetime.datetime | datetime.time):
-        return cell.isoformat(timespec="microseconds")
-    return "" if cell is None else str(cell).strip()

@@ -17,7 +17,13 @@ from lookwalk.head.io.discovery import Entry, find_entries
 from lookwalk.head.io.export_reader import read_header, read_streams
 from lookwalk.head.io.file_pairing import Export, align_for_fusion, assemble_sessions
 from lookwalk.head.io.hints import SIGNAL_ROLES, Hints
-from lookwalk.head.io.sensor_fusion import TimeSeries, fuse, gyroscope_bias, tilt_notes
+from lookwalk.head.io.sensor_fusion import (
+    UPSIDE_DOWN_NOTE,
+    TimeSeries,
+    fuse,
+    gyroscope_bias,
+    turns_upside_down,
+)
 from lookwalk.head.io.sensor_signals import Signal
 from lookwalk.head.io.timebase import EARLIEST_EPOCH_S
 from lookwalk.head.timing import timing_problem
@@ -92,7 +98,7 @@ def read_recordings(
         at the file's own times in seconds.
     files : pandas.DataFrame
         A row for every file: whose it is, whether it was used and why not, what was inferred,
-        and the quality of its timing.
+        whether the sensor turns ``upside_down``, and the quality of its timing.
 
     Raises
     ------
@@ -168,7 +174,13 @@ def _read_export(entry: Entry, pattern: str) -> Export:
         without_path = str(error).removeprefix(str(entry.path)).lstrip(":, ")
         lacks_device = isinstance(error, MissingDeviceError)
         return Export(entry, problem=without_path, lacks_device=lacks_device)
-    return Export(entry, stream, problem=timing_problem(stream.quality), notes=list(stream.notes))
+    return Export(
+        entry,
+        stream,
+        problem=timing_problem(stream.quality),
+        notes=list(stream.notes),
+        is_upside_down=stream.is_upside_down,
+    )
 
 
 def _has_signal_columns(entry: Entry) -> bool:
@@ -216,7 +228,9 @@ def _fuse_recordings(raw_recordings: list[_RawRecording]) -> list[xr.Dataset]:
     recordings = []
     for raw in raw_recordings:
         angles_deg = fuse(raw.gyroscope, raw.accelerometer, bias_deg_s)
-        raw.export.notes += tilt_notes(angles_deg)
+        if turns_upside_down(angles_deg):
+            raw.export.is_upside_down = True
+            raw.export.notes.append(UPSIDE_DOWN_NOTE)
         recordings.append(_make_recording(raw.export, TimeSeries(raw.gyroscope.time_s, angles_deg)))
     return recordings
 
@@ -242,6 +256,7 @@ def _file_row(export: Export) -> dict[str, Any]:
         "used": export.is_used,
         "reason": export.problem or export.unused,
         "notes": "; ".join(export.notes),
+        "upside_down": export.is_upside_down,
     }
     if stream := export.stream:
         row |= {"device": stream.device, "source": stream.source, "clock": stream.clock}

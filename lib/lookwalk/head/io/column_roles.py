@@ -1,145 +1,33 @@
-"""Work out what each column of an export holds, and in which unit, from its name.
-
-All patterns match names after `normalize_name`, so "deg/s", "deg_s" and "°/s" are all "degs".
-"""
+"""Give the columns of a header their roles, and pick the head's rotation among several."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from lookwalk._io import normalize_name
+from lookwalk.head.io.column_names import (
+    ACCELEROMETER_UNITS,
+    GYROSCOPE_UNITS,
+    HEAD_WORDS,
+    Rank,
+    recognise,
+    split_bracket,
+)
 from lookwalk.head.io.hints import (
     ACCELEROMETER_ROLES,
+    EULER_ROLES,
     GYROSCOPE_ROLES,
     QUATERNION_ROLES,
+    ROLES,
     SIGNAL_ROLES,
 )
 
-UNIT_SPELLINGS = {
-    "deg/s": "degs|degsec|degreess|degreessec|degreespersecond|degps|degpers|degs1|dps|度秒",
-    "rad/s": "rads|radsec|radps|radpers|radianss|radianspersecond|rads1",
-    "m/s2": "ms2|mss|mps2|msec2",
-    "deg": "degrees|degree|deg|grad|度",
-    "rad": "radians|radian|rad",
-    "ms": "milliseconds|millis|msec|ms|毫秒",
-    "us": "microseconds|micros|usec|us|μs",
-    "ns": "nanoseconds|nanos|nsec|ns",
-    "s": "seconds|second|secs|sec|s|秒",
-    "min": "minutes|min",
-    "day": "days|day",
-    "g": "g|mg",
-}
-UNIT_SUFFIX = f"(?:in)?(?P<unit>{'|'.join(UNIT_SPELLINGS.values())})?"
-TIME_UNITS = ("s", "ms", "us", "ns", "min", "day")
-ANGLE_UNITS = ("deg", "rad")
-GYROSCOPE_UNITS = ("deg/s", "rad/s")
-ACCELEROMETER_UNITS = ("g", "m/s2")
-
-GYROSCOPE_STEM = (
-    "g|w|as|omega|.*?(?:gyroscope|gyro|gyr|angularvelocity|angularrate|angvel|rotationrate|角速度)"
-)
-# Fusion needs the acceleration that has gravity in it.
-ACCELEROMETER_STEM = (
-    "(?!.*(?:free|linear|user|uncal|bias))(?:a|.*?(?:accelerometer|acceleration|accel|acc|加速度))"
-)
-QUATERNION_STEM = "q|orientation|rotation|rot|.*?(?:quaternions|quaternion|quat|四元数)q?"
-NOT_AN_ANGLE = "rate|vel|speed|gyr|omega|dot|acc|gps|std|var|err|sigma|cov|delta|diff"
-MAX_NAME_CHARACTERS = 80
 # Any header with a signal outscores any with only clocks.
 SIGNAL_SCORE = 10
-
-
-class Rank(IntEnum):
-    """How sure a column's role is. Among the columns of one role, the lowest rank wins."""
-
-    NAMED_BY_USER = -1
-    EXACT = 0
-    LOOSE = 1
-    LAST_RESORT = 2
-
-
-class NameRule(NamedTuple):
-    """The column names that have one role.
-
-    Attributes
-    ----------
-    role
-        One of `hints.ROLES`, or ``bare_x`` and the like for a name that is only an axis.
-    pattern
-        A regular expression for the whole normalised name, less its unit.
-    units
-        The units that such a column can be in. If there are none, its name cannot end in one.
-    rank
-        How sure a match is.
-    """
-
-    role: str
-    pattern: str
-    units: tuple[str, ...] = ()
-    rank: Rank = Rank.EXACT
-
-
-def _angle_rules(role: str, axis: str, chinese: str) -> list[NameRule]:
-    """The rules for an Euler angle: by its own name or its axis, or else inside a longer name."""
-    by_axis = f"(?:angle|euler|eulerangle|角度){axis}|{axis}轴?(?:angle|角度)"
-    return [
-        NameRule(role, f"{role}(?:angle)?|{by_axis}|{chinese}", ANGLE_UNITS),
-        NameRule(role, f"(?!.*(?:{NOT_AN_ANGLE})).*{role}.*?", ANGLE_UNITS, Rank.LOOSE),
-    ]
-
-
-def _axis_rules(roles: tuple[str, ...], stem: str, units: tuple[str, ...]) -> list[NameRule]:
-    """The rules for a sensor's three axes, with the axis after or before the sensor's name."""
-    return [
-        NameRule(role, f"(?:{stem}){axis}(?:axis|轴)?|{axis}(?:axis|轴)?(?:{stem})", units)
-        for role, axis in zip(roles, "xyz", strict=True)
-    ]
-
-
-# The first rule that matches a name gives its role.
-NAME_RULES = [
-    # A sensor's own clock is often stale or unset, so the host's is preferred.
-    NameRule("time", "chiptime|片上时间", TIME_UNITS, Rank.LAST_RESORT),
-    NameRule(
-        "time", "(?:unix)?(?:time|timestamp|epoch)|datetime|ts?|utc|unix|时间戳?|时刻", TIME_UNITS
-    ),
-    NameRule(
-        "time",
-        "zeit|zeitstempel|uhrzeit|temps|tiempo|tempo|tijd|tid|czas|時間|時刻|время",
-        TIME_UNITS,
-    ),
-    NameRule(
-        "time",
-        "(?!.*(?:zone|start|delta|diff|step)).*(?:time|elapsed|epoch).*?",
-        TIME_UNITS,
-        Rank.LOOSE,
-    ),
-    # A name that is only a unit, such as "seconds".
-    NameRule("time", "(?=sec|s$|ms|milli|micro|nano)", TIME_UNITS, Rank.LOOSE),
-    NameRule("date", "date|datum|fecha|日期"),
-    NameRule(
-        "counter", "(?:packet|sample|frame)(?:counter|count|number|index|no)?|counter|seq|序号"
-    ),
-    NameRule(
-        "device", "(?:device|sensor|imu)(?:name|id|tag)?|设备名称|设备|(?:mac)?address|mac|地址"
-    ),
-    *_angle_rules("yaw", "z", "偏航角"),
-    # Chinese for heading, which may be a GPS course.
-    NameRule("yaw", "航向角", ANGLE_UNITS, Rank.LAST_RESORT),
-    *_angle_rules("pitch", "y", "俯仰角"),
-    *_angle_rules("roll", "x", "横滚角|滚转角"),
-    *[
-        NameRule(f"q{axis}", f"(?:{QUATERNION_STEM})[{axis}{digit}]|{axis}(?:element|quat)")
-        for digit, axis in enumerate("wxyz")
-    ],
-    *_axis_rules(GYROSCOPE_ROLES, GYROSCOPE_STEM, GYROSCOPE_UNITS),
-    *_axis_rules(ACCELEROMETER_ROLES, ACCELEROMETER_STEM, ACCELEROMETER_UNITS),
-    *[NameRule(f"bare_{axis}", f"{axis}(?:axis)?", tuple(UNIT_SPELLINGS)) for axis in "wxyz"],
-]
+ROTATION_ROLES = (*EULER_ROLES, *QUATERNION_ROLES)
+# Until the frame is known, angles that are named by their axis have the roles of Z up.
+EULER_ROLE_OF_AXIS = {"z": "yaw", "y": "pitch", "x": "roll"}
+NOT_THE_HEAD = re.compile("gaze|(?<!center)eye|hand|controller|wrist|foot|avatar|target|object")
 
 
 @dataclass(frozen=True)
@@ -156,24 +44,22 @@ class Column:
         The unit that its name states, as a key of `UNIT_SPELLINGS`; empty if none.
     rank
         How sure its role is.
+    axis
+        The axis that names a component of a rotation; otherwise empty.
+    group
+        What the components of one rotation have in common: their name without the axis.
     """
 
     index: int
     name: str
     unit: str
     rank: Rank
+    axis: str = ""
+    group: str = ""
 
 
 # For each role that a file has, the columns that could fill it, best first.
 ColumnsByRole = dict[str, list[Column]]
-
-
-class _Meaning(NamedTuple):
-    """What a name says of its column. The role is empty if it has none."""
-
-    role: str
-    unit: str
-    rank: Rank = Rank.EXACT
 
 
 def find_columns(names: Sequence[str], named: dict[str, str], file_name: str) -> ColumnsByRole:
@@ -184,7 +70,7 @@ def find_columns(names: Sequence[str], named: dict[str, str], file_name: str) ->
     names
         The header.
     named
-        The column name that the user gives for each role, which overrides the rules.
+        The column name or number that the user gives for each role, which overrides the rules.
     file_name
         The file's name, which may say what columns called x, y and z hold.
 
@@ -195,20 +81,24 @@ def find_columns(names: Sequence[str], named: dict[str, str], file_name: str) ->
     """
     columns: ColumnsByRole = {}
     for index, name in enumerate(names):
-        role, unit, rank = _recognise(name)
+        role, unit, rank, axis, group = recognise(name)
         for named_role, given_name in named.items():
-            if _is_called(name, given_name):
+            if _is_called(name, given_name) or given_name == str(index + 1):
                 role = named_role
                 rank = Rank.NAMED_BY_USER
         if role:
-            columns.setdefault(role, []).append(Column(index, name, unit, rank))
+            columns.setdefault(role, []).append(Column(index, name, unit, rank, axis, group))
     _resolve_bare_axes(columns, file_name)
+    _resolve_rotation_axes(columns)
+    _keep_head_rotation(columns)
+    _match_tilts_to_yaw(columns)
     for axis_roles in (QUATERNION_ROLES, GYROSCOPE_ROLES, ACCELEROMETER_ROLES):
-        if not all(role in columns for role in axis_roles):
+        if not all(columns.get(role) for role in axis_roles):
             columns = {role: columns[role] for role in columns if role not in axis_roles}
     return {
         role: sorted(candidates, key=lambda column: column.rank)
         for role, candidates in columns.items()
+        if candidates
     }
 
 
@@ -229,8 +119,10 @@ def header_score(names: Sequence[str], named: dict[str, str], file_name: str) ->
     int
         Higher for more roles and surer ones; 0 if the row cannot be the header.
     """
-    columns = find_columns(names, named, file_name)
-    ranks = {role: columns[role][0].rank for role in columns if not role.startswith("bare")}
+    # A number would fit any row.
+    by_name = {role: name for role, name in named.items() if not name.isdecimal()}
+    columns = find_columns(names, by_name, file_name)
+    ranks = {role: columns[role][0].rank for role in columns if role in ROLES}
     has_bare_axes = all(f"bare_{axis}" in columns for axis in "xyz")
     has_signal = any(role in SIGNAL_ROLES for role in ranks)
     has_clock = len(names) > 1 and ("time" in ranks or "counter" in ranks)
@@ -244,49 +136,74 @@ def header_score(names: Sequence[str], named: dict[str, str], file_name: str) ->
 
 def _is_called(name: str, given_name: str) -> bool:
     """Whether the user means this column, whose unit they may have left out."""
-    stem, _ = _split_bracket(name)
+    stem, _ = split_bracket(name)
     return normalize_name(given_name) in (normalize_name(name), normalize_name(stem))
 
 
-def _split_bracket(name: str) -> tuple[str, str]:
-    """Split "Angle Z (deg)" into its stem and what its closing bracket holds."""
-    plain = unicodedata.normalize("NFKC", name.replace("º", "°"))
-    match = re.fullmatch(r"(.+?)\s*[(\[](.*)[)\]]\s*", plain)
-    return (match[1], match[2]) if match else (plain, "")
+def _resolve_rotation_axes(columns: ColumnsByRole) -> None:
+    """Make "rotation x" and the like a quaternion if there is a w, and otherwise Euler angles."""
+    with_w = {column.group for role in ("rotation_w", "qw") for column in columns.get(role, [])}
+    # Beside raw signals, three such columns are as likely a rate or part of a quaternion.
+    can_fuse = "gyro_x" in columns and "acc_x" in columns
+    for axis in "wxyz":
+        for column in columns.pop(f"rotation_{axis}", []):
+            if column.group in with_w:
+                columns.setdefault(f"q{axis}", []).append(column)
+            elif not can_fuse:
+                angle = replace(column, rank=Rank.LOOSE)
+                columns.setdefault(EULER_ROLE_OF_AXIS[axis], []).append(angle)
 
 
-def _unit_spelled(spelling: str) -> str:
-    """The unit with this normalised spelling; empty if there is none."""
-    for unit, pattern in UNIT_SPELLINGS.items():
-        if re.fullmatch(pattern, spelling):
-            return unit
-    return ""
+def _keep_head_rotation(columns: ColumnsByRole) -> None:
+    """Of a log's many rotations, keep the one that the user names, or else the head's."""
+    rotations = [column for role in ROTATION_ROLES for column in columns.get(role, [])]
+    named = [column for column in rotations if column.rank == Rank.NAMED_BY_USER]
+    named_groups = {column.group for column in named if column.group}
+    possible = [
+        column for column in rotations if not NOT_THE_HEAD.search(normalize_name(column.name))
+    ]
+    of_head = [column for column in possible if re.search(HEAD_WORDS, normalize_name(column.name))]
+    names_quaternion = any(
+        column in named for column in columns.get("qw", []) + columns.get("qx", [])
+    )
+    if named_groups:
+        kept = [column for column in rotations if column.group in named_groups]
+    elif any(column.group for column in of_head):
+        kept = of_head
+    else:
+        kept = possible
+    for role in ROTATION_ROLES:
+        is_passed_over = names_quaternion and role in EULER_ROLES
+        columns[role] = [
+            column
+            for column in columns.get(role, [])
+            if column in named or (column in kept and not is_passed_over)
+        ]
 
 
-def _bracket_unit(bracket: str) -> str:
-    """The unit that a name's bracket states; empty if it states none."""
-    # Excel and Latin-1 turn a degree sign that they cannot write into another character.
-    if re.fullmatch(r"[?¡\ufffd]/s", bracket):
-        return "deg/s"
-    return _unit_spelled(normalize_name(bracket))
-
-
-@lru_cache(maxsize=4096)
-def _recognise(name: str) -> _Meaning:
-    """Apply `NAME_RULES` to one column name."""
-    stem, bracket = _split_bracket(name)
-    stem = normalize_name(stem)
-    stated_unit = _bracket_unit(bracket)
-    is_temperature = stem == "t" and bracket and not stated_unit
-    if is_temperature or len(name) > MAX_NAME_CHARACTERS:
-        return _Meaning("", stated_unit)
-    for rule in NAME_RULES:
-        suffix = UNIT_SUFFIX if rule.units else ""
-        if match := re.fullmatch(f"(?:{rule.pattern}){suffix}", stem):
-            unit = stated_unit or _unit_spelled(match.groupdict().get("unit") or "")
-            if not unit or not rule.units or unit in rule.units:
-                return _Meaning(rule.role, unit, rule.rank)
-    return _Meaning("", stated_unit)
+def _match_tilts_to_yaw(columns: ColumnsByRole) -> None:
+    """Keep the pitch and the roll that go with the best yaw: head_pitch for head_yaw."""
+    if not columns["yaw"]:
+        return
+    yaw = min(columns["yaw"], key=lambda column: column.rank)
+    angles = [column for role in EULER_ROLES for column in columns[role]]
+    # A user who names the angle about y as the yaw has a frame with y up.
+    tilt_axes = {"z": "yx", "y": "xz"}.get(yaw.axis, ("", ""))
+    for role, axis in zip(("pitch", "roll"), tilt_axes, strict=True):
+        named = [column for column in columns[role] if column.rank == Rank.NAMED_BY_USER]
+        if axis:
+            matches = [
+                column for column in angles if (column.group, column.axis) == (yaw.group, axis)
+            ]
+        else:
+            namesake = normalize_name(yaw.name).replace("yaw", role)
+            matches = sorted(
+                (column for column in columns[role] if not column.axis),
+                key=lambda column: (normalize_name(column.name) != namesake, column.rank),
+            )
+        columns[role] = (named or matches)[:1]
+    if yaw.axis == "y":
+        columns["yaw"] = [yaw]
 
 
 def _resolve_bare_axes(columns: ColumnsByRole, file_name: str) -> None:

@@ -34,7 +34,7 @@ class MissingDeviceError(InputError):
     """A file names its devices, and the one that the user asked for is not among them."""
 
 
-def device_rows(table: Table, columns: ColumnsByRole) -> dict[str, np.ndarray]:
+def split_by_device(table: Table, columns: ColumnsByRole) -> dict[str, np.ndarray]:
     """Split the rows of an export among its devices.
 
     Parameters
@@ -51,14 +51,18 @@ def device_rows(table: Table, columns: ColumnsByRole) -> dict[str, np.ndarray]:
         that names no device has one, whose name is empty.
     """
     all_rows = np.arange(len(table.lines))
+    if "view" in columns:
+        # A headset's log of views has the head's orientation twice, once for each eye.
+        views = table.text[columns["view"][0].index]
+        all_rows = all_rows[views == views[0]]
     if "device" not in columns:
         return {"": all_rows}
-    cells = table.text[columns["device"][0].index]
+    cells = table.text[columns["device"][0].index][all_rows]
     codes, names = pd.factorize(np.array(cells, dtype=object))
     if len(names) > MAX_DEVICES:
         return {"": all_rows}
     devices = {
-        name: np.flatnonzero(codes == code) for code, name in enumerate(names) if not is_blank(name)
+        name: all_rows[codes == code] for code, name in enumerate(names) if not is_blank(name)
     }
     # A lone row under another name is a footer or a garbled line, not a device.
     devices = {name: rows for name, rows in devices.items() if len(rows) > 1} or devices
@@ -184,5 +188,8 @@ def _alternating_labels(column: list[str]) -> list[str]:
     alternates = (cells[1:] != cells[:-1]).mean() > MIN_CHANGING_SHARE
     period = len(labels)
     is_periodic = (cells[period:] == cells[:-period]).mean() > MIN_PERIODIC_SHARE
+    # Measurements, such as each eye's field of view, label nothing.
+    if all(re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*", label) for label in labels):
+        return []
     are_words = all(re.match(r"[^\W\d]", label) for label in labels)
     return labels if alternates and (is_periodic or are_words) else []

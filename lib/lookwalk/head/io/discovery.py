@@ -1,5 +1,6 @@
 """Find a cohort's files, and whose they are: from folders, a name pattern or a list."""
 
+import difflib
 import os
 import re
 import unicodedata
@@ -12,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from lookwalk._io import normalize_name, user_path
-from lookwalk._io.tables import find_layout, parse_numbers, read_table
-from lookwalk.errors import InputError, require_choice, warn
+from lookwalk._io.tables import Layout, find_layouts, parse_numbers, read_table
+from lookwalk.errors import InputError, require_choice, valid_choices, warn
 from lookwalk.head.io.hints import Hints
 
 # What each field of a name pattern matches. Where a name splits in several ways, the action is
@@ -28,6 +29,8 @@ LIST_COLUMNS = {
     **{hint.name: {normalize_name(hint.name)} for hint in fields(Hints)},
 }
 REQUIRED_LIST_COLUMNS = ("file", "participant", "action")
+# An unknown column this like one of those was meant to be it.
+MISSPELLING_SIMILARITY = 0.85
 WANTED_LIST_HEADER = (
     "file, participant, action and session (recordings takes a folder or such a list; "
     "to look at a single export, use lookwalk inspect)"
@@ -95,7 +98,9 @@ def find_entries(source: Path, pattern: str, hints: Hints) -> list[Entry]:
     elif pattern:
         raise InputError(f"pattern applies to a folder, but recordings is the file {source}.")
     else:
-        entries = _listed_entries(source, hints)
+        layouts = find_layouts(source, _list_header_score, WANTED_LIST_HEADER)
+        lists = [layout for layout in layouts if "file" in _list_columns(layout.names)] or layouts
+        entries = [entry for layout in lists for entry in _listed_entries(layout, hints)]
     entries = _unify_spellings(entries, "participant")
     return _unify_spellings(entries, "action")
 
@@ -190,10 +195,32 @@ def _list_header_score(names: Sequence[str]) -> int:
     return count if count > 1 else 0
 
 
-def _listed_entries(source: Path, hints: Hints) -> list[Entry]:
+def _require_no_misspelt_column(layout: Layout, columns: dict[str, int]) -> None:
+    """Refuse a column that looks meant for us. Others are the user's own notes."""
+    absent = {normalize_name(name): name for name in LIST_COLUMNS if name not in columns}
+    without_prefix = {key.removeprefix("imu"): name for key, name in absent.items()}
+    intended = absent | without_prefix
+    for name in layout.names:
+        key = normalize_name(name)
+        if _list_columns([name]):
+            continue
+        if near := difflib.get_close_matches(key, intended, n=1, cutoff=MISSPELLING_SIMILARITY):
+            advice = f"Did you mean {intended[near[0]]!r}?"
+        elif key.startswith("imu"):
+            advice = valid_choices(name, LIST_COLUMNS)
+        else:
+            continue
+        raise InputError(
+            f"{layout.path}: the list of recordings has an unknown column {name!r}. {advice} "
+            "If it is a note of your own, give it a name that is less like ours."
+        )
+
+
+def _listed_entries(layout: Layout, hints: Hints) -> list[Entry]:
     """The rows of a list of recordings. All faulty rows are reported at once."""
-    layout = find_layout(source, _list_header_score, WANTED_LIST_HEADER)
+    source = layout.path
     columns = _list_columns(layout.names)
+    _require_no_misspelt_column(layout, columns)
     if missing := [name for name in REQUIRED_LIST_COLUMNS if name not in columns]:
         raise InputError(f"{source}: the list of recordings has no column {' or '.join(missing)}.")
     table = read_table(layout, columns.values(), strict=True)
@@ -243,7 +270,7 @@ def _parse_hint(name: str, cell: str) -> Any:
         return float(rate_hz)
     if name == "imu_columns":
         return cell.split(",")
-    return cell if name == "device" else cell.casefold()
+    return cell if name in ("device", "imu_sheet") else cell.casefold()
 
 
 def _unify_spellings(entries: list[Entry], label: str) -> list[Entry]:

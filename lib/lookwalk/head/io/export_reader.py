@@ -1,5 +1,6 @@
 """Read one export into a stream for each device in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -7,24 +8,29 @@ from pathlib import Path
 
 import numpy as np
 
-from lookwalk._io.tables import Layout, Table, find_layout, read_table
-from lookwalk.errors import InputError
-from lookwalk.head.io.column_roles import ColumnsByRole, Rank, find_columns, header_score
+from lookwalk._io import normalize_name
+from lookwalk._io.tables import Layout, Table, find_layouts, read_table
+from lookwalk.errors import InputError, listing, valid_choices
+from lookwalk.head.io.column_names import Rank
+from lookwalk.head.io.column_roles import SIGNAL_SCORE, ColumnsByRole, find_columns, header_score
+from lookwalk.head.io.device_rows import DeviceRows
 from lookwalk.head.io.devices import (
     choose_devices,
-    device_rows,
     require_no_device_labels,
     require_uninterleaved_yaw,
+    split_by_device,
 )
 from lookwalk.head.io.hints import ACCELEROMETER_ROLES, GYROSCOPE_ROLES, Hints
-from lookwalk.head.io.sensor_fusion import TimeSeries
+from lookwalk.head.io.sensor_fusion import TimeSeries, has_gravity, turns_upside_down
 from lookwalk.head.io.sensor_signals import Signal, read_signals, was_recorded
 from lookwalk.head.io.timebase import read_clock
+from lookwalk.head.io.trackers import Tracker, recognise_tracker
 from lookwalk.head.timing import timing_quality, usable_rows, without_strays
 
 WANTED_HEADER = (
     "a time with a yaw, a quaternion, or gyroscope and accelerometer columns "
-    "(for other names, set imu_columns, as in time:Clock,yaw:Heading)"
+    "(for other names, set imu_columns, as in time:Clock,yaw:Heading; "
+    "with no header, number the columns, as in time:1,yaw:2)"
 )
 # A clock has restarted if it goes back this far, between runs this long that overlap this much.
 MIN_RESTART_S = 1
@@ -54,7 +60,7 @@ class Stream:
     notes
         What was inferred or passed over.
     broken_rows
-        How many rows of the file did not fit its header, or belong to no device.
+        How many rows of the file did not fit its header, belong to no device or were not tracked.
     is_from_quaternion
         Whether the angles were computed from a quaternion.
     absent_columns
@@ -82,6 +88,19 @@ class Stream:
         """The `timing_quality` of the main signal, with broken rows counted as invalid."""
         quality = timing_quality(self.time_s, self._is_valid(self.main_signal))
         return quality | {"invalid_rows": quality["invalid_rows"] + self.broken_rows}
+
+    @property
+    def is_upside_down(self) -> bool:
+        """Whether its quaternions come near the one pose in which yaw is not defined."""
+        return self.is_from_quaternion and turns_upside_down(self.signals[Signal.ANGLES])
+
+    @cached_property
+    def shows_gravity(self) -> bool:
+        """Whether it has an accelerometer, and that is the total acceleration."""
+        if Signal.ACCELEROMETER not in self.signals:
+            return False
+        acceleration = self.ordered(Signal.ACCELEROMETER).values
+        return len(acceleration) > 1 and has_gravity(acceleration, self.quality["rate_hz"])
 
     def ordered(self, signal: Signal) -> TimeSeries:
         """Sort a signal by time, and drop its invalid rows and duplicate times.
@@ -114,7 +133,7 @@ def read_header(path: Path, hints: Hints) -> tuple[Layout, ColumnsByRole]:
     path
         The file.
     hints
-        The columns that the user names.
+        The columns and the sheet that the user names.
 
     Returns
     -------
@@ -126,10 +145,18 @@ def read_header(path: Path, hints: Hints) -> tuple[Layout, ColumnsByRole]:
     Raises
     ------
     InputError
-        If the file cannot be read, or no line looks like the header of an export.
+        If the file cannot be read, or no line looks like the header of an export, or several
+        sheets hold recordings and none is named.
     """
     named = hints.named_columns()
-    layout = find_layout(path, lambda names: header_score(names, named, path.name), WANTED_HEADER)
+
+    def score(names: Sequence[str]) -> int:
+        return header_score(names, named, path.name)
+
+    is_numbered = bool(named) and all(name.isdecimal() for name in named.values())
+    layouts = find_layouts(path, score, WANTED_HEADER, may_lack_header=is_numbered)
+    with_signals = [layout for layout in layouts if score(layout.names) > SIGNAL_SCORE]
+    layout = _choose_sheet(with_signals or layouts, hints.imu_sheet)
     return layout, find_columns(layout.names, named, path.name)
 
 
@@ -157,10 +184,12 @@ def read_streams(path: Path, hints: Hints, *, one: bool = False) -> list[Stream]
     """
     layout, columns = read_header(path, hints)
     table = _read_needed_columns(layout, columns)
-    rows_of_device = device_rows(table, columns)
-    if "device" not in columns:
+    rows_of_device = split_by_device(table, columns)
+    # A face tracker's log may interleave other sensors' rows, but they have no yaw.
+    if "device" not in columns and recognise_tracker(layout.names) != Tracker.OTHER_FACE_TRACKER:
         require_no_device_labels(layout, columns)
-    rows_of_no_device = len(table.lines) - sum(map(len, rows_of_device.values()))
+    rows_of_devices = sum(map(len, rows_of_device.values()))
+    rows_of_no_device = 0 if "view" in columns else len(table.lines) - rows_of_devices
     absent_columns = _absent_columns(columns, hints)
     absent_notes = [
         f"it has no column {name!r}, which imu_columns names" for name in absent_columns
@@ -168,18 +197,22 @@ def read_streams(path: Path, hints: Hints, *, one: bool = False) -> list[Stream]
 
     streams = []
     for device in choose_devices(path, list(rows_of_device), hints.device, one):
-        rows = rows_of_device[device]
-        reading = read_signals(table, columns, rows, hints)
-        clock = read_clock(table, columns, rows, hints)
+        tracked, tracking_notes = DeviceRows(table, columns, rows_of_device[device]).tracked()
+        rows = tracked.rows
+        untracked_rows = len(rows_of_device[device]) - len(rows)
+        # Of all the device's rows, since a clock may be their number.
+        clock = read_clock(table, columns, rows_of_device[device], hints)
+        time_s = without_strays(clock.time_s)[np.isin(rows_of_device[device], rows)]
+        reading = read_signals(tracked, time_s, hints)
         stream = Stream(
             path=path,
             device=device,
-            time_s=without_strays(clock.time_s),
+            time_s=time_s,
             signals=reading.signals,
             source=reading.source,
             clock=clock.description,
-            notes=reading.notes + absent_notes,
-            broken_rows=table.broken_rows + rows_of_no_device,
+            notes=reading.notes + tracking_notes + absent_notes,
+            broken_rows=table.broken_rows + rows_of_no_device + untracked_rows,
             is_from_quaternion=reading.is_from_quaternion,
             absent_columns=absent_columns,
         )
@@ -188,6 +221,28 @@ def read_streams(path: Path, hints: Hints, *, one: bool = False) -> list[Stream]
             require_uninterleaved_yaw(path, stream.signals[Signal.ANGLES][:, 0])
         streams.append(stream)
     return streams
+
+
+def _choose_sheet(layouts: list[Layout], wanted: str) -> Layout:
+    """The table of a text file, or the one among a workbook's that the user means."""
+    path = layouts[0].path
+    sheets = [layout.sheet for layout in layouts]
+    if wanted and any(sheets):
+        whole_matches = [layout for layout in layouts if layout.sheet == wanted]
+        layouts = whole_matches or [
+            layout for layout in layouts if normalize_name(layout.sheet) == normalize_name(wanted)
+        ]
+        if not layouts:
+            raise InputError(
+                f"{path}: no sheet {wanted!r} holds a recording. {valid_choices(wanted, sheets)}"
+            )
+    if len(layouts) > 1:
+        raise InputError(
+            f"{path}: {len(sheets)} sheets hold recordings: {listing(sheets, most=20)}. Set "
+            "imu_sheet to one. To use several, give each a row in a list of recordings, with a "
+            "column imu_sheet."
+        )
+    return layouts[0]
 
 
 def _absent_columns(columns: ColumnsByRole, hints: Hints) -> tuple[str, ...]:

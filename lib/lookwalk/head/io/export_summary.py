@@ -10,7 +10,7 @@ from lookwalk.head.io.discovery import Entry
 from lookwalk.head.io.export_reader import Stream, read_streams
 from lookwalk.head.io.file_pairing import align_for_fusion, file_preference, session_name
 from lookwalk.head.io.hints import Hints
-from lookwalk.head.io.sensor_fusion import fuse, gyroscope_bias, tilt_notes
+from lookwalk.head.io.sensor_fusion import UPSIDE_DOWN_NOTE, fuse, gyroscope_bias, turns_upside_down
 from lookwalk.head.io.sensor_signals import Signal
 from lookwalk.head.timing import timing_problem
 
@@ -83,7 +83,8 @@ def _fused_angles(stream: Stream, hints: Hints, notes: list[str]) -> np.ndarray:
     )
     angles_deg = fuse(gyroscope, accelerometer, gyroscope_bias([gyroscope]))
     notes.append("the gyroscope's bias is from this recording alone; a run uses all of a person's")
-    notes += tilt_notes(angles_deg)
+    if turns_upside_down(angles_deg):
+        notes.append(UPSIDE_DOWN_NOTE)
     return angles_deg
 
 
@@ -93,6 +94,7 @@ def _find_partner(stream: Stream, wanted: Signal, hints: Hints) -> Stream:
     def session_of(path: Path) -> str:
         return session_name(Entry(path, path.name, hints))
 
+    partners = []
     for path in sorted(stream.path.parent.iterdir(), key=file_preference):
         if path.name == stream.path.name or session_of(path) != session_of(stream.path):
             continue
@@ -101,5 +103,7 @@ def _find_partner(stream: Stream, wanted: Signal, hints: Hints) -> Stream:
         except InputError:
             continue
         if set(partner.signals) == {wanted}:
-            return partner
+            partners.append(partner)
+    if partners:
+        return max(partners, key=lambda partner: partner.shows_gravity)
     raise InputError(f"it has only {stream.source} columns, and no {wanted} file lies beside it")

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lookwalk._io.tables import WORKBOOK_SUFFIXES
 from lookwalk.errors import InputError
 from lookwalk.head.io.discovery import Entry
 from lookwalk.head.io.export_reader import Stream
-from lookwalk.head.io.sensor_fusion import TimeSeries, has_gravity
+from lookwalk.head.io.sensor_fusion import TimeSeries
 from lookwalk.head.io.sensor_signals import Signal
 from lookwalk.head.timing import MAX_GAP_S
 
@@ -55,6 +56,8 @@ class Export:
         The session that it belongs to.
     notes
         What was inferred about it.
+    is_upside_down
+        Whether the sensor comes near the one pose in which yaw is not defined.
     """
 
     entry: Entry
@@ -64,6 +67,7 @@ class Export:
     lacks_device: bool = False
     session: str = ""
     notes: list[str] = field(default_factory=list)
+    is_upside_down: bool = False
 
     @property
     def is_used(self) -> bool:
@@ -114,7 +118,8 @@ def session_name(entry: Entry) -> str:
     -------
     str
         The session that the user gave. Otherwise the file's name without its sensor and rate,
-        after any folders below the action's; ``"1"`` if that leaves nothing.
+        after any folders below the action's and before any listed sheet;
+        ``"1"`` if that leaves nothing.
     """
     if entry.session:
         return entry.session
@@ -123,7 +128,8 @@ def session_name(entry: Entry) -> str:
     stem = re.sub(r"([\s_.-])[\s_.-]+", r"\1", stem).strip(" _.-")
     is_in_action_folder = file.parts[:2] == (entry.participant, entry.action)
     subfolders = file.parts[2:-1] if is_in_action_folder else ()
-    return "/".join([*subfolders, stem]).strip("/") or "1"
+    sheet = entry.hints.imu_sheet if entry.is_listed and file.suffix in WORKBOOK_SUFFIXES else ""
+    return "/".join([*subfolders, stem, sheet]).strip("/") or "1"
 
 
 def assemble_sessions(exports: list[Export]) -> list[Session]:
@@ -195,11 +201,11 @@ def align_for_fusion(gyroscope: Stream, accelerometer: Stream) -> tuple[TimeSeri
     """
     rate = gyroscope.ordered(Signal.GYROSCOPE)
     acceleration = accelerometer.ordered(Signal.ACCELEROMETER)
-    is_empty = not len(acceleration.time_s)
-    if is_empty or not has_gravity(acceleration.values, accelerometer.quality["rate_hz"]):
+    if not accelerometer.shows_gravity:
         raise InputError(
             f"the accelerometer of {accelerometer.path.name} does not show gravity, which fusion "
-            "needs: export the total acceleration, not the linear one"
+            "needs: export the total acceleration, not the linear one (in Sensor Logger on iOS, "
+            "record uncalibrated data too, or the orientation)"
         )
     first_near = np.searchsorted(acceleration.time_s, rate.time_s - MAX_GAP_S)
     first_beyond = np.searchsorted(acceleration.time_s, rate.time_s + MAX_GAP_S)
@@ -253,6 +259,7 @@ def _sessions_among(exports: list[Export]) -> list[Session]:
     whole_files += _files_with(exports, Signal.GYROSCOPE, Signal.ACCELEROMETER)
     gyroscopes = sorted(_files_with(exports, Signal.GYROSCOPE), key=preference)
     accelerometers = sorted(_files_with(exports, Signal.ACCELEROMETER), key=preference)
+    accelerometers.sort(key=lambda file: not file.stream.shows_gravity)
     calibrated_count = sum(not _is_uncalibrated(file.export.entry.path) for file in gyroscopes)
 
     if not whole_files and gyroscopes and accelerometers and calibrated_count <= 1:

@@ -9,6 +9,7 @@ from lookwalk.head.timing import mean_step, split_at_gaps
 
 GRAVITY_M_S2 = 9.81
 UPSIDE_DOWN_TILT_DEG = 150
+UPSIDE_DOWN_NOTE = "the sensor turns upside down, where yaw is not defined"
 BIAS_WINDOW_S = 2.0
 QUIET_SHARE = 0.1
 # Above these the quietest windows hold movement, or a steady turn, and not a bias.
@@ -48,11 +49,16 @@ def head_angles(quaternion: np.ndarray) -> np.ndarray:
     Returns
     -------
     numpy.ndarray
-        Yaw (left positive, within ±180), pitch and roll in degrees; shape (samples, 3).
+        Yaw (left positive, within ±180), pitch and roll in degrees; shape (samples, 3). They are
+        NaN where the quaternion is.
     """
     from scipy.spatial.transform import Rotation
 
-    sensor_to_world = Rotation.from_quat(quaternion)
+    angles_deg = np.full((len(quaternion), 3), np.nan)
+    is_known = np.isfinite(quaternion).all(axis=1)
+    if not is_known.any():
+        return angles_deg
+    sensor_to_world = Rotation.from_quat(quaternion[is_known])
     up = sensor_to_world.inv().apply([0.0, 0.0, 1.0]).mean(axis=0)
     up /= np.linalg.norm(up)
     is_x_vertical = np.abs(up).argmax() == 0
@@ -67,11 +73,12 @@ def head_angles(quaternion: np.ndarray) -> np.ndarray:
     swing = Rotation.from_rotvec(np.outer(-yaw_rad, [0, 0, 1])) * head_to_world
     roll_rad, pitch_rad, _ = swing.as_rotvec().T
     wrapped_yaw_rad = (yaw_rad + np.pi) % (2 * np.pi) - np.pi
-    return np.degrees(np.column_stack([wrapped_yaw_rad, pitch_rad, roll_rad]))
+    angles_deg[is_known] = np.degrees(np.column_stack([wrapped_yaw_rad, pitch_rad, roll_rad]))
+    return angles_deg
 
 
-def tilt_notes(angles_deg: np.ndarray) -> list[str]:
-    """Note if the sensor came near the one pose in which a twist is not defined.
+def turns_upside_down(angles_deg: np.ndarray) -> bool:
+    """Tell whether the sensor came near the one pose in which a twist is not defined.
 
     Parameters
     ----------
@@ -80,13 +87,10 @@ def tilt_notes(angles_deg: np.ndarray) -> list[str]:
 
     Returns
     -------
-    list of str
-        One note for the user, or none.
+    bool
+        Whether it ever tilts by more than `UPSIDE_DOWN_TILT_DEG`.
     """
-    tilt_deg = np.hypot(angles_deg[:, 1], angles_deg[:, 2])
-    if (tilt_deg > UPSIDE_DOWN_TILT_DEG).any():
-        return ["the sensor turns upside down, where yaw is not defined"]
-    return []
+    return bool((np.hypot(angles_deg[:, 1], angles_deg[:, 2]) > UPSIDE_DOWN_TILT_DEG).any())
 
 
 def gyroscope_bias(gyroscopes: Iterable[TimeSeries]) -> np.ndarray | None:

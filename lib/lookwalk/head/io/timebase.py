@@ -1,6 +1,8 @@
 """Find the time base of an export: a time column in a known unit, or a counter and a rate."""
 
 import re
+from fractions import Fraction
+from math import isclose
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +10,15 @@ import numpy as np
 from lookwalk._io import normalize_name
 from lookwalk._io.tables import Table
 from lookwalk.errors import InputError
-from lookwalk.head.io.column_roles import Column, ColumnsByRole, Rank
+from lookwalk.head.io.column_names import Rank, split_bracket, unit_spelled
+from lookwalk.head.io.column_roles import Column, ColumnsByRole
 from lookwalk.head.io.hints import SECONDS_PER, Hints
-from lookwalk.head.io.timestamps import looks_like_timestamps, parse_timestamps, punctuate_compact
+from lookwalk.head.io.timestamps import (
+    DAY_S,
+    looks_like_timestamps,
+    parse_timestamps,
+    punctuate_compact,
+)
 from lookwalk.head.timing import MIN_RATE_HZ, mean_step
 
 # Narrower than the factor of 1000 between units, so that at most one unit fits.
@@ -24,9 +32,21 @@ LATEST_EPOCH_S = 4.2e9
 USUAL_TICKS_S = (1, 1e-3, 1e-6, 1e-9)
 # Movella DOT counts SampleTimeFine in microseconds, and Xsens MTi at 10 kHz.
 SAMPLE_TIME_FINE_TICKS_S = (1e-6, 1e-4)
+# The same years as .NET counts them, from the year 1, and as Windows does, from 1601.
+TICKS_OF_100_NS = ((6.30e17, 6.64e17), (1.25e17, 1.59e17))
+# A multiple of a unit, as in "100ns", "0.1 ms" or "1/128 s".
+SCALED_TIME_UNIT = re.compile(
+    r"(?<![^\W_])(?<![.,/-])(?P<factor>1/[1-9]\d*|1e-\d+|\d+(?:[.,]\d+)?)[ _]?(?P<unit>[^\W\d_]+)"
+)
+# What a bracket may say of a clock without stating its unit.
+NO_UNIT = re.compile(r"|utc|gmt|unix\w*|epoch|posix|local|\d+")
 COUNTER_PERIODS = (2.0**8, 2.0**16, 2.0**32)
 # A counter has overflowed where it falls by more than this share of its period.
 OVERFLOW_SHARE = 0.9
+# Other widths, and a day in each usual unit. With so many periods, a clock that restarts could
+# pass for one, so these count only if the step across the overflow is within a few usual ones.
+RARER_PERIODS = (*(2.0**bits for bits in range(9, 49)), *(round(DAY_S / s) for s in USUAL_TICKS_S))
+MAX_STEPS_ACROSS_OVERFLOW = 5
 STATED_RATE = re.compile(
     r"(?:(?:sampl\w*|update|output|data|log\w*|record\w*|^\W*)[ _]?(?:rate|freq)|采样)"
     r"[^\d\n]*(\d+(?:[.,]\d+)?) *Hz",
@@ -138,10 +158,12 @@ def _read_time_column(
     if tick_s is None:
         raise InputError(
             f"{table.layout.path}: the time base is unknown: column {column.name!r} states no "
-            f"unit and advances by {step:.4g} a row. Set imu_time_unit (s, ms, us or ns), or "
-            "imu_rate_hz if it counts samples."
+            f"known unit and advances by {step:.4g} a row. Set imu_time_unit (s, ms, us, 100ns or "
+            "ns), or imu_rate_hz if it counts samples or is not real time."
         )
-    unit = next((name for name in SECONDS_PER if SECONDS_PER[name] == tick_s), f"{tick_s:g} s")
+    unit = next(
+        (name for name in SECONDS_PER if isclose(SECONDS_PER[name], tick_s)), f"{tick_s:g} s"
+    )
     return Clock(ticks * tick_s, column.name if unit == column.unit else f"{column.name} in {unit}")
 
 
@@ -154,8 +176,10 @@ def _seconds_per_unit(
         lowest_hz, highest_hz = rates_hz
         return lowest_hz <= 1 / (step * tick_s) <= highest_hz
 
-    if column.unit:
-        return SECONDS_PER[column.unit]
+    if stated_tick_s := _stated_tick_s(column):
+        return stated_tick_s
+    if any(first < np.nanmedian(ticks) < last for first, last in TICKS_OF_100_NS):
+        return SECONDS_PER["100ns"]
     # A hint that would be absurd for this file was meant for another.
     if hints.imu_time_unit and gives_rate(SECONDS_PER[hints.imu_time_unit], CONCEIVABLE_RATES_HZ):
         return SECONDS_PER[hints.imu_time_unit]
@@ -163,7 +187,8 @@ def _seconds_per_unit(
     lowest, highest = SHARES_OF_STATED_RATE
     expected_hz = (lowest * stated_hz, highest * stated_hz) if stated_hz else PLAUSIBLE_RATES_HZ
     is_sample_time_fine = normalize_name(column.name) == "sampletimefine"
-    for tick_s in SAMPLE_TIME_FINE_TICKS_S if is_sample_time_fine else USUAL_TICKS_S:
+    possible_ticks_s = SAMPLE_TIME_FINE_TICKS_S if is_sample_time_fine else USUAL_TICKS_S
+    for tick_s in () if _states_unknown_unit(column) else possible_ticks_s:
         if gives_rate(tick_s, expected_hz):
             return tick_s
         # A calendar date gives the unit of a slow or coarse clock, so the real fault gets named.
@@ -176,16 +201,47 @@ def _seconds_per_unit(
     return 1 / rate_hz if rate_hz and counts_samples else None
 
 
+def _stated_tick_s(column: Column) -> float:
+    """The seconds in the unit that a column's name states, with any factor; 0 if it states none."""
+    stem, bracket = split_bracket(column.name.casefold())
+    for scaled in SCALED_TIME_UNIT.finditer(bracket or stem):
+        factor = float(Fraction(scaled["factor"].replace(",", ".")))
+        unit = unit_spelled(normalize_name(scaled["unit"]))
+        # Outside a bracket, the 2 of "time_2_ms" is a sensor's number.
+        if unit in SECONDS_PER and (bracket or factor in (10, 100) or factor < 1):
+            return factor * SECONDS_PER[unit]
+    # As in "ms since boot".
+    units = {unit_spelled(word) or word for word in re.findall(r"\w+", bracket)} & set(SECONDS_PER)
+    return SECONDS_PER.get(column.unit or (units.pop() if len(units) == 1 else ""), 0.0)
+
+
+def _states_unknown_unit(column: Column) -> bool:
+    """Whether a name has a unit that is not understood, such as ticks, and must not be guessed."""
+    stem, bracket = split_bracket(column.name)
+    return "tick" in stem.casefold() or not NO_UNIT.fullmatch(normalize_name(bracket))
+
+
 def _unwrap_counter(values: np.ndarray) -> np.ndarray:
-    """Undo the overflows of an 8-, 16- or 32-bit counter. Other columns stay as they are."""
+    """Undo a counter's overflows, at a power of two or a day. Other columns stay as they are."""
     is_number = ~np.isnan(values)
     counts = values[is_number]
-    if len(counts) < 2:
+    steps = np.diff(counts)
+    if not (steps < 0).any():
         return values
-    steepest_fall = -np.diff(counts).min()
-    for period in COUNTER_PERIODS:
-        overflows = counts.max() < period and steepest_fall > OVERFLOW_SHARE * period
-        if overflows and not (counts % 1).any():
+    steepest_fall = -steps.min()
+    is_whole = not (counts % 1).any()
+    periods = [
+        period for period in COUNTER_PERIODS if is_whole and steepest_fall > OVERFLOW_SHARE * period
+    ]
+    longest_step = MAX_STEPS_ACROSS_OVERFLOW * mean_step(counts)
+    periods += [
+        period
+        for period in RARER_PERIODS
+        if (is_whole or period == DAY_S)
+        and period - steepest_fall < min(longest_step, (1 - OVERFLOW_SHARE) * period)
+    ]
+    for period in periods:
+        if max(counts.max(), steepest_fall) < period:
             unwrapped = values.copy()
             unwrapped[is_number] = np.unwrap(counts, period=period)
             return unwrapped

@@ -191,12 +191,16 @@ def _parse_dates(texts: list[str], where: str) -> np.ndarray:
         for day_first in ([False] if is_year_first else [False, True])
     ]
     days = [_days_since_any_day(dates) for dates in readings]
+    hyphenated = [re.sub(r"[./]", "-", text) for text in texts]
+    short_year_first = pd.to_datetime(hyphenated, format="%y-%m-%d", utc=True, errors="coerce")
+    if not short_year_first.hasnans:
+        days.append(_days_since_any_day(short_year_first))
     spans = [pd.Series(numbers).max() - pd.Series(numbers).min() for numbers in days]
     # A recording is continuous, so the right reading is the one whose dates follow each other.
     closest = int(np.argmin(spans))
     is_consecutive = spans[closest] < len(texts)
     could_be_months = all((dates.day <= 12).all() for dates in readings)
-    if could_be_months and spans[0] != spans[-1] and not is_consecutive:
+    if could_be_months and spans[0] != spans[len(readings) - 1] and not is_consecutive:
         raise InputError(
             f"{where} is ambiguous: the dates {texts[0]!r} and {texts[-1]!r} could have the day "
             "or the month first. Write them as year-month-day, or split the file, one recording "

@@ -12,7 +12,7 @@ import xarray as xr
 
 from lookwalk import head
 from lookwalk.errors import InputError, InputWarning
-from lookwalk.head import SECONDS_PER
+from lookwalk.head import FRAMES, SECONDS_PER
 from lookwalk.views.explorers.recording_controls import apply_sliders, setting_sliders
 from lookwalk.views.explorers.recording_explorers import states_view
 from lookwalk.views.explorers.widgets import CONTROL_STYLE, explore, menu, slider
@@ -110,6 +110,8 @@ def _hint_controls() -> dict[str, "Widget"]:
         "imu_angle_unit": menu(["", "deg", "rad"]),
         "imu_gyro_unit": menu(["", "deg/s", "rad/s"]),
         "imu_yaw_positive": menu(["", "left", "right"]),
+        "imu_frame": menu(["", *FRAMES]),
+        "imu_sheet": ipywidgets.Text(placeholder="if several hold recordings", **on_enter),
     }
 
 
