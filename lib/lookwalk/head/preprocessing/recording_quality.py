@@ -61,6 +61,7 @@ def describe_recordings(recordings: Sequence[xr.Dataset]) -> pd.DataFrame:
             "file": "/".join(recording.attrs[key] for key in RECORDING_KEYS),
             **{key: recording.attrs[key] for key in RECORDING_KEYS},
             "used": True,
+            "upside_down": False,
             "source": recording.attrs.get("origin", ""),
             **timing_quality(recording["time"].values, np.isfinite(recording["yaw"].values)),
         }
