@@ -1,4 +1,15 @@
-"""A virtual human who carries out tasks, and the verdicts on them."""
+"""A virtual human who carries out tasks in a scene, and the assessment of what those demand.
+
+Each layer imports only from those below it in this list.
+
+- `assessment` judges a task or a building, and `perception` adds a moving head and eyes.
+- `planner` breaks a scenario's steps into movements, and plays them to make a motion.
+- `aids` has the cane, the walker and the wheelchair.
+- `movements` has reaching, stooping and the other movements that take no step.
+- `gait` has walking.
+- `pose` and `limb_ik` have the postures and the inverse kinematics that those share.
+- `people` says who it is: a body, its aid and its capacity.
+"""
 
 from lookwalk.tasks.aids import CANE_HEIGHTS, HALF_TRACK_M, WHEEL_RADIUS_M
 from lookwalk.tasks.assessment import (

@@ -1,18 +1,17 @@
-"""Verdicts on tasks and buildings."""
+"""Accessibility assessment: whether a person can do a task, what stops them, and what to change.
 
-from lookwalk.tasks.assessment.assessing import assess
-from lookwalk.tasks.assessment.demands import measure_demand
+`demand_ratios` divides a plan's loads by the person's capacity, `load_peaks` and `turning_space`
+reduce those to peaks, and `verdicts` judges the peaks. `task_assessment` does that for one task,
+and `building_survey` for every space, from `route_segments`. `remedies` searches for sizes that
+pass, on the test scenes of `single_element_scenes`.
+"""
+
+from lookwalk.tasks.assessment.building_survey import reachable_spaces, survey
+from lookwalk.tasks.assessment.demand_ratios import measure_demand
+from lookwalk.tasks.assessment.load_peaks import Criteria
 from lookwalk.tasks.assessment.remedies import find_changes
-from lookwalk.tasks.assessment.surveying import reachable_spaces, survey
-from lookwalk.tasks.assessment.verdicts import (
-    VERDICTS,
-    Criteria,
-    Verdict,
-    barrier_table,
-    find_peaks,
-    judge,
-    verdict_table,
-)
+from lookwalk.tasks.assessment.task_assessment import assess
+from lookwalk.tasks.assessment.verdicts import VERDICTS, Verdict, barrier_table, verdict_table
 
 __all__ = [
     "VERDICTS",
@@ -21,8 +20,6 @@ __all__ = [
     "assess",
     "barrier_table",
     "find_changes",
-    "find_peaks",
-    "judge",
     "measure_demand",
     "reachable_spaces",
     "survey",

@@ -1,14 +1,18 @@
-"""What to change: the size of a stair, a ramp or a door at which a person passes."""
+"""What to change: the size of a stair, a ramp or a door at which a person passes.
+
+A barrier's cause selects the dimension to vary. Its limit is found by bisection on a test scene.
+"""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lookwalk.place import DEFAULT_HANDLE_HEIGHT_M, Scene, guid_of
+from lookwalk.place import DEFAULT_HANDLE_HEIGHT_M, Door, Scene, guid_of
 from lookwalk.place.navigation import (
     LEAST_STEP_M,
     Barrier,
@@ -16,154 +20,258 @@ from lookwalk.place.navigation import (
     Clearance,
     Flight,
     build_grid,
-    connected_regions,
     flight_at,
-    goal_point,
     highest_step,
     walkable_surface,
 )
-from lookwalk.tasks.assessment import rigs
-from lookwalk.tasks.assessment.assessing import attempt
-from lookwalk.tasks.assessment.verdicts import VERDICTS, Criteria, Verdict
+from lookwalk.tasks.assessment.demand_ratios import LoadKind
+from lookwalk.tasks.assessment.load_peaks import Criteria
+from lookwalk.tasks.assessment.single_element_scenes import (
+    MOST_RISERS,
+    door_test_scene,
+    ramp_test_scene,
+    stair_test_scene,
+)
+from lookwalk.tasks.assessment.task_assessment import are_connected, attempt
+from lookwalk.tasks.assessment.verdicts import Verdict, VerdictKind
 from lookwalk.tasks.people import Person
 
-COLUMNS = ["persona", "element", "quantity", "now", "passes_at", "verdict_there", "advice"]
-# A shorter tread than this fails feet whatever the riser, so the rig gets an ordinary one.
-SHORT_TREAD_M, USUAL_TREAD_M = 0.22, 0.28
-STRIDE_M = 0.8
-# For each quantity: the sizes that are tried, from the easiest; and its rig.
-TRIALS: dict[str, tuple[np.ndarray, Callable[..., Scene]]] = {
-    "riser_m": (np.arange(1, 91) * 0.005, rigs.stair_rig),
-    "slope": (np.arange(4, 161) * 0.0025, rigs.ramp_rig),
-    "width_m": (np.arange(160, 19, -1) * 0.01, lambda x: rigs.door_rig(width_m=x)),
-    "handle_m": (np.arange(80, 201) * 0.01, lambda x: rigs.door_rig(handle_m=x)),
-    "force_n": (
-        np.arange(1, 1001) * 1.0,
-        lambda x, handle: rigs.door_rig(force_n=x, handle_m=handle),
-    ),
+CHANGE_COLUMNS = ["persona", "element", "quantity", "now", "passes_at", "verdict_there", "advice"]
+SIZE_DECIMALS = 4
+SHORTEST_TREAD_M = 0.22  # a shorter one fails feet whatever the riser, so a usual one is tested
+USUAL_TREAD_M = 0.28
+TEST_RAMP_RISE_M = 0.76  # where the rise is unknown, and the most for a ramp that is to be added
+STEP_SEARCH_M = 0.8  # a lone step is sought within a stride of a barrier
+DOOR_CAUSES = (Cause.DEMAND, Cause.REACH)
+CLIMB_CAUSES = (Cause.STEP, Cause.SLOPE, Cause.DEMAND, Cause.FOOTING, Cause.CLOSED)
+
+
+class _Dimension(StrEnum):
+    """What a change varies. The values are those of `quantity` in the table of changes."""
+
+    RISER = "riser_m"
+    SLOPE = "slope"
+    WIDTH = "width_m"
+    HANDLE = "handle_m"
+    FORCE = "force_n"
+
+
+# From the easiest to the hardest.
+CANDIDATE_SIZES = {
+    _Dimension.RISER: np.arange(1, 91) * 0.005,
+    _Dimension.SLOPE: np.arange(4, 161) * 0.0025,
+    _Dimension.WIDTH: np.arange(160, 19, -1) * 0.01,
+    _Dimension.HANDLE: np.arange(80, 201) * 0.01,
+    _Dimension.FORCE: np.arange(1, 1001) * 1.0,
 }
+
+
+class _Design(NamedTuple):
+    """A test scene with one dimension left open. It uses only the fields that concern it."""
+
+    dimension: _Dimension
+    tread_m: float = USUAL_TREAD_M
+    risers: int = 1
+    rise_m: float = TEST_RAMP_RISE_M
+    handle_m: float = DEFAULT_HANDLE_HEIGHT_M
+
+    def scene(self, size: float) -> Scene:
+        """Build it, with this size for the open dimension."""
+        match self.dimension:
+            case _Dimension.RISER:
+                return stair_test_scene(size, self.tread_m, self.risers)
+            case _Dimension.SLOPE:
+                return ramp_test_scene(size, self.rise_m)
+            case _Dimension.WIDTH:
+                return door_test_scene(width_m=size)
+            case _Dimension.HANDLE:
+                return door_test_scene(handle_m=size)
+            case _Dimension.FORCE:
+                return door_test_scene(force_n=size, handle_m=self.handle_m)
+
+
+class _Remedy(NamedTuple):
+    """A change whose limit is still to be found."""
+
+    design: _Design
+    size_now: float  # NaN for something that is to be added
+    advice: str  # with {} for the limit
+
+
+class _Limit(NamedTuple):
+    """The hardest size that passes, and the verdict there."""
+
+    size: float
+    verdict: VerdictKind
 
 
 def find_changes(
     scene: Scene, person: Person, verdicts: Iterable[Verdict], *, criteria: Criteria | None = None
 ) -> pd.DataFrame:
-    """For each stair, ramp and door that stops this person, the hardest size that they pass.
+    """For each stair, ramp and door that stops a person, find the hardest size that they pass.
 
-    It is found by halving, on a straight rig that is simulated in both directions.
+    The size is found by bisection, on a straight test scene that is simulated in both directions.
+    A verdict of fatigue passes. The limit is the person's, and may be laxer than a building code.
+
+    Parameters
+    ----------
+    scene
+        The building that was assessed.
+    person
+        Whose barriers to remedy.
+    verdicts
+        From `assess` or `survey`. Those of other people are ignored.
+    criteria
+        Says what is tiring, as for `assess`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each element and `quantity`: riser_m, slope (rise over run), width_m, handle_m
+        or force_n. It has the persona, the size `now`, the size that it `passes_at` (NaN if none
+        does), the `verdict_there`, the `advice` as a sentence, and the element's guid.
     """
-    own = (x for each in verdicts if each.persona == person.name for x in each.barriers)
+    criteria = criteria or Criteria()
+    barriers = {
+        (barrier.element, barrier.cause): barrier
+        for verdict in verdicts
+        if verdict.persona == person.name
+        for barrier in verdict.barriers
+    }
     rows = []
-    for barrier in {(x.element, x.cause): x for x in own if x.cause != Cause.FATIGUE}.values():
-        for quantity, now, others, words in _questions(scene, person, barrier):
-            limit, verdict = _hardest(
-                person, criteria or Criteria(), quantity, round(now, 4), others
-            )
-            advice = (
-                words.format(_size(quantity, limit))
-                if verdict
-                else "No size that was tried passes."
-            )
-            rows.append((person.name, barrier.element, quantity, now, limit, verdict, advice))
-    table = pd.DataFrame(rows, columns=COLUMNS).drop_duplicates(COLUMNS[:3]).round(4)
+    for barrier in barriers.values():
+        for design, size_now, advice in _remedies(scene, person, barrier):
+            subject = (person.name, barrier.element, design.dimension.value, size_now)
+            limit = _find_limit(person, criteria, design, round(size_now, SIZE_DECIMALS))
+            if limit is None:
+                rows.append((*subject, np.nan, "", "No size that was tried passes."))
+            else:
+                sentence = advice.format(_format_size(design.dimension, limit.size))
+                rows.append((*subject, limit.size, limit.verdict.value, sentence))
+    table = pd.DataFrame(rows, columns=CHANGE_COLUMNS)
+    table = table.drop_duplicates(["persona", "element", "quantity"]).round(SIZE_DECIMALS)
     return table.assign(guid=table["element"].map(guid_of))
 
 
-def _size(quantity: str, value: float) -> str:
-    if quantity == "slope":
-        return f"1:{1 / value:.1f}"
-    return f"{value:.0f} N" if quantity == "force_n" else f"{1000 * value:.0f} mm"
+def _format_size(dimension: _Dimension, size: float) -> str:
+    """A size as a builder writes it."""
+    if dimension == _Dimension.SLOPE:
+        return f"1:{1 / size:.1f}"
+    return f"{size:.0f} N" if dimension == _Dimension.FORCE else f"{1000 * size:.0f} mm"
 
 
-def _questions(
-    scene: Scene, person: Person, barrier: Barrier
-) -> Iterator[tuple[str, float, tuple[Any, ...], str]]:
-    """Each quantity, its size now, the rig's other sizes, and advice with a gap for the limit."""
+def _remedies(scene: Scene, person: Person, barrier: Barrier) -> Iterator[_Remedy]:
+    """The changes that may remove a barrier. There are none for fatigue, a lock or a gap."""
     if barrier.cause == Cause.WIDTH and np.isfinite(barrier.size):
-        yield "width_m", barrier.size, (), "Make it at least {} wide, clear."
-    elif barrier.element in scene.doors and barrier.cause in (Cause.DEMAND, Cause.REACH):
-        door = scene.doors[barrier.element]
-        if barrier.cause != Cause.REACH and barrier.load != "reach":
-            yield "force_n", door.force_n, (door.handle_m,), "Let it open with at most {}."
-        elif door.handle_m > DEFAULT_HANDLE_HEIGHT_M:
-            yield "handle_m", door.handle_m, (), "Put its handle at most {} high."
-    elif barrier.cause in (Cause.STEP, Cause.SLOPE, Cause.DEMAND, Cause.FOOTING, Cause.CLOSED):
-        flight, steeper = flight_at(scene, barrier), "Make it no steeper than {}."
-        if flight and len(flight.risers_m) and barrier.cause != Cause.SLOPE:
-            yield from _stair_questions(person, barrier.size, flight)
-        elif barrier.cause == Cause.STEP:
-            yield from _stair_questions(person, barrier.size, None)
-        elif flight and not len(flight.risers_m):
-            yield "slope", flight.slope, (round(flight.rise_m, 1),), steeper
-        elif barrier.cause == Cause.SLOPE:
-            yield "slope", float(np.tan(np.radians(barrier.size))), (0.76,), steeper
-        elif (step_m := highest_step(build_grid(scene), barrier.point, STRIDE_M)) > LEAST_STEP_M:
-            yield from _stair_questions(person, step_m, None)
+        yield _Remedy(_Design(_Dimension.WIDTH), barrier.size, "Make it at least {} wide, clear.")
+    elif barrier.element in scene.doors and barrier.cause in DOOR_CAUSES:
+        yield from _door_remedies(scene.doors[barrier.element], barrier)
+    elif barrier.cause in CLIMB_CAUSES:
+        yield from _climb_remedies(scene, person, barrier)
 
 
-def _stair_questions(
-    person: Person, riser_m: float, flight: Flight | None
-) -> Iterator[tuple[str, float, tuple[Any, ...], str]]:
-    tread_m, count = USUAL_TREAD_M, 1
-    words = "Make the step at most {} high."
-    if flight:
-        riser_m, count = float(flight.risers_m.max()), min(len(flight.risers_m), rigs.RISERS)
-        tread_m = (
-            x if (x := round(float(flight.treads_m.min()), 2)) >= SHORT_TREAD_M else USUAL_TREAD_M
+def _door_remedies(door: Door, barrier: Barrier) -> Iterator[_Remedy]:
+    """A lower handle for a door that is out of reach, and otherwise a lighter leaf."""
+    is_out_of_reach = barrier.cause == Cause.REACH or barrier.load == LoadKind.REACH
+    if not is_out_of_reach:
+        design = _Design(_Dimension.FORCE, handle_m=door.handle_m)
+        yield _Remedy(design, door.force_n, "Let it open with at most {}.")
+    elif door.handle_m > DEFAULT_HANDLE_HEIGHT_M:
+        yield _Remedy(_Design(_Dimension.HANDLE), door.handle_m, "Put its handle at most {} high.")
+
+
+def _climb_remedies(scene: Scene, person: Person, barrier: Barrier) -> Iterator[_Remedy]:
+    """Lower risers for a stair or a lone step, or a gentler slope for a ramp."""
+    flight = flight_at(scene, barrier)
+    stair = flight if flight and len(flight.risers_m) else None
+    ramp = flight if flight and not len(flight.risers_m) else None
+    if stair and barrier.cause != Cause.SLOPE:
+        yield from _step_remedies(person, float(stair.risers_m.max()), stair)
+    elif barrier.cause == Cause.STEP:
+        yield from _step_remedies(person, barrier.size, None)
+    elif ramp:
+        yield _slope_remedy(ramp.slope, round(ramp.rise_m, 1))
+    elif barrier.cause == Cause.SLOPE:
+        yield _slope_remedy(float(np.tan(np.radians(barrier.size))), TEST_RAMP_RISE_M)
+    else:
+        step_m = highest_step(build_grid(scene), barrier.point, STEP_SEARCH_M)
+        if step_m > LEAST_STEP_M:
+            yield from _step_remedies(person, step_m, None)
+
+
+def _slope_remedy(slope: float, rise_m: float) -> _Remedy:
+    """A gentler slope over the same rise."""
+    return _Remedy(_Design(_Dimension.SLOPE, rise_m=rise_m), slope, "Make it no steeper than {}.")
+
+
+def _step_remedies(person: Person, riser_m: float, stair: Flight | None) -> Iterator[_Remedy]:
+    """Lower risers for a stair, or with None for a lone step. For wheels, a ramp as well."""
+    lone_step = _Design(_Dimension.RISER)
+    if person.clearance().wheeled:
+        yield _Remedy(lone_step, riser_m, "No step on the way may be over {}.")
+        rise_m = min(round(stair.rise_m if stair else riser_m, 2), TEST_RAMP_RISE_M)
+        addition = "a lift, or a ramp" if stair else "a ramp"
+        advice = f"Add {addition} no steeper than {{}} or the rules' limit."
+        yield _Remedy(_Design(_Dimension.SLOPE, rise_m=rise_m), np.nan, advice)
+    elif stair:
+        tread_m = round(float(stair.treads_m.min()), 2)
+        tread_m = tread_m if tread_m >= SHORTEST_TREAD_M else USUAL_TREAD_M
+        risers = min(len(stair.risers_m), MOST_RISERS)
+        handrail = ", with a handrail" if person.needs_handrail else ""
+        advice = (
+            "Make it straight, with even risers of at most {} "
+            f"and treads of {1000 * tread_m:.0f} mm{handrail}."
         )
-        rail = ", with a handrail" * person.needs_handrail
-        treads = f"treads of {1000 * tread_m:.0f} mm"
-        words = f"Make it straight, with even risers of at most {{}} and {treads}{rail}."
-    if not person.clearance().wheeled:
-        yield "riser_m", riser_m, (tread_m, count), words
-        return
-    yield "riser_m", riser_m, (USUAL_TREAD_M, 1), "No step on the way may be over {}."
-    rise_m = min(round(flight.rise_m if flight else riser_m, 2), 0.76)
-    yield (
-        "slope",
-        np.nan,
-        (rise_m,),
-        f"Add {'a lift, or ' * bool(flight)}a ramp no steeper than {{}} or the rules' limit.",
-    )
+        yield _Remedy(_Design(_Dimension.RISER, tread_m=tread_m, risers=risers), riser_m, advice)
+    else:
+        yield _Remedy(lone_step, riser_m, "Make the step at most {} high.")
 
 
-def _hardest(
-    person: Person, criteria: Criteria, quantity: str, now: float, others: tuple[Any, ...]
-) -> tuple[float, str]:
-    """The hardest size, up to the present one, that passes; and the verdict there."""
-    sizes = TRIALS[quantity][0].round(4)
-    if np.isfinite(now):
-        sizes = sizes[sizes >= now] if quantity == "width_m" else sizes[sizes <= now]
+def _find_limit(
+    person: Person, criteria: Criteria, design: _Design, size_now: float
+) -> _Limit | None:
+    """Bisect for the hardest size, up to the present one, that passes. None if none does."""
+    sizes = CANDIDATE_SIZES[design.dimension].round(SIZE_DECIMALS)
+    if np.isfinite(size_now):
+        is_larger_easier = design.dimension == _Dimension.WIDTH
+        sizes = sizes[sizes >= size_now] if is_larger_easier else sizes[sizes <= size_now]
     # Routes are cheap and often settle it, so the hardest size that has one is simulated first.
-    need = person.clearance()
-    failing = bisect_left(sizes, True, key=lambda x: not _has_route(need, quantity, x, others))
-    passing, middle, best = -1, failing - 1, ""
-    while failing - passing > 1:
-        verdict = _try(person, criteria, quantity, float(sizes[middle]), others)
-        if verdict in VERDICTS[:2]:
-            passing, best = middle, verdict
-        else:
-            failing = middle
-        middle = (passing + failing) // 2
-    return float(sizes[passing]) if best else np.nan, best
-
-
-@lru_cache(maxsize=4096)
-def _has_route(need: Clearance, quantity: str, size: float, others: tuple[Any, ...]) -> bool:
-    surface = walkable_surface(TRIALS[quantity][1](float(size), *others), need)
-    return (
-        len({connected_regions(surface)[goal_point(surface, end)[1]] for end in ("near", "far")})
-        == 1
+    clearance = person.clearance()
+    first_failing = bisect_left(
+        sizes, True, key=lambda size: not _has_route(clearance, design, float(size))
     )
+    last_passing = -1
+    candidate = first_failing - 1
+    limit = None
+    while first_failing - last_passing > 1:
+        size = float(sizes[candidate])
+        verdict = _verdict_both_ways(person, criteria, design, size)
+        if verdict == VerdictKind.FAILED:
+            first_failing = candidate
+        else:
+            last_passing = candidate
+            limit = _Limit(size, verdict)
+        candidate = (last_passing + first_failing) // 2
+    return limit
 
 
 @lru_cache(maxsize=4096)
-def _try(
-    person: Person, criteria: Criteria, quantity: str, size: float, others: tuple[Any, ...]
-) -> str:
-    surface = walkable_surface(TRIALS[quantity][1](size, *others), person.clearance())
-    worst = 0
+def _has_route(clearance: Clearance, design: _Design, size: float) -> bool:
+    """Whether a body has a route across a test scene."""
+    return are_connected(walkable_surface(design.scene(size), clearance), "near", "far")
+
+
+@lru_cache(maxsize=4096)
+def _verdict_both_ways(
+    person: Person, criteria: Criteria, design: _Design, size: float
+) -> VerdictKind:
+    """The worse verdict of the two directions across a test scene. No route counts as failed."""
+    surface = walkable_surface(design.scene(size), person.clearance())
+    worst = VerdictKind.FEASIBLE
     for start, goal in (("far", "near"), ("near", "far")):
-        worst = max(worst, attempt(surface, person, [{"go_to": goal}], start, None, criteria).rank)
-        if VERDICTS[worst] in VERDICTS[2:]:
-            break
-    return VERDICTS[worst]
+        verdict = attempt(surface, person, [{"go_to": goal}], start, None, criteria).verdict
+        if verdict in (VerdictKind.FAILED, VerdictKind.UNREACHABLE):
+            return VerdictKind.FAILED
+        if verdict == VerdictKind.FATIGUE:
+            worst = verdict
+    return worst

@@ -1,51 +1,99 @@
-"""The paper's rule: failed, fatigue or feasible; and unreachable where there is no route."""
+"""Verdicts: the rule that judges a task from its peak demands, and tables of the results."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import xarray as xr
 
-from lookwalk._core.signals import true_runs
-from lookwalk.errors import require_range
-from lookwalk.place import Scene, guid_of
+from lookwalk.place import guid_of
 from lookwalk.place.navigation import Barrier, BlockedError, Cause
-from lookwalk.tasks.assessment.turning import tight_turns
-from lookwalk.tasks.people import Person
+from lookwalk.tasks.assessment.demand_ratios import POINT_COORDINATES, LoadKind
+from lookwalk.tasks.assessment.load_peaks import RATIO_DECIMALS, Criteria, Peak
 from lookwalk.tasks.planner import Plan
 
-VERDICTS = ("feasible", "fatigue", "failed", "unreachable")
-COLUMNS = ["persona", "verdict", "element", "joint", "demand_ratio", "reason"]
-MORE_COLUMNS = ["start", "goal", "load", "time_s", "margin"]
-# A load that comes back with every stride or push stays, so shorter lulls than this are bridged.
-CYCLE_S = 2.5
-PLACE = ["x_m", "y_m", "z_m"]
-# One row for a load's peak on one element, with the seconds that it is near capacity there.
-Peak = dict[str, Any]
+
+class VerdictKind(StrEnum):
+    """How a task goes, from best to worst. The values are those of `verdict` in tables."""
+
+    FEASIBLE = "feasible"
+    FATIGUE = "fatigue"  # one load stays near capacity
+    FAILED = "failed"  # a load passes capacity
+    UNREACHABLE = "unreachable"  # there is no route
 
 
-@dataclass(frozen=True, kw_only=True)
-class Criteria:
-    """Fatigue is a load within `fatigue_margin` of capacity for `fatigue_share` of the task."""
+VERDICTS = tuple(kind.value for kind in VerdictKind)
+VERDICT_COLUMNS = [
+    "persona",
+    "verdict",
+    "element",
+    "joint",
+    "demand_ratio",
+    "reason",
+    "start",
+    "goal",
+    "load",
+    "time_s",
+    "margin",
+]
+BARRIER_COLUMNS = ["persona", "element", "goals", "cause", "reason", *POINT_COORDINATES, "guid"]
+FURTHER_BARRIERS_TOLD = 3  # in a reason, after the first
+# Loads that are worded as passing a limit, not as a share of a capacity.
+RANGE_LOADS = (LoadKind.FLEXION, LoadKind.ABDUCTION, LoadKind.EXTERNAL_ROTATION, LoadKind.REACH)
+# Loads that arise "at" a door or a control, not "on" what is underfoot.
+HANDLING_LOADS = (LoadKind.PUSH_OR_PULL, LoadKind.REACH)
 
-    fatigue_margin: float = 0.2
-    fatigue_share: float = 0.1
 
-    def __post_init__(self) -> None:
-        require_range("fatigue_margin", self.fatigue_margin, 0, 1, exclusive=True)
-        require_range("fatigue_share", self.fatigue_share, 0, 1, exclusive=True)
+class Journey(NamedTuple):
+    """What a verdict is about.
 
-
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    """`track` has rows of x, y, z and demand ratio. `plan` is the task, or its hardest part."""
+    Attributes
+    ----------
+    persona, start, goal
+        The names of the person, and of the places that they go from and to.
+    """
 
     persona: str
     start: str
     goal: str
-    verdict: str
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """Whether a person can do a task, and what decides it. From `assess` or `survey`.
+
+    Attributes
+    ----------
+    persona, start, goal
+        The names of the person, and of the places that they go from and to.
+    verdict
+        Equal to "feasible", "fatigue", "failed" or "unreachable".
+    element
+        Where the deciding load peaks, or the first barrier.
+    reason
+        The same in sentences, for people to read.
+    joint, load
+        The deciding load's joint and name, such as "left_knee" and "left knee extension torque".
+    demand_ratio
+        That load's peak over the person's capacity for it. NaN if there is no route.
+    time_s
+        When it peaks.
+    barriers
+        Everything that stops or tires the person, with one barrier for each element.
+    track
+        The route, or the way up to the first barrier: rows of x, y and z in metres, and the
+        demand ratio. Shape (point, 4).
+    plan
+        The task's motion, or in a survey that of its hardest climb, if there is one.
+    """
+
+    persona: str
+    start: str
+    goal: str
+    verdict: VerdictKind
     element: str
     reason: str
     joint: str = ""
@@ -58,123 +106,216 @@ class Verdict:
 
     @property
     def margin(self) -> float:
+        """The share of capacity that is left at the peak."""
         return 1 - self.demand_ratio
 
     @property
     def rank(self) -> int:
+        """0 for feasible, 1 for fatigue, 2 for failed and 3 for unreachable."""
         return VERDICTS.index(self.verdict)
 
 
-def verdict_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:
-    """`margin` is the share of capacity that is left at the peak."""
-    columns = COLUMNS + MORE_COLUMNS
-    table = pd.DataFrame(
-        [[getattr(x, name) for name in columns] for x in verdicts], columns=columns
-    )
-    return table.assign(guid=table["element"].map(guid_of)).round(
-        {"demand_ratio": 3, "margin": 3, "time_s": 1}
-    )
+def judge(journey: Journey, peaks: list[Peak], duration_s: float, criteria: Criteria) -> Verdict:
+    """Judge a task that has a route.
 
+    It fails if any demand ratio passes 1. Otherwise it is tiring if one load is near capacity for
+    enough of the time, and else it is feasible.
 
-def barrier_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:
-    """Everything that stops or tires each persona, not just the first, with the goals behind it."""
-    rows: dict[tuple[str, str], list[Any]] = {}
-    for each in verdicts:
-        for x in each.barriers:
-            facts = [x.cause.value, x.reason, *x.point.round(2), guid_of(x.element)]
-            rows.setdefault((each.persona, x.element), [each.persona, x.element, 0, *facts])[2] += 1
-    columns = ["persona", "element", "goals", "cause", "reason", *PLACE, "guid"]
-    return pd.DataFrame(list(rows.values()), columns=columns)
+    Parameters
+    ----------
+    journey
+        Who goes where.
+    peaks
+        Those of all loads on all elements of the task.
+    duration_s
+        How long the task takes.
+    criteria
+        Says what is tiring.
 
+    Returns
+    -------
+    Verdict
+        Without a track or a plan.
 
-def find_peaks(demand: xr.Dataset, criteria: Criteria) -> list[Peak]:
-    ratio, value, capacity = (demand[x].to_numpy() for x in ("ratio", "value", "capacity"))
-    time_s, elements = demand["time"].to_numpy(), demand["element"].to_numpy()
-    labels = [demand[x].to_numpy() for x in ("load", "joint", "unit")]
-    points, peaks = np.column_stack([demand[x] for x in PLACE]), []
-    is_near = ratio >= 1 - criteria.fatigue_margin
-    for flags in is_near.T:
-        for start, stop in true_runs(~flags):
-            flags[start:stop] = start > 0 and stop < len(flags) and time_s[stop - start] < CYCLE_S
-    for element in dict.fromkeys(elements):
-        frames = np.flatnonzero(elements == element)
-        near_s = time_s[1] * is_near[frames].sum(axis=0)
-        for load, at in enumerate(frames[ratio[frames].round(4).argmax(axis=0)]):
-            names = dict(
-                zip(("load", "joint", "unit"), (str(x[load]) for x in labels), strict=True)
-            )
-            sizes = {
-                "ratio": ratio[at, load],
-                "value": value[at, load],
-                "capacity": capacity[at, load],
-            }
-            where = {"element": str(element), "time_s": time_s[at], "point": points[at]}
-            peaks.append(names | sizes | where | {"near_s": near_s[load]})
-    return peaks
+    References
+    ----------
+    "Task-Driven Virtual Human Simulation for Performance-Based Accessibility Assessment of Built
+    Environments", section 6.1.
+    """
+    highest_first = sorted(peaks, key=lambda peak: (-round(peak.ratio, RATIO_DECIMALS), peak.load))
+    sustained_load, near_capacity_s = _most_sustained_load(peaks)
+    sustained_share = near_capacity_s / duration_s
 
-
-def turning_peaks(
-    scene: Scene, person: Person, points: np.ndarray, duration_s: float
-) -> list[Peak]:
-    peaks = []
-    for needed_m, room_m, element, point in tight_turns(scene, person, points):
-        share = np.linalg.norm(points - point, axis=1).argmin() / len(points)
-        sizes = {"ratio": needed_m / room_m, "value": needed_m, "capacity": room_m, "unit": "m"}
-        where = {"element": element, "time_s": share * duration_s, "point": point, "near_s": 0.0}
-        peaks.append({"load": "turning circle", "joint": ""} | sizes | where)
-    return peaks
-
-
-def judge(peaks: list[Peak], duration_s: float, criteria: Criteria) -> dict[str, Any]:
-    """The fields of a verdict."""
-    near_s: dict[str, float] = {}
-    for peak in peaks:
-        near_s[peak["load"]] = near_s.get(peak["load"], 0) + peak["near_s"]
-    # Rounded, so that the left and the right of a symmetric motion tie on every machine.
-    ordered = sorted(peaks, key=lambda each: (-round(each["ratio"], 4), each["load"]))
-    tiring = max(sorted(near_s), key=lambda load: round(near_s[load], 6))
-    worst, verdict, share = ordered[0], "feasible", near_s[tiring] / duration_s
-    blamed, ending = [], ""
-    if worst["ratio"] > 1:
-        verdict, blamed = "failed", [each for each in ordered if each["ratio"] > 1]
-    elif share >= criteria.fatigue_share:
-        verdict, blamed = "fatigue", [x for x in ordered if x["load"] == tiring and x["near_s"]]
+    worst, ending = highest_first[0], ""
+    if worst.ratio > 1:
+        kind = VerdictKind.FAILED
+        blamed = [peak for peak in highest_first if peak.ratio > 1]
+    elif sustained_share >= criteria.fatigue_share:
+        kind = VerdictKind.FATIGUE
+        blamed = [
+            peak for peak in highest_first if peak.load == sustained_load and peak.near_capacity_s
+        ]
         worst = blamed[0]
-        ending = f", and within {criteria.fatigue_margin:.0%} of it for {share:.0%} of the task"
-    barriers: dict[str, Barrier] = {}
-    for x in blamed:
-        cause = Cause.FATIGUE if ending else Cause.DEMAND if x["joint"] else Cause.TURNING
-        barriers.setdefault(
-            x["element"],
-            Barrier(x["element"], cause, x["point"], _describe(x), x["ratio"], x["load"]),
+        ending = (
+            f", and within {criteria.fatigue_margin:.0%} of it "
+            f"for {sustained_share:.0%} of the task"
         )
-    reason = f"{_describe(worst)}{ending}"
-    return {
-        **{name: worst[name] for name in ("element", "joint", "load", "time_s")},
-        **{"verdict": verdict, "demand_ratio": float(worst["ratio"])},
-        "reason": f"At {worst['time_s']:.0f} s, {reason}.",
-        "barriers": tuple(barriers.values()),
-    }
+    else:
+        kind = VerdictKind.FEASIBLE
+        blamed = []
+    return Verdict(
+        *journey,
+        verdict=kind,
+        element=worst.element,
+        reason=f"At {worst.time_s:.0f} s, {_describe(worst)}{ending}.",
+        joint=worst.joint,
+        load=worst.load,
+        demand_ratio=float(worst.ratio),
+        time_s=worst.time_s,
+        barriers=_barriers(blamed, kind),
+    )
+
+
+def _most_sustained_load(peaks: list[Peak]) -> tuple[str, float]:
+    """The load that is near capacity for longest over all elements, and that time in seconds."""
+    totals_s: dict[str, float] = defaultdict(float)
+    for peak in peaks:
+        totals_s[peak.load] += peak.near_capacity_s
+    # Rounded, so that the left and the right of a symmetric motion tie on every machine.
+    longest = max(sorted(totals_s), key=lambda load: round(totals_s[load], 6))
+    return longest, totals_s[longest]
+
+
+def _barriers(blamed: list[Peak], verdict: VerdictKind) -> tuple[Barrier, ...]:
+    """A barrier for the first of these peaks on each element."""
+    barriers: dict[str, Barrier] = {}
+    for peak in blamed:
+        if verdict == VerdictKind.FATIGUE:
+            cause = Cause.FATIGUE
+        elif peak.kind == LoadKind.TURNING_CIRCLE:
+            cause = Cause.TURNING
+        else:
+            cause = Cause.DEMAND
+        barrier = Barrier(peak.element, cause, peak.point, _describe(peak), peak.ratio, peak.kind)
+        barriers.setdefault(peak.element, barrier)
+    return tuple(barriers.values())
 
 
 def _describe(peak: Peak) -> str:
-    digits = 0 if peak["unit"] in ("N", "°") else 2
-    value, most = (
-        f"{peak[x]:.{digits}f} {peak['unit']}".replace(" °", "°") for x in ("value", "capacity")
+    """A clause that says where a peak is, and how large against its capacity."""
+    value = _with_unit(peak.value, peak.unit)
+    capacity = _with_unit(peak.capacity, peak.unit)
+    if peak.kind == LoadKind.TURNING_CIRCLE:
+        return f"a turn at {peak.element} takes a circle of {value}, and there is {capacity}"
+    preposition = "at" if peak.kind in HANDLING_LOADS else "on"
+    opening = f"{preposition} {peak.element}, the {peak.load} is {value}"
+    if peak.kind in RANGE_LOADS:
+        return f"{opening}, beyond its limit of {capacity}"
+    return f"{opening}, which is {peak.ratio:.0%} of its capacity of {capacity}"
+
+
+def _with_unit(value: float, unit: str) -> str:
+    """A figure as text: whole degrees and newtons, and otherwise two decimals."""
+    if unit == "°":
+        return f"{value:.0f}°"
+    return f"{value:.0f} N" if unit == "N" else f"{value:.2f} {unit}"
+
+
+def unreachable(journey: Journey, error: BlockedError) -> Verdict:
+    """Give the verdict on a task that has no route.
+
+    Parameters
+    ----------
+    journey
+        Who goes where.
+    error
+        Carries the barriers, and the way up to the first.
+
+    Returns
+    -------
+    Verdict
+        Its track is that way, with NaN for the demand ratio.
+    """
+    first, *further = error.barriers
+    sentences = [f"There is no route: {first.reason}."]
+    sentences += [f"Further on, {barrier.reason}." for barrier in further[:FURTHER_BARRIERS_TOLD]]
+    return Verdict(
+        *journey,
+        verdict=VerdictKind.UNREACHABLE,
+        element=first.element,
+        reason=" ".join(sentences),
+        barriers=tuple(error.barriers),
+        track=np.column_stack([error.way, np.full(len(error.way), np.nan)]),
     )
-    if not peak["joint"]:
-        return f"a turn at {peak['element']} takes a circle of {value}, and there is {most}"
-    where = "at" if peak["joint"].endswith("hand") and "rim" not in peak["load"] else "on"
-    start = f"{where} {peak['element']}, the {peak['load']} is {value}"
-    if peak["load"].endswith(("angle", "reach")):
-        return f"{start}, beyond its limit of {most}"
-    return f"{start}, which is {peak['ratio']:.0%} of its capacity of {most}"
 
 
-def unreachable(names: Mapping[str, str], error: BlockedError) -> Verdict:
-    first, *others = error.barriers
-    reason = f"There is no route: {first.reason}."
-    reason += "".join(f" Further on, {x.reason}." for x in others[:3])
-    track = np.column_stack([error.way, np.full(len(error.way), np.nan)])
-    facts = {"verdict": "unreachable", "element": first.element, "reason": reason}
-    return Verdict(**names, **facts, barriers=tuple(error.barriers), track=track)  # type: ignore[arg-type]
+def verdict_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:
+    """Tabulate verdicts.
+
+    Parameters
+    ----------
+    verdicts
+        From `assess` or `survey`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each, with the attributes persona, verdict, element, joint, demand_ratio,
+        reason, start, goal, load, time_s and margin; and the element's guid, if it has one.
+
+    Examples
+    --------
+    >>> from lookwalk import place, tasks
+    >>> clinic, person = place.load_scene("clinic"), tasks.load_persona("wheelchair")
+    >>> upstairs = tasks.assess(clinic, [{"go_to": "U01"}], start="G01", person=person)
+    >>> verdict_table([upstairs])[["goal", "verdict", "element"]].values.tolist()
+    [['U01', 'unreachable', 'main_stair']]
+    """
+    rows = [[getattr(verdict, name) for name in VERDICT_COLUMNS] for verdict in verdicts]
+    table = pd.DataFrame(rows, columns=VERDICT_COLUMNS)
+    table["verdict"] = table["verdict"].map(str)
+    table["guid"] = table["element"].map(guid_of)
+    return table.round({"demand_ratio": 3, "margin": 3, "time_s": 1})
+
+
+def barrier_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:
+    """Tabulate everything that stops or tires each persona, not just the first on each route.
+
+    Parameters
+    ----------
+    verdicts
+        From `assess` or `survey`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each persona and element: the number of `goals` behind it, its cause and reason,
+        its point as x_m, y_m and z_m, and the element's guid.
+
+    Examples
+    --------
+    >>> from lookwalk import place, tasks
+    >>> clinic, person = place.load_scene("clinic"), tasks.load_persona("wheelchair")
+    >>> upstairs = tasks.assess(clinic, [{"go_to": "U01"}], start="G01", person=person)
+    >>> barrier_table([upstairs])[["element", "goals", "cause"]].values.tolist()
+    [['main_stair', 1, 'step']]
+    """
+    first_met: dict[tuple[str, str], Barrier] = {}
+    goals_behind: Counter[tuple[str, str]] = Counter()
+    for verdict in verdicts:
+        for barrier in verdict.barriers:
+            first_met.setdefault((verdict.persona, barrier.element), barrier)
+            goals_behind[verdict.persona, barrier.element] += 1
+    rows = [
+        [
+            persona,
+            element,
+            goals_behind[persona, element],
+            barrier.cause.value,
+            barrier.reason,
+            *barrier.point.round(2),
+            guid_of(element),
+        ]
+        for (persona, element), barrier in first_met.items()
+    ]
+    return pd.DataFrame(rows, columns=BARRIER_COLUMNS)

@@ -1,4 +1,4 @@
-"""Who carries out a task."""
+"""Who carries out a task: a body, its mobility aid and its capacities, and persona files."""
 
 from lookwalk.tasks.people.capacity import Capacity, first_rom_violation, joint_ranges
 from lookwalk.tasks.people.person import NATURAL_SPEED_HEIGHTS_S, SEAT_HEIGHT_M, Person

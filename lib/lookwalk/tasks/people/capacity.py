@@ -1,37 +1,80 @@
-"""What a person's joints can bear, and how far they bend."""
+"""A person's physical capacity: joint strength, force limits, reach and range of motion (ROM)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
 
-from lookwalk.body import JOINT_ANGLES, SIDES
+from lookwalk.body import SIDES
 from lookwalk.errors import InputError, require_choice, require_range
 
-# The least and the most flexion, abduction and external rotation of a healthy adult, in degrees.
-# These are our round figures. The ankle's and the ball's are those of a foot that bears weight.
-RANGES_DEG = {
-    "hip": ((-35, 125), (-30, 45), (-45, 60)),
-    "knee": ((0, 145), (0, 0), (0, 0)),
-    "ankle": ((-55, 45), (-35, 35), (-30, 30)),
-    "ball": ((-80, 30), (0, 0), (0, 0)),
-    "shoulder": ((-60, 180), (-50, 90), (-90, 90)),
-    "elbow": ((0, 150), (0, 0), (0, 0)),
+Range = tuple[float, float]  # the least and the most
+
+
+class _RangeOfMotion(NamedTuple):
+    """A joint's range about each axis, in degrees. The names are those of `body.joint_angles`."""
+
+    flexion: Range
+    abduction: Range = (0, 0)
+    external_rotation: Range = (0, 0)
+
+
+# Our own round figures for a healthy adult. The ankle's and the ball's are under weight bearing.
+HEALTHY_ROM_DEG = {
+    "hip": _RangeOfMotion(flexion=(-35, 125), abduction=(-30, 45), external_rotation=(-45, 60)),
+    "knee": _RangeOfMotion(flexion=(0, 145)),
+    "ankle": _RangeOfMotion(flexion=(-55, 45), abduction=(-35, 35), external_rotation=(-30, 30)),
+    "ball": _RangeOfMotion(flexion=(-80, 30)),
+    "shoulder": _RangeOfMotion(
+        flexion=(-60, 180), abduction=(-50, 90), external_rotation=(-90, 90)
+    ),
+    "elbow": _RangeOfMotion(flexion=(0, 150)),
 }
-AGE_GROUPS = ("18-25", "55-65", "over65")
-Range = tuple[float, float]
+ROM_TOLERANCE_DEG = 0.01
+AGE_GROUPS = ("18-25", "55-65", "over65")  # those of Anderson 2007
 
 
 @dataclass(frozen=True, kw_only=True)
 class Capacity:
-    """The defaults are those of the persona `adult`, whose file gives their sources.
+    """The most that a person's joints can bear, and how far they move.
 
-    Those of knee and hip are isometric, at the best angle: moving uses up to `overload` times that.
-    The leg that is not on the strong side has `weak_leg` times the strength.
+    Attributes
+    ----------
+    age_group
+        "18-25", "55-65" or "over65". Selects the torque-angle curves of the knee and the hip.
+    knee_nm_per_kg, hip_nm_per_kg
+        Peak isometric extension torque, at the optimal angle, in N·m per kg of body mass.
+    ankle_nm_per_kg, shoulder_nm_per_kg, elbow_nm_per_kg
+        The highest torque at any angle, in N·m per kg of body mass.
+    overload
+        The multiple of the knee's and the hip's isometric strength that a movement may use.
+    weak_leg
+        The strength of the other leg, as a share of that on the person's strong side.
+    knee_contact_bw
+        The highest knee contact force, in body weights.
+    push_n
+        The highest force of a hand on a door or a control, in newtons.
+    rim_n
+        The highest force of a hand on a wheelchair's push rim, in newtons.
+    reach_m
+        The lowest and the highest thing that a hand can work, in metres above the floor.
+    hip_range_deg, knee_range_deg, ankle_range_deg, shoulder_range_deg
+        The range of motion in flexion, in degrees: the least and the most.
+
+    Notes
+    -----
+    The defaults are those of the persona ``adult``. Knee and hip strength are from Anderson
+    2007, and `overload` is from Samuel 2011. The rest are assumptions.
+
+    Examples
+    --------
+    >>> Capacity(knee_range_deg=[0, 90]).knee_range_deg
+    (0, 90)
     """
 
-    age_group: str = "18-25"  # sets how the strength of knee and hip falls off with their angle
+    age_group: str = "18-25"
     knee_nm_per_kg: float = 2.76
     hip_nm_per_kg: float = 2.93
     ankle_nm_per_kg: float = 3.0
@@ -43,45 +86,112 @@ class Capacity:
     push_n: float = 200.0
     rim_n: float = 200.0
     reach_m: Range = (0.0, 2.1)
-    hip_range_deg: Range = RANGES_DEG["hip"][0]
-    knee_range_deg: Range = RANGES_DEG["knee"][0]
-    ankle_range_deg: Range = RANGES_DEG["ankle"][0]
-    shoulder_range_deg: Range = RANGES_DEG["shoulder"][0]
+    hip_range_deg: Range = HEALTHY_ROM_DEG["hip"].flexion
+    knee_range_deg: Range = HEALTHY_ROM_DEG["knee"].flexion
+    ankle_range_deg: Range = HEALTHY_ROM_DEG["ankle"].flexion
+    shoulder_range_deg: Range = HEALTHY_ROM_DEG["shoulder"].flexion
 
     def __post_init__(self) -> None:
         require_choice("age_group", self.age_group, AGE_GROUPS)
-        for name in (each.name for each in fields(self)[1:]):
-            if not isinstance(value := getattr(self, name), tuple | list):
+        for name in [field.name for field in fields(self) if field.name != "age_group"]:
+            value = getattr(self, name)
+            if not isinstance(value, tuple | list):
                 require_range(name, value, 0, exclusive=True)
-            elif len(value) != 2 or not (np.isfinite(value).all() and value[0] < value[1]):
-                raise InputError(f"{name} is the least and then the most, not {list(value)}.")
+            elif len(value) == 2 and np.isfinite(value).all() and value[0] < value[1]:
+                # A person is a key of caches, so it must be hashable.
+                object.__setattr__(self, name, tuple(value))
             else:
-                object.__setattr__(self, name, tuple(value))  # a person is a key of caches
+                raise InputError(f"{name} is the least and then the most, not {list(value)}.")
 
 
-def joint_ranges(
-    angles: xr.Dataset, capacity: Capacity
-) -> Iterator[tuple[str, str, np.ndarray, Range]]:
-    """Each joint's name, one of its angles by name and by time, and that angle's range."""
-    joints = angles["joint"].to_numpy().tolist()
+class JointAngle(NamedTuple):
+    """One angle of one joint through a motion, with its range of motion.
+
+    Attributes
+    ----------
+    joint
+        Such as "left_knee".
+    name
+        "flexion", "abduction" or "external rotation".
+    values_deg
+        The angle in each frame, in degrees.
+    range_deg
+        The least and the most that the person can reach, in degrees.
+    """
+
+    joint: str
+    name: str
+    values_deg: np.ndarray
+    range_deg: Range
+
+
+class RomViolation(NamedTuple):
+    """A joint outside its range of motion.
+
+    Attributes
+    ----------
+    time_s
+        When the joint is furthest outside.
+    description
+        A clause for a message, with the joint, its angle and its range.
+    """
+
+    time_s: float
+    description: str
+
+
+def joint_ranges(angles: xr.Dataset, capacity: Capacity) -> Iterator[JointAngle]:
+    """Pair each angle of each limb joint with the person's range of motion.
+
+    Parameters
+    ----------
+    angles
+        From `body.joint_angles`: degrees by time and joint.
+    capacity
+        Gives the ranges in flexion. The other ranges are those of a healthy adult.
+
+    Yields
+    ------
+    JointAngle
+        Three for each joint, the left side first.
+    """
+    joint_names = angles["joint"].to_numpy().tolist()
     for side in SIDES:
-        for joint, (usual, *others) in RANGES_DEG.items():
-            ranges = getattr(capacity, f"{joint}_range_deg", usual), *others
-            for name, limits in zip((JOINT_ANGLES[1], *JOINT_ANGLES[::2]), ranges, strict=True):
-                values = angles[name].to_numpy()[:, joints.index(f"{side}_{joint}")]
-                # An arm that passes overhead has not jumped behind the back.
-                values = np.where(values < np.mean(limits) - 180, values + 360, values)
-                yield f"{side}_{joint}", name.replace("_", " "), values, limits
+        for joint, healthy in HEALTHY_ROM_DEG.items():
+            flexion_range = getattr(capacity, f"{joint}_range_deg", healthy.flexion)
+            column = joint_names.index(f"{side}_{joint}")
+            for name, range_deg in healthy._replace(flexion=flexion_range)._asdict().items():
+                values_deg = angles[name].to_numpy()[:, column]
+                # Unwrap, since an arm that passes overhead has not jumped behind the back.
+                has_wrapped = values_deg < np.mean(range_deg) - 180
+                values_deg = np.where(has_wrapped, values_deg + 360, values_deg)
+                yield JointAngle(f"{side}_{joint}", name.replace("_", " "), values_deg, range_deg)
 
 
-def first_rom_violation(angles: xr.Dataset, capacity: Capacity) -> tuple[float, str] | None:
-    """When and how a joint first leaves its range, if one does."""
-    found = []
-    for joint, name, values, (low, high) in joint_ranges(angles, capacity):
-        if (excess := np.maximum(low - values, values - high)).max() > 0.01:
-            text = (
-                f"the {joint.replace('_', ' ')} would need {values[excess.argmax()]:.0f}° of "
-                f"{name}, outside its range of {low:g}° to {high:g}°"
+def first_rom_violation(angles: xr.Dataset, capacity: Capacity) -> RomViolation | None:
+    """Find whether any joint leaves its range of motion.
+
+    Parameters
+    ----------
+    angles
+        From `body.joint_angles`: degrees by time and joint.
+    capacity
+        The person's ranges of motion.
+
+    Returns
+    -------
+    RomViolation or None
+        Of the angles that leave their range, the one whose peak comes first.
+    """
+    violations = []
+    for angle in joint_ranges(angles, capacity):
+        low_deg, high_deg = angle.range_deg
+        excess_deg = np.maximum(low_deg - angle.values_deg, angle.values_deg - high_deg)
+        peak = excess_deg.argmax()
+        if excess_deg[peak] > ROM_TOLERANCE_DEG:
+            description = (
+                f"the {angle.joint.replace('_', ' ')} would need {angle.values_deg[peak]:.0f}° of "
+                f"{angle.name}, outside its range of {low_deg:g}° to {high_deg:g}°"
             )
-            found.append((float(angles["time"][excess.argmax()]), text))
-    return min(found, default=None)
+            violations.append(RomViolation(float(angles["time"][peak]), description))
+    return min(violations, default=None)

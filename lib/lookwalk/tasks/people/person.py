@@ -1,6 +1,7 @@
-"""Who carries out a scenario."""
+"""The person who carries out a scenario: body size, walking speed and mobility aid."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import xarray as xr
 
@@ -9,24 +10,94 @@ from lookwalk.errors import require_choice, require_range
 from lookwalk.place.navigation import Clearance
 from lookwalk.tasks.people.capacity import Capacity
 
+# A name that ends in HEIGHTS is a length in body heights, and HEIGHTS_S is that per second.
 NATURAL_SPEED_HEIGHTS_S = 0.71  # Bovi 2011, adults
-SEAT_HEIGHT_M = 0.5  # the height of the hips in a wheelchair
-# The width, the highest step and the steepest slope of each aid that has wheels.
-WHEELS = {"walker": (0.62, 0.03, 7.2), "wheelchair": (0.7, 0.025, 7.2)}
-RANGES = {
-    **{"walker_share": (0, 0.5), "cane_share": (0, 0.4), "rolling_resistance": (0, 0.2)},
-    **{"chair_kg": (0, 100), "width_m": (0.2, 1.5), "step_m": (0.001, 0.45)},
-    **{"slope_deg": (0.1, 45), "turning_m": (0.2, 2.0)},
+FASTEST_SPEED_HEIGHTS_S = 1.1
+SLOWEST_SPEED_M_S = 0.2
+PACE_WITH_AID = 0.5  # as a multiple of the natural speed
+SHOULDER_WIDTH_HEIGHTS = 0.26
+HIGHEST_STEP_HEIGHTS = 0.155
+STEEPEST_WALK_DEG = 20.0
+SEAT_HEIGHT_M = 0.5  # of the hips in a wheelchair
+HIPS_TO_CROWN_HEIGHTS = 0.49
+
+AIDS = ("", "walker", "cane", "wheelchair")
+STAIR_PATTERNS = ("step_over_step", "one_at_a_time")
+HEIGHT_RANGE_M = (1.2, 2.2)
+# Each of these traits may also be 0.
+OPTIONAL_TRAIT_RANGES = {
+    "walker_share": (0, 0.5),
+    "cane_share": (0, 0.4),
+    "rolling_resistance": (0, 0.2),
+    "chair_kg": (0, 100),
+    "width_m": (0.2, 1.5),
+    "step_m": (0.001, 0.45),
+    "slope_deg": (0.1, 45),
+    "turning_m": (0.2, 2.0),
+}
+
+
+class _RouteLimits(NamedTuple):
+    """The narrowest gap, the highest step and the steepest slope that someone attempts."""
+
+    width_m: float
+    step_m: float
+    slope_deg: float
+
+
+WHEELED_AIDS = {
+    "walker": _RouteLimits(width_m=0.62, step_m=0.03, slope_deg=7.2),
+    "wheelchair": _RouteLimits(width_m=0.7, step_m=0.025, slope_deg=7.2),
 }
 
 
 @dataclass(frozen=True, kw_only=True)
 class Person:
-    """A speed, width, step or slope of 0 is the usual one for the height and the aid.
+    """A virtual human's body, way of moving and capacity.
 
-    With `stairs` set to one_at_a_time, the `strong_side` leads up and follows down. A `walker`
-    is a wheeled frame that takes `walker_share` of the body's weight through the hands. A `cane`
-    takes `cane_share` of it while the other, weak leg stands. A `wheelchair` is pushed by hand.
+    Attributes
+    ----------
+    name
+        What results call this person.
+    mass_kg, height_m
+        Body mass in kilograms, and stature in metres.
+    sex
+        "female" or "male", or blank for the mean of both.
+    speed_m_s
+        Speed on the level. With 0 it is 0.71 body heights a second, and half that with an aid.
+    stairs
+        "step_over_step", or "one_at_a_time" for a step-to pattern.
+    strong_side
+        "left" or "right". It holds a cane, and in a step-to pattern leads up and follows down.
+    aid
+        "cane", "walker" (a wheeled frame) or "wheelchair" (pushed by hand), or blank for none.
+    walker_share
+        The share of body weight that a walker takes through the hands.
+    cane_share
+        The share of body weight that a cane takes during the weak leg's stance phase.
+    chair_kg
+        A wheelchair's mass.
+    rolling_resistance
+        A wheelchair's coefficient of rolling resistance.
+    width_m, step_m, slope_deg
+        The narrowest gap, the highest step and the steepest slope that the person attempts.
+        With 0, each is the usual one for the height and the aid.
+    turning_m
+        The diameter of the circle that it takes to turn about. With 0, turns are not checked.
+    needs_handrail
+        Whether a stair without a handrail is closed to this person.
+    capacity
+        Strength, reach and range of motion.
+
+    Notes
+    -----
+    The natural speed is that of the adults of Bovi 2011.
+
+    Examples
+    --------
+    >>> person = Person(height_m=1.6, aid="wheelchair")
+    >>> person.is_seated, person.pace, person.clearance().radius_m
+    (True, 0.5, 0.35)
     """
 
     name: str = "person"
@@ -44,42 +115,65 @@ class Person:
     width_m: float = 0.0
     step_m: float = 0.0
     slope_deg: float = 0.0
-    turning_m: float = 0.0  # the circle that it takes to turn about; 0 is none
+    turning_m: float = 0.0
     needs_handrail: bool = False
     capacity: Capacity = field(default_factory=Capacity)
 
     def __post_init__(self) -> None:
         require_range("mass_kg", self.mass_kg, *MASS_RANGE_KG)
-        require_range("height_m", self.height_m, 1.2, 2.2)
+        require_range("height_m", self.height_m, *HEIGHT_RANGE_M)
         require_choice("sex", self.sex, SEXES)
-        require_choice("stairs", self.stairs, ("step_over_step", "one_at_a_time"))
+        require_choice("stairs", self.stairs, STAIR_PATTERNS)
         require_choice("strong_side", self.strong_side, SIDES)
-        require_choice("aid", self.aid, ("", "walker", "cane", "wheelchair"))
-        fastest = round(1.1 * self.height_m, 2)
-        for name, (low, high) in (RANGES | {"speed_m_s": (0.2, fastest)}).items():
-            if getattr(self, name):
-                require_range(name, getattr(self, name), low, high)
+        require_choice("aid", self.aid, AIDS)
+        for trait, (low, high) in OPTIONAL_TRAIT_RANGES.items():
+            if getattr(self, trait):
+                require_range(trait, getattr(self, trait), low, high)
+        if self.speed_m_s:
+            fastest_m_s = round(FASTEST_SPEED_HEIGHTS_S * self.height_m, 2)
+            require_range("speed_m_s", self.speed_m_s, SLOWEST_SPEED_M_S, fastest_m_s)
 
     @property
     def is_seated(self) -> bool:
+        """Whether the person is in a wheelchair."""
         return self.aid == "wheelchair"
 
     @property
     def pace(self) -> float:
-        """The speed, as a multiple of the natural one."""
+        """The speed, as a multiple of the natural speed for this height."""
         if not self.speed_m_s:
-            return 0.5 if self.aid else 1.0
+            return PACE_WITH_AID if self.aid else 1.0
         return self.speed_m_s / self.height_m / NATURAL_SPEED_HEIGHTS_S
 
     def skeleton(self) -> xr.Dataset:
+        """Build the person's rigid-body model.
+
+        Returns
+        -------
+        xarray.Dataset
+            That of `body.build_skeleton` for this mass, height and sex.
+        """
         return build_skeleton(mass_kg=self.mass_kg, height_m=self.height_m, sex=self.sex)
 
     def clearance(self) -> Clearance:
-        usual = WHEELS.get(self.aid, (0.26 * self.height_m, 0.155 * self.height_m, 20.0))
+        """Work out what the person and their aid need of a route.
+
+        Returns
+        -------
+        Clearance
+            The stated width, step and slope, or else the usual ones; and the headroom.
+        """
+        on_foot = _RouteLimits(
+            width_m=SHOULDER_WIDTH_HEIGHTS * self.height_m,
+            step_m=HIGHEST_STEP_HEIGHTS * self.height_m,
+            slope_deg=STEEPEST_WALK_DEG,
+        )
+        usual = WHEELED_AIDS.get(self.aid, on_foot)
+        seated_height_m = SEAT_HEIGHT_M + HIPS_TO_CROWN_HEIGHTS * self.height_m
         return Clearance(
-            radius_m=(self.width_m or usual[0]) / 2,
-            headroom_m=SEAT_HEIGHT_M + 0.49 * self.height_m if self.is_seated else self.height_m,
-            climb_m=self.step_m or usual[1],
-            slope_deg=self.slope_deg or usual[2],
-            wheeled=self.aid in WHEELS,
+            radius_m=(self.width_m or usual.width_m) / 2,
+            headroom_m=seated_height_m if self.is_seated else self.height_m,
+            climb_m=self.step_m or usual.step_m,
+            slope_deg=self.slope_deg or usual.slope_deg,
+            wheeled=self.aid in WHEELED_AIDS,
         )

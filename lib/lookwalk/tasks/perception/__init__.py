@@ -1,6 +1,12 @@
-"""Where a planned person looks."""
+"""Where a planned person looks, and which signs they can read.
 
-from lookwalk.tasks.perception.habits import Looking
-from lookwalk.tasks.perception.looking import look_around, watch_signs
+`idle_head` moves the head while nothing draws it. `visual_targets` lists what may draw the eyes,
+among them the `bystanders`, and `visual_sensing` says which of those can be seen. `planned_gaze`
+runs the gaze controller over both, and `sign_visibility` does that for many walks.
+"""
+
+from lookwalk.tasks.perception.looking_settings import Looking
+from lookwalk.tasks.perception.planned_gaze import look_around
+from lookwalk.tasks.perception.sign_visibility import watch_signs
 
 __all__ = ["Looking", "look_around", "watch_signs"]

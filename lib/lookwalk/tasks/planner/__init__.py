@@ -1,15 +1,23 @@
-"""From steps to a motion."""
+"""The planner: from a scenario's steps to a motion, its contacts and its loads.
 
-from lookwalk.tasks.planner.cycles import load_norms, middle_cycle, published_table
-from lookwalk.tasks.planner.footing import measure_footing
-from lookwalk.tasks.planner.loads import measure_loads
-from lookwalk.tasks.planner.planning import Plan, carry_out, plan
-from lookwalk.tasks.planner.scenarios import load_scenario, save_scenario
-from lookwalk.tasks.planner.steps import STEPS
+`planning` runs the stages. `step_syntax` reads each step, `scenario_steps` breaks it into
+movements, `timeline` turns those into frames, and `planned_motion` holds the result. The other
+modules read scenario files and measure a plan.
+"""
+
+from lookwalk.tasks.planner.foot_slip import measure_footing
+from lookwalk.tasks.planner.gait_cycles import load_norms, middle_cycle, published_table
+from lookwalk.tasks.planner.plan_loads import measure_loads
+from lookwalk.tasks.planner.planned_motion import Plan
+from lookwalk.tasks.planner.planning import carry_out, plan, starting_stance
+from lookwalk.tasks.planner.scenario_files import load_scenario, save_scenario
+from lookwalk.tasks.planner.scenario_steps import STEPS
+from lookwalk.tasks.planner.step_syntax import Step
 
 __all__ = [
     "STEPS",
     "Plan",
+    "Step",
     "carry_out",
     "load_norms",
     "load_scenario",
@@ -19,4 +27,5 @@ __all__ = [
     "plan",
     "published_table",
     "save_scenario",
+    "starting_stance",
 ]

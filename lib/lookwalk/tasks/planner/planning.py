@@ -1,225 +1,215 @@
-"""From a list of steps to a motion, its contacts and the forces on its hands."""
+"""Plan a task: break all its steps into movements, then play those to make a motion."""
 
-import inspect
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Any, get_type_hints
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-import pandas as pd
-import xarray as xr
 
 from lookwalk._core.rotations import Z
-from lookwalk.body import SIDES, Contact, contact_table, joint_angles, make_forces
-from lookwalk.errors import InputError, require_choice, require_range
+from lookwalk.body import joint_angles
+from lookwalk.errors import InputError, require_range
 from lookwalk.place import Place, Scene
-from lookwalk.place.navigation import (
-    Route,
-    WalkableSurface,
-    find_route,
-    standing_point,
-    walkable_surface,
-)
-from lookwalk.tasks.gait import StandingPlace, heading_axes
-from lookwalk.tasks.limb_ik import knuckles
+from lookwalk.place.navigation import WalkableSurface, find_route, standing_point, walkable_surface
+from lookwalk.tasks.gait import StandingPlace
 from lookwalk.tasks.movements import DOOR_OPEN_RAD, reset, stooped
 from lookwalk.tasks.people import Person, first_rom_violation
-from lookwalk.tasks.planner.steps import STEPS, Actor, Phases, come_to_rest
-from lookwalk.tasks.planner.timeline import Slot, check_phase, join_phases
-from lookwalk.tasks.pose import Posture
+from lookwalk.tasks.planner.actor import Actor, come_to_rest
+from lookwalk.tasks.planner.planned_motion import PROBE_BELOW_PELVIS_M, Plan, assemble_plan
+from lookwalk.tasks.planner.step_syntax import Step, expand_step, label_step
+from lookwalk.tasks.planner.timeline import Timeline, check_phase
+from lookwalk.tasks.pose import Gait
 
-FIST_DEG = 75.0
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Plan:
-    """`motion` also has finger_flexion and door_angle. `forces` are those on the hands."""
-
-    scene: Scene
-    person: Person
-    skeleton: xr.Dataset
-    motion: xr.Dataset
-    forces: xr.Dataset
-    contacts: pd.DataFrame
-    footsteps: pd.DataFrame
-    gaits: pd.DataFrame
-    routes: tuple[Route, ...]
-
-    def during(self, *gaits: str, segment: str = "") -> np.ndarray:
-        """By frame: whether one of these gaits runs, and moves this segment."""
-        time_s, table = self.motion["time"].to_numpy()[:, None], self.gaits
-        spans = table[table["gait"].isin(gaits) & table["segments"].str.contains(segment)]
-        starts, ends = (spans[x].to_numpy() for x in ("start_s", "end_s"))
-        return ((time_s >= starts) & (time_s <= ends)).any(axis=1)
+TIME_STEP_RANGE_S = (0.001, 0.04)
+HEADING_POINTS = 5  # the first heading is that of this many points of the first route
 
 
 def plan(
     scene: Scene,
-    steps: Sequence[Mapping[str, Any]],
+    steps: Sequence[Step],
     *,
     start: Place,
     heading_deg: float | None = None,
     person: Person | None = None,
     time_step_s: float = 0.01,
 ) -> Plan:
-    """Carry out steps such as {"go_to": "kitchen"}, from the neutral pose and back to it.
+    """Plan the motion of a person who carries out some steps, from the neutral pose and back to it.
 
-    With no `heading_deg`, the person starts facing the way of the first step, if it is a walk.
+    Parameters
+    ----------
+    scene
+        Where it happens.
+    steps
+        Such as ``{"go_to": "kitchen"}``. `STEPS` has the kinds, and ``docs/scenarios.md`` their
+        options.
+    start
+        A waypoint, a space, or coordinates in metres.
+    heading_deg
+        The way that the person faces at the start, from +X towards +Y. By default it is the way
+        of the first step if that is a walk, and otherwise 0.
+    person
+        By default, a healthy adult of 1.75 m and 75 kg.
+    time_step_s
+        The time between frames, from 0.001 to 0.04 s.
+
+    Returns
+    -------
+    Plan
+        The motion, with its hand forces, contacts, footsteps and movements.
+
+    Raises
+    ------
+    InputError
+        If a step is malformed or cannot be done, or a joint would leave its range of motion.
+        The message names the step.
+
+    References
+    ----------
+    "Task-Driven Virtual Human Simulation for Performance-Based Accessibility Assessment of Built
+    Environments", sections 3 and 4. It gives the architecture; the trajectories are ours.
+
+    Examples
+    --------
+    >>> from lookwalk import place
+    >>> scene = place.build_scene({"floors": {"ground": {"corners_m": [[0, 0], [3, 2]]}}})
+    >>> walk = plan(scene, [{"go_to": [2, 1]}], start=[1, 1])
+    >>> walk.gaits["gait"].tolist()
+    ['transition', 'full_step', 'swing_arms', 'reset']
     """
     person = person or Person()
     surface = walkable_surface(scene, person.clearance())
-    made = carry_out(surface, person, steps, start, heading_deg, time_step_s)
-    if strain := first_rom_violation(joint_angles(made.motion), person.capacity):
-        step_name = made.gaits["step"][made.gaits["end_s"] >= strain[0] - 1e-9].iloc[0]
-        where = made.motion["position"].sel(time=strain[0], segment="pelvis").to_numpy()
-        raise InputError(f"{step_name}: on {surface.name_ground(where - 0.3 * Z)}, {strain[1]}.")
-    return made
+    planned = carry_out(surface, person, steps, start, heading_deg, time_step_s)
+    _require_range_of_motion(planned, surface)
+    return planned
 
 
 def carry_out(
     surface: WalkableSurface,
     person: Person,
-    steps: Sequence[Mapping[str, Any]],
+    steps: Sequence[Step],
     start: Place,
     heading_deg: float | None,
     time_step_s: float,
-    opened: Iterable[str] = (),
+    opened: Collection[str] = (),
 ) -> Plan:
-    """The same, with these doors open already, and whether or not the joints bend that far."""
-    require_range("time_step_s", time_step_s, 0.001, 0.04)
+    """Plan a task on a given surface, whether or not the joints bend that far.
+
+    Parameters
+    ----------
+    surface
+        Where the person can go. Some of the scene's stairs, ramps and doors may be closed in it.
+    person, steps, start, heading_deg, time_step_s
+        As for `plan`.
+    opened
+        The names of the doors that are open from the start.
+
+    Returns
+    -------
+    Plan
+        The motion, with its hand forces, contacts, footsteps and movements.
+
+    Raises
+    ------
+    InputError
+        If a step is malformed or cannot be done. It is a `BlockedError` if the scene is to blame.
+    """
+    require_range("time_step_s", time_step_s, *TIME_STEP_RANGE_S)
     if isinstance(steps, str | Mapping) or not isinstance(steps, Sequence) or not steps:
         raise InputError("steps is a list of at least one step, such as [{go_to: kitchen}].")
-    scene, skeleton = surface.scene, person.skeleton()
-    with _blaming("The start"):
-        point = standing_point(surface, start)[0]
-        heading = (
-            _first_heading(surface, point, steps[0])
-            if heading_deg is None
-            else np.radians(heading_deg)
-        )
-        first = come_to_rest(surface, skeleton, person, point, float(heading))
-    actor, phases = Actor(person, skeleton, surface, first, set(opened)), []
-    for number, step in enumerate(steps, 1):
-        with _blaming(name := _describe(number, step)):
-            for phase in _break_down(actor, step):
-                check_phase(phase)
-                phases.append((name, phase))
-    phases.append(("The end", [reset(skeleton, actor.stance)]))
-    angles = {
-        x: np.full(1, DOOR_OPEN_RAD * (x in opened)) for x in scene.doors if x in actor.opened
+    first_stance = starting_stance(surface, person, steps[0], start, heading_deg)
+    actor = Actor(person, person.skeleton(), surface, first_stance, set(opened))
+    phases = _expand_steps(actor, steps)
+
+    first_frame = stooped(actor.skeleton, first_stance, np.zeros(1))
+    doors_rad = {
+        name: np.full(1, DOOR_OPEN_RAD if name in opened else 0.0)
+        for name in actor.scene.doors
+        if name in actor.opened
     }
-    neutral = replace(stooped(skeleton, first, np.zeros(1)), doors_rad=angles)
-    posture, slots = join_phases(neutral, phases, time_step_s)
-    motion = _motion(skeleton, posture, scene)
-    hands = np.stack([knuckles(skeleton, posture, side) for side in SIDES], axis=1)
-    forces = make_forces(
-        posture.time_s, [f"{x}_hand" for x in SIDES], posture.hand_force, 0 * hands, hands
-    )
-    footsteps = _footsteps(actor, first, slots, posture.time_s[-1])
-    gaits = pd.DataFrame(
-        [(x.step, x.gait.name, x.start_s, x.end_s, " ".join(x.gait.segments)) for x in slots],
-        columns=["step", "gait", "start_s", "end_s", "segments"],
-    )
-    return Plan(
-        scene=scene,
-        person=person,
-        skeleton=skeleton,
-        motion=motion,
-        forces=forces,
-        contacts=_contacts(footsteps, slots),
-        footsteps=footsteps.drop(columns="print"),
-        gaits=gaits,
-        routes=tuple(actor.routes),
-    )
+    timeline = Timeline(replace(first_frame, doors_rad=doors_rad), time_step_s)
+    for label, phase in phases:
+        timeline.play(label, phase)
+    return assemble_plan(actor, first_stance, timeline)
+
+
+def starting_stance(
+    surface: WalkableSurface,
+    person: Person,
+    first_step: Step,
+    start: Place,
+    heading_deg: float | None,
+) -> StandingPlace:
+    """Place a person at the start of a task.
+
+    Parameters
+    ----------
+    surface
+        Where the person can go.
+    person, start, heading_deg
+        As for `plan`.
+    first_step
+        Sets the heading, if none is given.
+
+    Returns
+    -------
+    StandingPlace
+        At the start, or at the nearest place with room.
+
+    Raises
+    ------
+    InputError
+        If there is no floor there, or no room.
+    """
+    with _errors_prefixed("The start"):
+        point, _ = standing_point(surface, start)
+        if heading_deg is None:
+            heading_rad = _heading_of_first_walk(surface, point, first_step)
+        else:
+            heading_rad = float(np.radians(heading_deg))
+        return come_to_rest(surface, person.skeleton(), person, point, heading_rad)
+
+
+def _heading_of_first_walk(surface: WalkableSurface, start: np.ndarray, step: Any) -> float:
+    """The way in which a step sets off, in radians, or 0 if it is no walk."""
+    try:
+        points = find_route(surface, start, step["go_to"]).points[:HEADING_POINTS]
+    except (InputError, KeyError, TypeError):
+        return 0.0  # if something is wrong, the step itself reports it
+    direction = points[-1] - points[0]
+    return float(np.arctan2(direction[1], direction[0]))
+
+
+def _expand_steps(actor: Actor, steps: Sequence[Step]) -> list[tuple[str, list[Gait]]]:
+    """Every phase with its step's label, and a last one that returns to the neutral pose."""
+    phases = []
+    for number, step in enumerate(steps, 1):
+        label = label_step(number, step)
+        with _errors_prefixed(label):
+            for phase in expand_step(actor, step):
+                check_phase(phase)
+                phases.append((label, phase))
+    phases.append(("The end", [reset(actor.skeleton, actor.stance)]))
+    return phases
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _errors_prefixed(label: str) -> Iterator[None]:
+    """Put a label before an error's message, keeping its class and any barriers."""
     try:
         yield
     except InputError as error:
-        error.args = (f"{name}: {error}",)
+        error.args = (f"{label}: {error}",)
         raise
 
 
-def _describe(number: int, step: Any) -> str:
-    if not isinstance(step, Mapping) or not (kinds := [name for name in step if name in STEPS]):
-        return f"Step {number}"
-    subject = step[kinds[0]]
-    if isinstance(subject, list | tuple):
-        subject = f"[{', '.join(map(str, subject))}]"
-    return f"Step {number} ({kinds[0]} {subject})"
-
-
-def _break_down(actor: Actor, step: Any) -> Phases:
-    import pydantic
-
-    if not isinstance(step, Mapping) or not step:
-        raise InputError(f"a step is written like {{go_to: kitchen}}, not {step!r}.")
-    kind = next((name for name in step if name in STEPS), next(iter(step)))
-    require_choice("A step", kind, STEPS)
-    _, subject, *options = inspect.signature(planner := STEPS[kind]).parameters
-    values = {}
-    for name, value in step.items():
-        if name != kind:
-            require_choice(f"An option of {kind}", name, options)
-        hint = get_type_hints(planner).get(key := subject if name == kind else name)
-        # A file gives all its values as text.
-        if hint in (float, int, bool, str, float | None):
-            try:
-                strict = pydantic.ConfigDict(allow_inf_nan=False)
-                value = pydantic.TypeAdapter(hint, config=strict).validate_python(value)
-            except pydantic.ValidationError as error:
-                raise InputError(f"{name} is {value!r}. {error.errors()[0]['msg']}.") from None
-        values[key] = value
-    return planner(actor, **values)
-
-
-def _first_heading(surface: WalkableSurface, point: np.ndarray, step: Any) -> float:
-    try:
-        points = find_route(surface, point, step["go_to"]).points[:5]
-    except (InputError, KeyError, TypeError):
-        return 0.0  # the step itself reports what is wrong
-    return float(np.arctan2(*(points[-1] - points[0])[1::-1]))
-
-
-def _motion(skeleton: xr.Dataset, posture: Posture, scene: Scene) -> xr.Dataset:
-    doors = [posture.doors_rad.get(name, 0 * posture.time_s) for name in scene.doors]
-    angles = np.degrees(np.reshape(doors, (-1, len(posture.time_s))).T)
-    return (
-        posture.motion(skeleton)
-        .assign(
-            finger_flexion=(("time", "side"), FIST_DEG * posture.grip, {"units": "degree"}),
-            door_angle=(("time", "door"), angles, {"units": "degree"}),
-        )
-        .assign_coords(side=list(SIDES), door=np.array(list(scene.doors), str))
-    )
-
-
-def _footsteps(actor: Actor, first: StandingPlace, slots: list[Slot], end_s: float) -> pd.DataFrame:
-    rows = [{"print": mark, "start_s": 0.0, "end_s": end_s} for mark in first.feet.values()]
-    down = dict(zip(first.feet, rows, strict=True))
-    for slot in slots:
-        for leave_s, land_s, mark in slot.gait.footfalls:
-            down[mark.side]["end_s"] = slot.start_s + leave_s
-            down[mark.side] = {"print": mark, "start_s": slot.start_s + land_s, "end_s": end_s}
-            rows.append(down[mark.side])
-    table = pd.DataFrame(rows, columns=["print", "start_s", "end_s"])
-    table.insert(0, "side", [mark.side for mark in table["print"]])
-    table[["x_m", "y_m", "z_m"]] = points = np.reshape(
-        [mark.point for mark in table["print"]], (-1, 3)
-    )
-    table["heading_deg"] = headings = [np.degrees(mark.heading_rad) for mark in table["print"]]
-    middles = points + 0.04 * actor.person.height_m * heading_axes(np.radians(headings))[0]
-    table["element"] = actor.surface.scene.name_ground(middles + 0.05 * Z)
-    return table
-
-
-def _contacts(footsteps: pd.DataFrame, slots: list[Slot]) -> pd.DataFrame:
-    rows = zip(footsteps["print"], footsteps["start_s"], footsteps["end_s"], strict=True)
-    found: list[Contact] = [
-        (f"{x.side}_foot", start, end, x.point, x.normal) for x, start, end in rows
-    ]
-    found += [(name, x.start_s, x.end_s, *plane) for x in slots for name, *plane in x.gait.touches]  # type: ignore[misc]
-    return contact_table(found)
+def _require_range_of_motion(planned: Plan, surface: WalkableSurface) -> None:
+    """Refuse a plan in which a joint leaves its range, naming the step and what is underfoot."""
+    violation = first_rom_violation(joint_angles(planned.motion), planned.person.capacity)
+    if violation is None:
+        return
+    is_unfinished = planned.gaits["end_s"] >= violation.time_s - 1e-9
+    label = planned.gaits["step"][is_unfinished].iloc[0]
+    pelvis = planned.motion["position"].sel(time=violation.time_s, segment="pelvis").to_numpy()
+    element = surface.name_ground(pelvis - PROBE_BELOW_PELVIS_M * Z)
+    raise InputError(f"{label}: on {element}, {violation.description}.")

@@ -1,7 +1,7 @@
-"""Join phases of gaits on one clock, with a transition wherever a pose would otherwise jump."""
+"""Play phases of movements on one clock, with a transition wherever the pose would jump."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,12 +12,28 @@ from lookwalk.errors import InputError, require_choice
 from lookwalk.tasks.movements import blend
 from lookwalk.tasks.pose import FINGERS, Gait, Posture
 
-SAME_POSE = 1e-6
+# The jump between two poses is the largest of any joint's turn in radians, the root's shift in
+# metres, and this weight times the change of a grip.
+GRIP_WEIGHT = 0.25
+NEGLIGIBLE_JUMP = 1e-6
+SHORTEST_TRANSITION_S = 0.3
+TRANSITION_S_PER_JUMP = 0.6
+FEWEST_TIME_STEPS = 2  # of any phase
 
 
 @dataclass(frozen=True)
-class Slot:
-    """When a gait ran, and for which step."""
+class ScheduledMovement:
+    """A movement with its place on the timeline.
+
+    Attributes
+    ----------
+    step
+        The label of the scenario's step that it is part of.
+    gait
+        The movement.
+    start_s, end_s
+        When its phase starts and ends.
+    """
 
     step: str
     gait: Gait
@@ -26,74 +42,145 @@ class Slot:
 
 
 def check_phase(phase: list[Gait]) -> None:
+    """Check that movements can run together.
+
+    Parameters
+    ----------
+    phase
+        The movements.
+
+    Raises
+    ------
+    InputError
+        If one declares an unknown segment, or two declare the same.
+    """
     for gait in phase:
         for segment in gait.segments:
             require_choice(f"A segment of the gait {gait.name}", segment, (*SEGMENTS, *FINGERS))
-    for segment, count in Counter(x for gait in phase for x in set(gait.segments)).items():
+    claims = Counter(segment for gait in phase for segment in set(gait.segments))
+    for segment, count in claims.items():
         if count > 1:
             names = " and ".join(gait.name for gait in phase if segment in gait.segments)
             raise InputError(f"The gaits {names} would move {segment} at the same time.")
 
 
-def join_phases(
-    start: Posture, phases: list[tuple[str, list[Gait]]], step_s: float
-) -> tuple[Posture, list[Slot]]:
-    parts, slots, frames = [start], [], 1
+@dataclass
+class Timeline:
+    """A motion that grows by one phase at a time.
 
-    def held(seconds: float) -> Posture:
-        count = max(2, int(np.ceil(seconds / step_s - 1e-6))) + 1
-        last = parts[-1].at(np.full(count, -1), np.arange(count) * step_s)
-        return replace(last, hand_force=0 * last.hand_force)
+    Attributes
+    ----------
+    start
+        The first frame. It holds the angle of each door that is open or will be.
+    time_step_s
+        The time between frames.
+    schedule
+        Each movement that has been played, in order, with the transitions.
+    """
 
-    for step, phase in phases:
-        posture = held(max((gait.duration_s for gait in phase), default=0))
+    start: Posture
+    time_step_s: float
+    schedule: list[ScheduledMovement] = field(default_factory=list)
+    _clips: list[Posture] = field(default_factory=list)
+    _elapsed_steps: int = 0
+
+    def play(self, step: str, phase: list[Gait]) -> None:
+        """Make a phase's frames, and append them.
+
+        Parameters
+        ----------
+        step
+            The label of the scenario's step that the phase is part of.
+        phase
+            Movements that run together. It lasts as long as the longest.
+        """
+        clip = self._hold(max((gait.duration_s for gait in phase), default=0))
         for gait in phase:
-            posture = _keep(posture, gait.move(posture), gait.segments)
-        first, last = (
-            posture.at(np.array([0]), np.zeros(1)),
-            parts[-1].at(np.array([-1]), np.zeros(1)),
+            clip = _take_segments(clip, gait.move(clip), gait.segments)
+        self._transition_to(step, _single_frame(clip, 0))
+        self._append(step, clip, phase)
+
+    def frames(self) -> Posture:
+        """Join all that has been played.
+
+        Returns
+        -------
+        Posture
+            Every frame, from a time of 0.
+        """
+        clips = [self.start, *self._clips]
+        return Posture(
+            time_s=np.arange(self._elapsed_steps + 1) * self.time_step_s,
+            root=np.concatenate([clip.root for clip in clips]),
+            rotation=np.concatenate([clip.rotation for clip in clips]),
+            grip=np.concatenate([clip.grip for clip in clips]),
+            hand_force=np.concatenate([clip.hand_force for clip in clips]),
+            doors_rad={
+                door: np.concatenate([clip.doors_rad[door] for clip in clips])
+                for door in self.start.doors_rad
+            },
         )
-        turns = rotations.to_rotvec(
-            rotations.multiply(first.rotation, rotations.invert(last.rotation))
-        )
-        gaps = (
-            rotations.norm(turns),
-            rotations.norm(first.root - last.root),
-            np.abs(first.grip - last.grip) / 4,
-        )
-        pieces = [(posture, phase)]
-        if (gap := max(each.max() for each in gaps)) > SAME_POSE:
-            before = held(round(0.3 + 0.6 * gap, 1))
-            bridge = blend(before, first, minimum_jerk(before.time_s / before.time_s[-1]))
-            pieces.insert(0, (bridge, [Gait("transition", (), before.time_s[-1], lambda x: x)]))
-        for piece, gaits in pieces:
-            begin, count = (frames - 1) * step_s, len(piece.time_s) - 1
-            slots += [Slot(step, gait, begin, begin + count * step_s) for gait in gaits]
-            parts.append(piece.at(np.arange(1, count + 1), piece.time_s[1:]))
-            frames += count
-    names = ("root", "rotation", "grip", "hand_force")
-    arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
-    doors = {
-        name: np.concatenate([part.doors_rad[name] for part in parts]) for name in start.doors_rad
-    }
-    return Posture(np.arange(frames) * step_s, doors_rad=doors, **arrays), slots
+
+    @property
+    def _latest(self) -> Posture:
+        """The clip that ends in the current pose."""
+        return self._clips[-1] if self._clips else self.start
+
+    def _hold(self, duration_s: float) -> Posture:
+        """The current pose held for a time, with no force on the hands."""
+        # Without the small margin, rounding could add a frame to a whole number of time steps.
+        time_steps = max(FEWEST_TIME_STEPS, int(np.ceil(duration_s / self.time_step_s - 1e-6)))
+        time_s = np.arange(time_steps + 1) * self.time_step_s
+        held = self._latest.at(np.full(len(time_s), -1), time_s)
+        return replace(held, hand_force=0 * held.hand_force)
+
+    def _transition_to(self, step: str, pose: Posture) -> None:
+        """Append a minimum-jerk transition to a pose, unless it is the current one."""
+        jump = _jump_between(_single_frame(self._latest, -1), pose)
+        if jump > NEGLIGIBLE_JUMP:
+            held = self._hold(round(SHORTEST_TRANSITION_S + TRANSITION_S_PER_JUMP * jump, 1))
+            duration_s = held.time_s[-1]
+            clip = blend(held, pose, minimum_jerk(held.time_s / duration_s))
+            self._append(step, clip, [Gait("transition", (), duration_s, lambda posture: posture)])
+
+    def _append(self, step: str, clip: Posture, phase: list[Gait]) -> None:
+        """Add a clip without its first frame, which repeats the current one."""
+        time_steps = len(clip.time_s) - 1
+        start_s = self._elapsed_steps * self.time_step_s
+        end_s = start_s + time_steps * self.time_step_s
+        self.schedule += [ScheduledMovement(step, gait, start_s, end_s) for gait in phase]
+        self._clips.append(clip.at(np.arange(1, time_steps + 1), clip.time_s[1:]))
+        self._elapsed_steps += time_steps
 
 
-def _keep(posture: Posture, moved: Posture, segments: tuple[str, ...]) -> Posture:
-    """Take from a gait's result only what it declared."""
-    closing, pushing = (
-        np.array([f"{side}_{x}" in segments for side in SIDES]) for x in ("fingers", "hand")
+def _single_frame(clip: Posture, frame: int) -> Posture:
+    """One frame of a clip."""
+    return clip.at(np.array([frame]), np.zeros(1))
+
+
+def _jump_between(before: Posture, after: Posture) -> float:
+    """The largest difference between two single frames."""
+    turns = rotations.multiply(after.rotation, rotations.invert(before.rotation))
+    return max(
+        rotations.norm(rotations.to_rotvec(turns)).max(),
+        rotations.norm(after.root - before.root).max(),
+        GRIP_WEIGHT * np.abs(after.grip - before.grip).max(),
     )
+
+
+def _take_segments(clip: Posture, moved: Posture, segments: tuple[str, ...]) -> Posture:
+    """Take from a movement's result only the segments that it declared, and any door's angle."""
+    turns = {
+        segment: moved.rotation[:, SEGMENT_INDEX[segment]]
+        for segment in segments
+        if segment in SEGMENT_INDEX
+    }
+    has_fingers = np.array([f"{side}_fingers" in segments for side in SIDES])
+    has_hand = np.array([f"{side}_hand" in segments for side in SIDES])
     return replace(
-        posture.turned(
-            {
-                name: moved.rotation[:, SEGMENT_INDEX[name]]
-                for name in segments
-                if name in SEGMENT_INDEX
-            }
-        ),
-        root=moved.root if "pelvis" in segments else posture.root,
-        grip=np.where(closing, moved.grip, posture.grip),
-        hand_force=np.where(pushing[:, None], moved.hand_force, posture.hand_force),
-        doors_rad=posture.doors_rad | moved.doors_rad,
+        clip.turned(turns),
+        root=moved.root if "pelvis" in segments else clip.root,
+        grip=np.where(has_fingers, moved.grip, clip.grip),
+        hand_force=np.where(has_hand[:, None], moved.hand_force, clip.hand_force),
+        doors_rad=clip.doors_rad | moved.doors_rad,
     )

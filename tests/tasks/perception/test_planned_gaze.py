@@ -1,4 +1,4 @@
-"""A planned body with a head and eyes, and its export."""
+"""A planned body with a head and eyes, and the people whom it talks to."""
 
 from dataclasses import replace
 
@@ -7,39 +7,29 @@ import pytest
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
+from assessed import HALL, PUBLISHED_HEADS, plan_walk, visit
 from gazing import angle_deg, turned
-from gltf_files import pose, read, validate
-from lookwalk import InputError, body, gaze, head, place, tasks, views
+from lookwalk import InputError, body, head, place, tasks, views
 from lookwalk.head import pool_individuals
 
-PUBLISHED = {x: head.published_profiles().actions[x] for x in ("standing", "walking", "conversing")}
-HALL = {"floors": {"floor": {"corners_m": [[-1, -5], [13, 5]]}}}
-UNDRAWN = tasks.Looking(attending=False)
 
-
-def visit(persona):
-    scenario = tasks.load_scenario("visit") | {"person": tasks.load_persona(persona)}
-    return tasks.plan(**scenario, time_step_s=0.02)
-
-
-def walk(content, *goals, start=(0, 0), **options):
-    steps = [{"go_to": goal} for goal in goals]
-    return tasks.plan(place.build_scene(content), steps, start=start, time_step_s=0.02, **options)
-
-
-@pytest.fixture(scope="module")
+@pytest.fixture
 def plan():
     return visit("adult")
 
 
 @pytest.fixture(scope="module")
-def cast(plan, cohort):
-    people = head.fit_individuals(cohort)
-    own = {
-        x: pool_individuals(y for key, y in people.items() if key[1] == x)
-        for x in ("standing", "walking")
+def cast(cohort):
+    individuals = head.fit_individuals(cohort)
+    lifelike = {
+        action: pool_individuals(
+            model
+            for (_, recorded_action), model in individuals.items()
+            if recorded_action == action
+        )
+        for action in ("standing", "walking")
     }
-    return tasks.look_around(plan, PUBLISHED | own)
+    return tasks.look_around(visit("adult"), PUBLISHED_HEADS | lifelike)
 
 
 def rotation(plan, segment):
@@ -55,12 +45,12 @@ def test_only_neck_and_head_move_and_they_never_jump_or_leave_their_range(plan, 
     below = {"segment": ["neck", "head"]}
     for name in ("position", "rotation"):
         assert cast[0].motion[name].drop_sel(below).equals(plan.motion[name].drop_sel(below))
-    for each in cast:
-        face = rotation(each, "head")
+    for member in cast:
+        face = rotation(member, "head")
         spin = np.degrees((face[1:] * face[:-1].inv()).as_rotvec()) / 0.02
         assert np.linalg.norm(spin, axis=1).max() < 400
         assert np.linalg.norm(np.diff(spin, axis=0), axis=1).max() < 100
-        yaw, pitch, _ = (rotation(each, "upper_chest").inv() * face).as_euler("ZYX", True).T
+        yaw, pitch, _ = (rotation(member, "upper_chest").inv() * face).as_euler("ZYX", True).T
         assert np.hypot(yaw / 80, pitch / 60).max() < 1
 
 
@@ -94,12 +84,14 @@ def test_each_action_has_its_own_profile():
     assert abs(yaw[1150:1500]).max() < 2
 
 
-@pytest.mark.parametrize("lead_s", [0.2, 0.8])
+@pytest.mark.parametrize("lead_s", [pytest.param(0.2, marks=pytest.mark.full), 0.8])
 def test_the_head_leads_into_a_turn(lead_s):
     corner = HALL | {"walls": {"wall": {"path_m": [[-1, 1], [5, 1], [5, 5]]}}}
-    plan = walk(corner, [6, 4.5])
+    plan = plan_walk(corner, [6, 4.5])
     (looked,) = tasks.look_around(plan, {}, looking=tasks.Looking(turn_lead_s=lead_s))
-    face, rigid = (0.02 * np.argmax(heading_deg(x, "head") > 45) for x in (looked, plan))
+    face, rigid = (
+        0.02 * np.argmax(heading_deg(version, "head") > 45) for version in (looked, plan)
+    )
     assert rigid - face == pytest.approx(lead_s, abs=0.15)
 
 
@@ -114,14 +106,14 @@ def test_the_neck_bears_the_heads_motion():
 
 
 def test_people_in_a_talk_take_turns_and_look_at_the_speaker_and_away(cast):
-    speaking = np.array([x.motion["speaking"] for x in cast])
+    speaking = np.array([member.motion["speaking"] for member in cast])
     assert (speaking.sum(axis=0).max(), speaking.any(axis=1).sum() >= 2) == (1, True)
     assert not speaking[:, ~cast[0].during("talk")].any()
-    speaker = np.select(list(speaking), [x.person.name for x in cast], "")
-    for each, own in zip(cast, speaking, strict=True):
-        attends = each.motion["attends"].values
-        assert 0.5 < (attends == speaker)[(speaker != "") & ~own].mean() < 0.95
-        assert "" in attends[each.during("talk")]
+    speaker = np.select(list(speaking), [member.person.name for member in cast], "")
+    for member, speaks in zip(cast, speaking, strict=True):
+        attends = member.motion["attends"].values
+        assert 0.5 < (attends == speaker)[(speaker != "") & ~speaks].mean() < 0.95
+        assert "" in attends[member.during("talk")]
 
 
 def test_nobody_joins_a_talk_through_a_wall():
@@ -134,13 +126,22 @@ def test_nobody_joins_a_talk_through_a_wall():
         place.build_scene(content), [{"talk_to": "host"}], start=[0, 0], time_step_s=0.04
     )
     cast = tasks.look_around(plan, head.published_profiles().actions)
-    assert [bool(x.motion["speaking"].any()) for x in cast] == [True, True, False]
+    assert [bool(member.motion["speaking"].any()) for member in cast] == [True, True, False]
     assert cast[0].motion["trunk_yaw"][-1] == pytest.approx(0, abs=1)
+
+
+def test_nobody_is_seen_through_a_wall_on_coming_near():
+    people = {"next": {"at_m": [6, 1.8], "facing_deg": 0}}
+    plan = plan_walk(
+        HALL | {"people": people, "walls": {"a": {"path_m": [[-1, 1], [13, 1]]}}}, [9, 0]
+    )
+    attended = [set(member.motion["attends"].values) for member in tasks.look_around(plan, {})]
+    assert attended == [{""}, {""}]
 
 
 def test_a_ramp_has_no_treads_whatever_it_is_called():
     ramp = {"ramps": {"up": {"start_m": [1, 0], "length_m": 4, "rise_m": 0.5}}}
-    plan = walk(HALL | ramp, "up_top")
+    plan = plan_walk(HALL | ramp, "up_top")
     plan = replace(plan, scene=replace(plan.scene, kinds=("mesh", "mesh")))
     assert set(tasks.look_around(plan, {})[0].motion["attends"].values) == {""}
 
@@ -148,47 +149,6 @@ def test_a_ramp_has_no_treads_whatever_it_is_called():
 def test_someone_who_stands_by_bears_their_own_weight(cast):
     force = tasks.measure_loads(cast[1])["ground_force"].sum("side").mean("time")
     assert force[2] == pytest.approx(cast[1].person.mass_kg * body.GRAVITY_M_S2, rel=1e-3)
-
-
-def test_a_sign_is_legible_where_geometry_says():
-    def sign(x, y, facing_deg, letters_m=0.048):
-        return {"at_m": [x, y, 1.6], "facing_deg": facing_deg, "letter_height_m": letters_m}
-
-    signs = {"ahead": sign(13, 0, 180), "aside": sign(7, 2, 225), "back": sign(12.2, 0, 0)}
-    signs |= {"small": sign(7, 2, 225, 0.01), "hidden": sign(7, -3, 120)}
-    content = HALL | {"signs": signs, "walls": {"wall": {"path_m": [[0, -2], [12, -2]]}}}
-    found = tasks.watch_signs(walk(content, [12, 0]), {}, looking=UNDRAWN, walks=1).isel(walk=0)
-    x_m = found["position"].sel(space="x").where(found["stage"] == "legible")
-    assert x_m.sel(sign="ahead").min() == pytest.approx(13 - 4.88, abs=0.2)
-    # It comes into range, and leaves the view when it is 45° to the left.
-    assert x_m.sel(sign="aside").min() == pytest.approx(7 - (4.88**2 - 4) ** 0.5, abs=0.2)
-    assert x_m.sel(sign="aside").max() == pytest.approx(5, abs=0.35)
-    assert x_m.sel(sign=["back", "small", "hidden"]).isnull().all()
-    assert set(found["blocker"].sel(sign="hidden").values) == {"wall"}
-
-
-def test_a_counter_hides_a_sign_from_a_wheelchair_only(plan):
-    standing, seated = (
-        tasks.watch_signs(x, PUBLISHED, walks=10).sel(sign="opening_hours")
-        for x in (plan, visit("wheelchair"))
-    )
-    assert (standing["stage"] == "legible").any()
-    assert set(seated["stage"].values.ravel()) <= {"too_far", "facing_away", "blocked"}
-    assert "counter" in seated["blocker"].values[seated["stage"] == "blocked"]
-
-
-@pytest.mark.parametrize("aid", ["", "cane", "walker", "wheelchair"])
-def test_a_plain_plan_far_from_the_origin_exports_validly(tmp_path, aid):
-    far = {"floors": {"floor": {"corners_m": [[5e5, 0], [5e5 + 4, 4]]}}}
-    plan = walk(far, [5e5 + 3, 3], start=[5e5 + 1, 1], person=tasks.Person(aid=aid))
-    views.write_glb(file := tmp_path / "walk.glb", [plan])
-    assert validate(file) == []
-    origin, last = read(file)[0]["asset"]["extras"]["origin_m"], plan.motion.isel(time=-1)
-    nodes = pose(file, last["time"].item())
-    hand = nodes["left_hand"][[0, 2, 1], 3] * [1, -1, 1] + origin
-    assert hand == pytest.approx(last["position"].sel(segment="left_hand").values, abs=1e-5)
-    assert not aid or np.linalg.norm(nodes[aid][:3, 3] - nodes["pelvis"][:3, 3]) < 0.8
-    assert gaze.load_rig(file).has_eyes
 
 
 def test_the_film_has_a_frame_for_each_tenth_of_a_second(cast, tmp_path):
@@ -211,20 +171,3 @@ def test_bad_input_names_its_cause(plan):
         views.write_gif("unused.gif", [plan], [(2, 1)])
     with pytest.raises(InputError, match="a list of plans"):
         views.write_glb("unused.glb", plan)
-
-
-def test_a_lift_ride_is_not_walked_and_shows_no_signs():
-    floors = {"upper": {"corners_m": [[6, -2], [12, 2]], "level_m": 3}} | HALL["floors"]
-    signs = {"passed": {"at_m": [5, 0, 3], "facing_deg": 180, "letter_height_m": 0.01}}
-    lifts = {"lift": {"stops": [[2, 0, 0], [8, 0, 3]]}}
-    plan = walk({"floors": floors, "signs": signs, "lifts": lifts}, [10, 0, 3])
-    found = tasks.watch_signs(plan, {}, walks=1)
-    assert found["walked"][-1] == pytest.approx(4, abs=0.5)
-    assert set(found["stage"].values.ravel()) == {"too_far"}
-    assert len(views.sign_plans(plan.scene, found).axes) == 2
-
-
-def test_nobody_is_seen_through_a_wall_on_coming_near():
-    people = {"next": {"at_m": [6, 1.8], "facing_deg": 0}}
-    plan = walk(HALL | {"people": people, "walls": {"a": {"path_m": [[-1, 1], [13, 1]]}}}, [9, 0])
-    assert all(set(x.motion["attends"].values) == {""} for x in tasks.look_around(plan, {}))

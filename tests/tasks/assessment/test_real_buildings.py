@@ -7,6 +7,8 @@ from ifc_files import write_moved
 from lookwalk import place, tasks
 from lookwalk.place import guid_of
 
+pytestmark = pytest.mark.full
+
 ADULT, WHEELCHAIR = tasks.load_personas(["adult", "wheelchair"])
 # A walk, its stair, and that script's riser, tread and counts of spaces, doors and stairs.
 BUILDINGS = {
@@ -51,7 +53,7 @@ def test_the_adult_walks_upstairs_and_the_wheelchair_is_told_which_stair(buildin
 
 def test_from_outside(building):
     scene = building[0]
-    verdicts = {each.goal: each for each in tasks.survey(scene, WHEELCHAIR)}
+    verdicts = {verdict.goal: verdict for verdict in tasks.survey(scene, WHEELCHAIR)}
     assert list(verdicts) == list(scene.spaces)
     if scene.name == "institute.ifczip":
         edge, door = verdicts["117"].barriers
@@ -59,7 +61,9 @@ def test_from_outside(building):
         assert edge.point[:2] == pytest.approx([21, -1.5], abs=0.6)
         assert "revolves" in door.reason
     elif scene.name == "fzk_haus.ifc":
-        assert [each.verdict for each in verdicts.values()] == ["feasible"] * 6 + ["unreachable"]
+        assert [verdict.verdict for verdict in verdicts.values()] == ["feasible"] * 6 + [
+            "unreachable"
+        ]
         assert tasks.survey(scene, ADULT)[-1].verdict == "feasible"
     else:
         assert verdicts["A102"].verdict == "feasible"
@@ -74,8 +78,8 @@ def answers(file):
         *tables["stairs"].iloc[:, 1:-1].to_numpy(float).ravel(),
         *tables["doors"]["clear_width_m"],
     ]
-    words = [(each.goal, each.verdict, each.element, each.load) for each in verdicts]
-    return words, np.array(numbers), np.array([each.demand_ratio for each in verdicts])
+    words = [(verdict.goal, verdict.verdict, verdict.element, verdict.load) for verdict in verdicts]
+    return words, np.array(numbers), np.array([verdict.demand_ratio for verdict in verdicts])
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +93,7 @@ def duplex(public_data):
 )
 def test_units_and_placement_change_no_answer(duplex, tmp_path, change):
     file, (words, sizes, ratios) = duplex
-    found = answers(write_moved(file, tmp_path / "moved.ifc", **change))
-    assert found[0] == words
-    assert found[1] == pytest.approx(sizes, abs=0.001)
-    assert found[2] == pytest.approx(ratios, abs=0.005, nan_ok=True)
+    moved = answers(write_moved(file, tmp_path / "moved.ifc", **change))
+    assert moved[0] == words
+    assert moved[1] == pytest.approx(sizes, abs=0.001)
+    assert moved[2] == pytest.approx(ratios, abs=0.005, nan_ok=True)

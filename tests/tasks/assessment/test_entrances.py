@@ -16,7 +16,9 @@ FRONT_STEPS = [(-2.3 - 0.3 * n, 1, -0.6, -2 - 0.3 * n, 3, -0.15 - 0.15 * n) for 
 def enter(folder, outside, *people):
     scene = place.load_scene(write_house(folder / "a.ifc", outside=outside))
     (start,) = place.find_entrances(scene).values()
-    verdicts = [tasks.assess(scene, [{"go_to": [1, 2]}], start=start, person=x) for x in people]
+    verdicts = [
+        tasks.assess(scene, [{"go_to": [1, 2]}], start=start, person=person) for person in people
+    ]
     return start, *verdicts
 
 
@@ -24,9 +26,13 @@ def enter(folder, outside, *people):
     ("outside", "level_m"),
     [
         ([TERRAIN, PORCH, ("IfcStair", *SIDE_STEPS)], -0.6),
-        ([TERRAIN, PORCH, ("IfcStair", *SIDE_STEPS), ("IfcSpace", (-2, 1, 0, -0.1, 3, 2))], -0.6),
-        ([PORCH, ("IfcStair", *SIDE_STEPS)], -0.45),
-        ([PORCH, ("IfcStair", *FRONT_STEPS)], -0.3),
+        pytest.param(
+            [TERRAIN, PORCH, ("IfcStair", *SIDE_STEPS), ("IfcSpace", (-2, 1, 0, -0.1, 3, 2))],
+            -0.6,
+            marks=pytest.mark.full,
+        ),
+        pytest.param([PORCH, ("IfcStair", *SIDE_STEPS)], -0.45, marks=pytest.mark.full),
+        pytest.param([PORCH, ("IfcStair", *FRONT_STEPS)], -0.3, marks=pytest.mark.full),
     ],
 )
 def test_steps_to_a_porch_stop_a_wheelchair(tmp_path, outside, level_m):
@@ -41,6 +47,7 @@ def test_a_door_high_above_the_terrain_lets_nobody_in(tmp_path):
     assert (start[2], walked.verdict) == (pytest.approx(-0.6), "unreachable")
 
 
+@pytest.mark.full
 def test_bare_steps_do_not_close_a_ramp_of_the_same_element(tmp_path):
     both = ("IfcSlab", PORCH[1], *SIDE_STEPS, (-10, 1.4, -2, 3, -0.6, 0, 0.1))
     _, verdict = enter(tmp_path, [TERRAIN, both], CANE)

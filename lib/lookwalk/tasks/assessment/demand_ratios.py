@@ -1,0 +1,238 @@
+"""Demand ratios: each load of a planned motion, divided by the person's capacity for it."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from lookwalk._core.bundled import bundled
+from lookwalk._core.rotations import Z, norm
+from lookwalk.body import GRAVITY_M_S2, SIDES, joint_angles
+from lookwalk.tasks.people import Person, joint_ranges
+from lookwalk.tasks.planner import Plan, measure_loads
+
+POINT_COORDINATES = ("x_m", "y_m", "z_m")
+TORQUE_UNIT = "N·m/kg"
+# Anderson's cosine falls to nothing beyond the angles that were measured, so it is held at this.
+LEAST_SHARE_OF_PEAK_STRENGTH = 0.5
+HANDLING_MOVEMENTS = ("move_door", "press")
+RANGE_TOLERANCE = 0.01  # in the range's own unit
+# The ground is found by looking down from a point, which must be clear of it.
+PROBE_ABOVE_FOOT_M = 0.05
+PROBE_BELOW_PELVIS_M = 0.3
+FLIGHT_PRECEDENCE_M = 10  # added to a flight's height, so that it is blamed before any floor
+
+
+class LoadKind(StrEnum):
+    """What a load measures. The values are those of the coordinate `quantity` of a demand."""
+
+    EXTENSION_TORQUE = "extension torque"  # of a knee or a hip
+    PUSH_OFF_TORQUE = "push-off torque"  # of an ankle
+    CONTACT_FORCE = "contact force"  # in a knee
+    ARM_TORQUE = "torque"  # of a shoulder or an elbow
+    PUSH_OR_PULL = "push or pull"  # of a hand on a door or a control
+    RIM_FORCE = "rim force"  # of a hand on a wheelchair's push rim
+    FLEXION = "flexion angle"
+    ABDUCTION = "abduction angle"
+    EXTERNAL_ROTATION = "external rotation angle"
+    REACH = "reach"  # the height of a working hand above the floor
+    TURNING_CIRCLE = "turning circle"  # of a wheeled aid
+
+
+class _Load(NamedTuple):
+    """One load of one joint, by frame."""
+
+    joint: str
+    kind: LoadKind
+    unit: str
+    value: np.ndarray
+    capacity: np.ndarray | float
+    ratio: np.ndarray
+
+
+def measure_demand(plan: Plan) -> xr.Dataset:
+    """Compare each load of a plan with the person's capacity for it.
+
+    Parameters
+    ----------
+    plan
+        From `plan` or `look_around`, or that of a `Verdict`.
+
+    Returns
+    -------
+    xarray.Dataset
+        By time and load: the load's `value`, the person's `capacity`, and their `ratio`. Each
+        load has a `joint`, a `quantity` and a `unit`. Each time has the point of the ground under
+        the body (`x_m`, `y_m`, `z_m`) and an `element`: the door in hand, or else what is
+        underfoot. A range of motion or a reach is listed only if it is passed, since nearing one
+        is no effort.
+
+    Notes
+    -----
+    The strength of the knee and the hip varies with their angle, as in Anderson 2007.
+    ``docs/assessment.md`` lists all loads and capacities.
+
+    Examples
+    --------
+    >>> from lookwalk import place, tasks
+    >>> scene = place.build_scene({"floors": {"ground": {"corners_m": [[0, 0], [2, 2]]}}})
+    >>> demand = measure_demand(tasks.plan(scene, [{"wait": 1}], start=[1, 1]))
+    >>> bool(demand["ratio"].sel(load="left knee extension torque").max() < 0.1)
+    True
+    """
+    ground, elements = _underfoot(plan)
+    exceeded = [load for load in _range_loads(plan, ground[:, 2]) if load.ratio.max() > 1]
+    loads = [*_effort_loads(plan), *exceeded]
+
+    zeros = np.zeros(len(ground))  # makes a series of a constant
+    variables = {}
+    for name, units in (("value", "see unit"), ("capacity", "see unit"), ("ratio", "1")):
+        series = np.column_stack([getattr(load, name) + zeros for load in loads])
+        variables[name] = (("time", "load"), series, {"units": units})
+    coordinates = {
+        "time": plan.motion["time"],
+        "load": [f"{load.joint.replace('_', ' ')} {load.kind}" for load in loads],
+        "element": ("time", elements),
+        "joint": ("load", [load.joint for load in loads]),
+        "quantity": ("load", [load.kind.value for load in loads]),
+        "unit": ("load", [load.unit for load in loads]),
+    }
+    for name, values_m in zip(POINT_COORDINATES, ground.T, strict=True):
+        coordinates[name] = ("time", values_m, {"units": "m"})
+    return xr.Dataset(variables, coordinates)
+
+
+def _effort_loads(plan: Plan) -> Iterator[_Load]:
+    """The torques and forces of each side's leg, arm and hand."""
+    joint_loads = measure_loads(plan)
+    for side in SIDES:
+        if not plan.person.is_seated:
+            yield from _leg_efforts(plan.person, joint_loads, side)
+        yield from _arm_efforts(plan.person, joint_loads, side)
+        yield from _hand_efforts(plan, side)
+
+
+def _effort(
+    joint: str, kind: LoadKind, unit: str, value: np.ndarray, capacity: np.ndarray | float
+) -> _Load:
+    """A load whose ratio is its share of capacity. One of the opposite sign is no demand."""
+    return _Load(joint, kind, unit, value, capacity, np.maximum(value, 0) / capacity)
+
+
+def _leg_efforts(person: Person, joint_loads: xr.Dataset, side: str) -> Iterator[_Load]:
+    """The extension torques of the knee, the hip and the ankle, and the knee's contact force."""
+    capacity = person.capacity
+    leg_strength = 1.0 if side == person.strong_side else capacity.weak_leg
+    peak_strengths = {"knee": capacity.knee_nm_per_kg, "hip": capacity.hip_nm_per_kg}
+    for joint, peak_strength in peak_strengths.items():
+        loads = joint_loads.sel(joint=f"{side}_{joint}")
+        torque = loads["extension"].to_numpy() / person.mass_kg
+        share_of_peak = _torque_angle_curve(person, joint, loads["flexion"].to_numpy())
+        strength = leg_strength * capacity.overload * peak_strength * share_of_peak
+        yield _effort(f"{side}_{joint}", LoadKind.EXTENSION_TORQUE, TORQUE_UNIT, torque, strength)
+
+    torque = joint_loads["extension"].sel(joint=f"{side}_ankle").to_numpy() / person.mass_kg
+    ankle_strength = leg_strength * capacity.ankle_nm_per_kg
+    yield _effort(f"{side}_ankle", LoadKind.PUSH_OFF_TORQUE, TORQUE_UNIT, torque, ankle_strength)
+
+    weight_n = person.mass_kg * GRAVITY_M_S2
+    force_bw = joint_loads["knee_contact"].sel(side=side).to_numpy() / weight_n
+    yield _effort(f"{side}_knee", LoadKind.CONTACT_FORCE, "BW", force_bw, capacity.knee_contact_bw)
+
+
+def _arm_efforts(person: Person, joint_loads: xr.Dataset, side: str) -> Iterator[_Load]:
+    """The size of the shoulder's and the elbow's torque. The elbow's muscles act in one plane."""
+    capacity = person.capacity
+    strengths = {"shoulder": capacity.shoulder_nm_per_kg, "elbow": capacity.elbow_nm_per_kg}
+    for joint, strength in strengths.items():
+        loads = joint_loads.sel(joint=f"{side}_{joint}")
+        extension = loads["extension"].to_numpy() / person.mass_kg
+        abduction = loads["abduction"].to_numpy() / person.mass_kg if joint == "shoulder" else 0.0
+        torque = np.hypot(extension, abduction)
+        yield _effort(f"{side}_{joint}", LoadKind.ARM_TORQUE, TORQUE_UNIT, torque, strength)
+
+
+def _hand_efforts(plan: Plan, side: str) -> Iterator[_Load]:
+    """A hand's force on doors and controls, and on a wheelchair's push rim."""
+    hand, capacity = f"{side}_hand", plan.person.capacity
+    force_n = norm(plan.forces["force"].to_numpy())[:, SIDES.index(side)]
+    handling_n = force_n * plan.during(*HANDLING_MOVEMENTS)
+    yield _effort(hand, LoadKind.PUSH_OR_PULL, "N", handling_n, capacity.push_n)
+    if plan.person.is_seated:
+        yield _effort(hand, LoadKind.RIM_FORCE, "N", force_n * plan.during("roll"), capacity.rim_n)
+
+
+@cache
+def _strength_coefficients() -> pd.DataFrame:
+    """The coefficients of Anderson 2007, by joint, sex and age group."""
+    return pd.read_csv(bundled("data", "published", "leg_strength.csv"))
+
+
+def _torque_angle_curve(person: Person, joint: str, flexion_deg: np.ndarray) -> np.ndarray:
+    """Isometric extension strength at an angle, as a share of its peak (Anderson 2007)."""
+    table = _strength_coefficients()
+    sexes = [person.sex] if person.sex else ["male", "female"]
+    rows = table[
+        (table["joint"] == joint)
+        & (table["age_group"] == person.capacity.age_group)
+        & table["sex"].isin(sexes)
+    ]
+    from_optimum_rad = np.radians(flexion_deg) - rows["best_rad"].mean()
+    return np.maximum(np.cos(rows["width"].mean() * from_optimum_rad), LEAST_SHARE_OF_PEAK_STRENGTH)
+
+
+def _range_loads(plan: Plan, floor_m: np.ndarray) -> Iterator[_Load]:
+    """Each joint angle against its range of motion, and each working hand against the reach."""
+    capacity = plan.person.capacity
+    for angle in joint_ranges(joint_angles(plan.motion), capacity):
+        kind = LoadKind(f"{angle.name} angle")
+        yield _range_load(angle.joint, kind, "°", angle.values_deg, angle.range_deg)
+    lowest_m, _ = capacity.reach_m
+    for index, side in enumerate(SIDES):
+        hand = f"{side}_hand"
+        height_m = plan.forces["point"].to_numpy()[:, index, 2] - floor_m
+        is_working = plan.during(*HANDLING_MOVEMENTS, segment=hand)
+        working_height_m = np.where(is_working, height_m, lowest_m)
+        yield _range_load(hand, LoadKind.REACH, "m", working_height_m, capacity.reach_m)
+
+
+def _range_load(
+    joint: str, kind: LoadKind, unit: str, value: np.ndarray, limits: tuple[float, float]
+) -> _Load:
+    """A load whose ratio is 0 inside a range, 1 at its end, and 2 a whole range beyond it."""
+    low, high = limits
+    nearest_allowed = np.clip(value, low, high)
+    excess = np.abs(value - nearest_allowed)
+    span = max(high - low, 1e-9)  # a hinge has no range about its other axes
+    ratio = np.where(excess > RANGE_TOLERANCE, 1 + excess / span, 0)
+    return _Load(joint, kind, unit, value, nearest_allowed, ratio)
+
+
+def _underfoot(plan: Plan) -> tuple[np.ndarray, np.ndarray]:
+    """By frame: the ground under the body, and the door, flight or higher floor to blame."""
+    scene, position = plan.scene, plan.motion["position"]
+    pelvis = position.sel(segment="pelvis").to_numpy()
+    foot_probes = [
+        position.sel(segment=f"{side}_{part}").to_numpy() + PROBE_ABOVE_FOOT_M * Z
+        for side in SIDES
+        for part in ("foot", "toes")
+    ]
+    probes = np.array([pelvis - PROBE_BELOW_PELVIS_M * Z, *foot_probes])  # (probe, time, 3)
+    heights_m, _ = scene.ground(probes)
+    heights_m = np.maximum(heights_m, pelvis[:, 2] - plan.person.height_m)  # over a void
+    median_height_m = np.sort(heights_m, axis=0)[len(probes) // 2]
+
+    owners = scene.owners_under(probes.reshape(-1, 3)).reshape(heights_m.shape)
+    is_on_flight = np.isin(scene.kinds, ("stair", "ramp"))[owners] & (owners >= 0)
+    blamed_probe = (heights_m.round(3) + FLIGHT_PRECEDENCE_M * is_on_flight).argmax(axis=0)
+    blamed_owner = owners[blamed_probe, np.arange(len(pelvis))]
+    elements = np.array([*scene.elements, ""], object)[blamed_owner]
+    if scene.doors:
+        door_speeds = np.abs(np.gradient(plan.motion["door_angle"].to_numpy(), axis=0))
+        fastest_door = np.array(list(scene.doors), object)[door_speeds.argmax(axis=1)]
+        elements = np.where(door_speeds.max(axis=1) > 0, fastest_door, elements)
+    return np.column_stack([pelvis[:, :2], median_height_m]), elements.astype(str)

@@ -1,0 +1,206 @@
+"""Assess one task: carry it out, judge it, and try another way if it is too hard."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lookwalk.place import Place, Scene, describe_place
+from lookwalk.place.navigation import (
+    Barrier,
+    BlockedError,
+    Cause,
+    WalkableSurface,
+    close_barriers,
+    connected_regions,
+    find_flights,
+    goal_point,
+    walkable_surface,
+)
+from lookwalk.tasks.assessment.demand_ratios import measure_demand
+from lookwalk.tasks.assessment.load_peaks import Criteria, demand_track, find_peaks
+from lookwalk.tasks.assessment.turning_space import turning_peaks
+from lookwalk.tasks.assessment.verdicts import Journey, Verdict, judge, unreachable
+from lookwalk.tasks.people import Person
+from lookwalk.tasks.planner import Step, carry_out
+
+TIME_STEP_S = 0.02
+MOST_ATTEMPTS = 4  # the first way, and three others
+# These are met only by trying. The route finder has already avoided the other causes if it could.
+AVOIDABLE_CAUSES = (Cause.DEMAND, Cause.FATIGUE, Cause.FOOTING, Cause.REACH)
+
+
+def assess(
+    scene: Scene,
+    steps: Sequence[Step],
+    *,
+    start: Place,
+    heading_deg: float | None = None,
+    person: Person | None = None,
+    criteria: Criteria | None = None,
+) -> Verdict:
+    """Judge whether a person can carry out a task.
+
+    Where a stair, a ramp or a door is too much for them, up to three other ways are tried.
+
+    Parameters
+    ----------
+    scene, steps, start, heading_deg, person
+        As for `plan`.
+    criteria
+        Says what is tiring. By default, a load within 20% of capacity for 10% of the time.
+
+    Returns
+    -------
+    Verdict
+        That of the first of the best ways.
+
+    Raises
+    ------
+    InputError
+        If a step is malformed or a place is unknown. Having no route is a verdict, not an error.
+
+    References
+    ----------
+    "Task-Driven Virtual Human Simulation for Performance-Based Accessibility Assessment of Built
+    Environments", section 6.1. It compares one force with one capacity; the other loads are ours.
+
+    Examples
+    --------
+    >>> from lookwalk import place, tasks
+    >>> clinic, person = place.load_scene("clinic"), tasks.load_persona("wheelchair")
+    >>> verdict = assess(clinic, [{"go_to": "U01"}], start="G01", person=person)
+    >>> print(verdict.verdict, verdict.element)
+    unreachable main_stair
+    """
+    person = person or Person()
+    criteria = criteria or Criteria()
+    surface = usable_surface(scene, person)
+    verdicts = []
+    for _ in range(MOST_ATTEMPTS):
+        verdict = attempt(surface, person, steps, start, heading_deg, criteria)
+        verdicts.append(verdict)
+        remaining = without_barriers(surface, verdict.barriers)
+        if remaining is surface:
+            break
+        if verdict.plan and not are_connected(
+            remaining, verdict.track[0, :3], verdict.track[-1, :3]
+        ):
+            break
+        surface = remaining
+    return min(verdicts, key=lambda verdict: verdict.rank)
+
+
+def attempt(
+    surface: WalkableSurface,
+    person: Person,
+    steps: Sequence[Step],
+    start: Place,
+    heading_deg: float | None,
+    criteria: Criteria,
+) -> Verdict:
+    """Carry out a task once, by the easiest route, and judge it.
+
+    Parameters
+    ----------
+    surface
+        Where the person can go.
+    person, steps, start, heading_deg, criteria
+        As for `assess`.
+
+    Returns
+    -------
+    Verdict
+        With the task's plan, if it has a route.
+    """
+    journey = Journey(person.name, describe_place(start), _last_goal(steps))
+    try:
+        plan = carry_out(surface, person, steps, start, heading_deg, TIME_STEP_S)
+    except BlockedError as error:
+        return unreachable(journey, error)
+    demand = measure_demand(plan)
+    duration_s = float(plan.motion["time"][-1])
+    route_points = np.vstack([np.empty((0, 3)), *(route.points for route in plan.routes)])
+    peaks = find_peaks(demand, criteria)
+    peaks += turning_peaks(plan.scene, person, route_points, duration_s)
+    verdict = judge(journey, peaks, duration_s, criteria)
+    return replace(verdict, track=demand_track(demand), plan=plan)
+
+
+def _last_goal(steps: Sequence[Step]) -> str:
+    """The place of the last `go_to`, or blank."""
+    goals = [step["go_to"] for step in steps if isinstance(step, Mapping) and "go_to" in step]
+    return str(goals[-1]) if goals else ""
+
+
+def usable_surface(scene: Scene, person: Person) -> WalkableSurface:
+    """Find where a person can go, before anything is tried.
+
+    Parameters
+    ----------
+    scene
+        The building.
+    person
+        Gives the clearance, and whether a stair needs a handrail.
+
+    Returns
+    -------
+    WalkableSurface
+        For someone who needs a handrail, the stairs without one are closed.
+    """
+    surface = walkable_surface(scene, person.clearance())
+    if not person.needs_handrail:
+        return surface
+    barriers = [
+        Barrier(
+            flight.element,
+            Cause.CLOSED,
+            flight.points[1],
+            f"{flight.element} has no handrail, and this person needs one",
+        )
+        for flight in find_flights(scene)
+        if len(flight.risers_m) and not flight.handrails
+    ]
+    return close_barriers(surface, barriers)
+
+
+def without_barriers(surface: WalkableSurface, barriers: Iterable[Barrier]) -> WalkableSurface:
+    """Close the stairs, ramps and doors that proved too much, so that routes go round them.
+
+    Parameters
+    ----------
+    surface
+        Where the person could go so far.
+    barriers
+        Those of the verdicts on it.
+
+    Returns
+    -------
+    WalkableSurface
+        The very same object, if there is nothing new to close.
+    """
+    avoidable = [
+        barrier for barrier in barriers if barrier.cause in AVOIDABLE_CAUSES and barrier.element
+    ]
+    return close_barriers(surface, avoidable)
+
+
+def are_connected(surface: WalkableSurface, start: Place, goal: Place) -> bool:
+    """Tell whether there is a route between two places.
+
+    Parameters
+    ----------
+    surface
+        Where the person can go.
+    start, goal
+        Waypoints, spaces, or coordinates in metres.
+
+    Returns
+    -------
+    bool
+        Whether both are in one connected region of the navigation grid.
+    """
+    regions = connected_regions(surface)
+    _, start_node = goal_point(surface, start)
+    _, goal_node = goal_point(surface, goal)
+    return bool(regions[start_node] == regions[goal_node])

@@ -1,0 +1,136 @@
+"""The head's orientation while nothing draws it: its action's profile, and the lead into turns."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from lookwalk import head
+from lookwalk._core.rotations import Y, Z, from_axis_angle, heading, multiply
+from lookwalk._core.signals import gaussian_smooth
+from lookwalk.body import SEGMENT_INDEX
+from lookwalk.errors import InputError, require_choice
+from lookwalk.head import Behaviour, Lifelike
+from lookwalk.tasks.planner import Plan
+
+HeadProfiles = Mapping[str, Behaviour | Lifelike]  # by action
+
+ACTIONS = ("standing", "walking", "conversing")
+TRUNK = "upper_chest"
+NECK_CHAIN = (TRUNK, "neck", "head")
+CHAIN_SHARES = np.array([0, 0.4, 1])  # of the head's turn, that each has made in the world
+# Yaw and pitch. They are short of the neck's range, because a walking body twists under the head.
+HEAD_LIMITS_RAD = np.radians([70, 45])
+CROSSFADE_SIGMA_S = 0.3  # of the Gaussian that fades one action's profile into the next
+STRIDE_SIGMA_S = 0.3  # of the Gaussian that takes each stride's twist out of the trunk's heading
+SPARE_SIMULATION_S = 2  # so that the spline need not extrapolate
+
+
+def actions_of(plan: Plan) -> np.ndarray:
+    """Say what a person is doing in each frame. Travel in a wheelchair counts as walking.
+
+    Parameters
+    ----------
+    plan
+        The person's.
+
+    Returns
+    -------
+    numpy.ndarray
+        One of `ACTIONS` for each frame.
+    """
+    is_travelling = plan.during("full_step", "roll")
+    return np.select([is_travelling, plan.during("talk")], ["walking", "conversing"], "standing")
+
+
+def idle_angles(
+    plan: Plan, heads: HeadProfiles, turn_lead_s: float, walks: int, seed: int
+) -> np.ndarray:
+    """Simulate how the head turns away from where the plan carries it.
+
+    Parameters
+    ----------
+    plan
+        The person's.
+    heads
+        A head profile for any of `ACTIONS`. In an action without one, the head looks ahead.
+    turn_lead_s
+        How long before the trunk the head makes a turn.
+    walks
+        The number of independent draws.
+    seed
+        Of the profiles' simulation.
+
+    Returns
+    -------
+    numpy.ndarray
+        Yaw (left is positive) and pitch (up is positive), in radians. Shape (time, walk, 2).
+
+    Raises
+    ------
+    InputError
+        If `heads` is no mapping, or has only other actions.
+    """
+    if not isinstance(heads, Mapping):
+        raise InputError("heads has a profile for each action: give .lifelike or .actions.")
+    if heads and heads.keys().isdisjoint(ACTIONS):
+        require_choice("An action in heads", next(iter(heads)), ACTIONS)
+    angles = _profile_angles(plan, heads, walks, seed)
+    angles[..., 0] += _coming_turn_rad(plan, turn_lead_s)[:, None]
+    # Saturate smoothly, towards the ellipse of the limits.
+    squared_radius = np.square(angles / HEAD_LIMITS_RAD).sum(axis=-1, keepdims=True)
+    return angles / (1 + squared_radius**2) ** 0.25
+
+
+def _profile_angles(plan: Plan, heads: HeadProfiles, walks: int, seed: int) -> np.ndarray:
+    """Yaw and pitch in radians, with each action's profile faded in while that action lasts."""
+    from scipy.interpolate import CubicSpline
+
+    time_s = plan.motion["time"].to_numpy()
+    actions = actions_of(plan)
+    simulation = head.Simulation(
+        seed=seed,
+        simulation_s=time_s[-1] + SPARE_SIMULATION_S,
+        repeats=walks,
+        relative_to_body=True,
+    )
+    angles = np.zeros((len(time_s), walks, 2))
+    for action in ACTIONS:
+        is_active = actions == action
+        if action in heads and is_active.any():
+            run = head.simulate({action: heads[action]}, simulation).isel(action=0)
+            pitch_deg = run.get("pitch", 0 * run["yaw"])
+            simulated_deg = np.stack([run["yaw"].T, pitch_deg.T], axis=-1)
+            spline = CubicSpline(run["time"], np.radians(simulated_deg - simulated_deg[0]))
+            weight = gaussian_smooth(1.0 * is_active, CROSSFADE_SIGMA_S, step_s=time_s[1])
+            angles += weight[:, None, None] * spline(time_s)
+    return angles
+
+
+def _coming_turn_rad(plan: Plan, lead_s: float) -> np.ndarray:
+    """By frame, how far the trunk will turn in the next `lead_s`."""
+    time_s = plan.motion["time"].to_numpy()
+    trunk_rotation = plan.motion["rotation"].to_numpy()[:, SEGMENT_INDEX[TRUNK]]
+    heading_rad = np.unwrap(heading(trunk_rotation))
+    heading_rad = gaussian_smooth(heading_rad, STRIDE_SIGMA_S, step_s=time_s[1])
+    return np.interp(time_s + lead_s, time_s, heading_rad) - heading_rad
+
+
+def turn_neck_chain(rotation: np.ndarray, angles: np.ndarray) -> np.ndarray:
+    """Share one frame's idle angles between the neck and the head.
+
+    Parameters
+    ----------
+    rotation
+        The planned quaternion of every segment, in the world. Shape (segment, 4).
+    angles
+        Yaw and pitch in radians. Shape (walk, 2).
+
+    Returns
+    -------
+    numpy.ndarray
+        The quaternions of `NECK_CHAIN`, in the world. Shape (walk, 3, 4).
+    """
+    yaw = from_axis_angle(Z, angles[..., 0, None] * CHAIN_SHARES)
+    pitch = from_axis_angle(Y, -(angles[..., 1, None] * CHAIN_SHARES))
+    planned = rotation[[SEGMENT_INDEX[segment] for segment in NECK_CHAIN]]
+    return multiply(planned, multiply(yaw, pitch))

@@ -1,0 +1,157 @@
+"""The person who is planned for: where the steps so far have left them, and how they move on."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import xarray as xr
+
+from lookwalk.place import Scene
+from lookwalk.place.navigation import Route, WalkableSurface
+from lookwalk.tasks import aids, movements
+from lookwalk.tasks.gait import StandingPlace, full_step, plan_footsteps, stand
+from lookwalk.tasks.people import Person
+from lookwalk.tasks.pose import Gait
+
+# Phases run one after another. The movements of one phase run together, and each sees what those
+# before it in the list did. A movement of any kind is a `Gait`.
+Phases = list[list[Gait]]
+
+
+@dataclass
+class Actor:
+    """The planner's state, which each step reads and updates.
+
+    Attributes
+    ----------
+    person
+        Who carries out the steps.
+    skeleton
+        Their rigid-body model.
+    surface
+        Where they can go in the scene.
+    stance
+        Where they stand or sit after the steps so far.
+    opened
+        The names of the doors that are open by then.
+    routes
+        The routes that they have travelled, in order.
+    """
+
+    person: Person
+    skeleton: xr.Dataset
+    surface: WalkableSurface
+    stance: StandingPlace
+    opened: set[str] = field(default_factory=set)
+    routes: list[Route] = field(default_factory=list)
+
+    @property
+    def scene(self) -> Scene:
+        """The scene that the actor is in."""
+        return self.surface.scene
+
+
+def come_to_rest(
+    surface: WalkableSurface,
+    skeleton: xr.Dataset,
+    person: Person,
+    point: np.ndarray,
+    heading_rad: float,
+) -> StandingPlace:
+    """Place a person at rest: standing, or seated with no foot on the ground.
+
+    Parameters
+    ----------
+    surface
+        Where the person can go.
+    skeleton
+        Their rigid-body model.
+    person
+        Who it is.
+    point
+        A point of the floor, in metres. Shape (3,).
+    heading_rad
+        The way that they face, from +X towards +Y.
+
+    Returns
+    -------
+    StandingPlace
+        At the point, or a little ahead of it or behind it if the feet fit better there.
+
+    Raises
+    ------
+    BlockedError
+        If the feet do not fit side by side.
+    """
+    if person.is_seated:
+        return StandingPlace(point, heading_rad, {})
+    return stand(surface, skeleton, point, heading_rad)
+
+
+def travel(actor: Actor, route: Route, facing_rad: float | None) -> Phases:
+    """Walk or wheel along a route. This is where each aid's movement is chosen.
+
+    Parameters
+    ----------
+    actor
+        Is moved to the route's end.
+    route
+        One with no shut door on it.
+    facing_rad
+        The heading at the end, or None to stay facing the way of travel.
+
+    Returns
+    -------
+    Phases
+        One phase, or none if the actor is there already.
+    """
+    if actor.person.is_seated:
+        phase, actor.stance = aids.roll(
+            actor.skeleton, actor.person, actor.stance, route, facing_rad
+        )
+    else:
+        phase, actor.stance = _walk(actor, route, facing_rad)
+    if not phase:
+        return []
+    actor.routes.append(route)
+    return [phase]
+
+
+def _walk(actor: Actor, route: Route, facing_rad: float | None) -> tuple[list[Gait], StandingPlace]:
+    """The movements of the legs and the arms along a route, and the stance at its end."""
+    skeleton, person, start = actor.skeleton, actor.person, actor.stance
+    footprints, end = plan_footsteps(actor.surface, skeleton, person, start, route, facing_rad)
+    if not footprints:
+        return [], end
+    legs = full_step(actor.surface, skeleton, person, start, footprints)
+    if person.aid == "cane":
+        arms = aids.cane(skeleton, person, start, legs)
+    elif person.aid == "walker":
+        arms = aids.walker(skeleton, person, start)
+    else:
+        arms = movements.swing_arms(skeleton)
+    return [legs, arms], end
+
+
+def ride_lift(actor: Actor, arrival: np.ndarray) -> Phases:
+    """Ride a lift from the stop where the actor is.
+
+    Parameters
+    ----------
+    actor
+        Is moved to the other stop.
+    arrival
+        The point of the floor at the other stop, in metres. Shape (3,).
+
+    Returns
+    -------
+    Phases
+        A return to the neutral pose, and the ride.
+    """
+    boarding = actor.stance
+    actor.stance = come_to_rest(
+        actor.surface, actor.skeleton, actor.person, arrival, boarding.heading_rad
+    )
+    return [
+        [movements.reset(actor.skeleton, boarding)],
+        [movements.ride(actor.skeleton, boarding, actor.stance)],
+    ]

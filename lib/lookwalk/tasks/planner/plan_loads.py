@@ -1,0 +1,55 @@
+"""The loads of a planned motion: ground reaction forces, inverse dynamics and knee contact."""
+
+import xarray as xr
+
+from lookwalk import body
+from lookwalk.tasks.planner.planned_motion import Plan
+
+
+def measure_loads(
+    plan: Plan, *, model: str = "full", motion: xr.Dataset | None = None
+) -> xr.Dataset:
+    """Compute the loads on a body that carries out a plan.
+
+    Parameters
+    ----------
+    plan
+        From `plan` or `look_around`.
+    model
+        The model of the ground reaction force: "full" or "paper". See
+        `body.estimate_ground_force`.
+    motion
+        Replaces the plan's own motion, for example by a jittered or smoothed copy.
+
+    Returns
+    -------
+    xarray.Dataset
+        By time and joint: the net torques (N·m) and forces (N) of `body.to_anatomical`, and
+        `flexion` in degrees. By time and side, in newtons: the ground reaction force as
+        `ground_force` (also by space), and the knee's `knee_net` and `knee_contact` force.
+
+    Examples
+    --------
+    Someone of 75 kg who stands still is borne by the floor.
+
+    >>> from lookwalk import place, tasks
+    >>> scene = place.build_scene({"floors": {"ground": {"corners_m": [[0, 0], [2, 2]]}}})
+    >>> loads = measure_loads(tasks.plan(scene, [{"wait": 1}], start=[1, 1]))
+    >>> round(loads["ground_force"].sel(space="z").sum("side").mean().item())
+    735
+    """
+    skeleton = plan.skeleton
+    kinematics = body.with_rates(plan.motion if motion is None else motion)
+    ground_reaction = body.estimate_ground_force(
+        skeleton, kinematics, plan.contacts, plan.forces, model=model
+    )
+    world_loads = body.inverse_dynamics(skeleton, kinematics, ground_reaction, plan.forces)
+    loads = body.to_anatomical(world_loads, kinematics)
+    angles = body.joint_angles(kinematics)
+    knee = body.knee_contact(skeleton, loads, angles)
+    return loads.assign(
+        flexion=angles["flexion"],
+        ground_force=ground_reaction["force"].rename(load="side").assign_coords(side=knee["side"]),
+        knee_net=knee["net"],
+        knee_contact=knee["contact"],
+    )

@@ -1,0 +1,201 @@
+"""The planner's result: a motion with its hand forces, contacts, footsteps and movements."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from lookwalk._core.rotations import Z
+from lookwalk.body import SIDES, contact_table, make_forces
+from lookwalk.place import Scene
+from lookwalk.place.navigation import Route
+from lookwalk.tasks.gait import StandingPlace, heading_axes
+from lookwalk.tasks.limb_ik import knuckles
+from lookwalk.tasks.people import Person
+from lookwalk.tasks.planner.actor import Actor
+from lookwalk.tasks.planner.timeline import ScheduledMovement, Timeline
+from lookwalk.tasks.pose import Footprint, Posture
+
+FIST_FLEXION_DEG = 75.0  # of each finger joint
+ANKLE_TO_MIDFOOT_HEIGHTS = 0.04
+# The ground is found by looking down from a point, which must be clear of it.
+PROBE_ABOVE_FOOT_M = 0.05
+PROBE_BELOW_PELVIS_M = 0.3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Plan:
+    """A task as it is carried out, from `plan`.
+
+    Attributes
+    ----------
+    scene, person
+        Where it happens, and who does it.
+    skeleton
+        The person's rigid-body model.
+    motion
+        Each segment's `position` (m) and `rotation` by time, as for a measured motion; and in
+        degrees, `finger_flexion` by time and side, and `door_angle` by time and door.
+    forces
+        The external `force` (N) on each hand and its `point` (m), by time, load and space.
+    contacts
+        Each contact of a foot, a hand or an aid: its segment, start_s, end_s, point and normal.
+    footsteps
+        Each stance phase: side, start_s (initial contact), end_s (toe-off), the ground under the
+        ankle as x_m, y_m and z_m, heading_deg, and the element that is trodden on.
+    gaits
+        Each movement: its step, its name as `gait`, start_s, end_s, and the segments that it moves.
+    routes
+        The routes that are travelled, in order.
+    """
+
+    scene: Scene
+    person: Person
+    skeleton: xr.Dataset
+    motion: xr.Dataset
+    forces: xr.Dataset
+    contacts: pd.DataFrame
+    footsteps: pd.DataFrame
+    gaits: pd.DataFrame
+    routes: tuple[Route, ...]
+
+    def during(self, *gaits: str, segment: str = "") -> np.ndarray:
+        """Mark the frames in which any of some movements runs.
+
+        Parameters
+        ----------
+        *gaits
+            Names of movements, such as "reach".
+        segment
+            If given, count only the movements that move this segment.
+
+        Returns
+        -------
+        numpy.ndarray
+            A boolean for each frame.
+        """
+        is_named = self.gaits["gait"].isin(gaits)
+        moves_segment = self.gaits["segments"].str.contains(segment)
+        chosen = self.gaits[is_named & moves_segment]
+        time_s = self.motion["time"].to_numpy()[:, None]
+        is_running = (time_s >= chosen["start_s"].to_numpy()) & (
+            time_s <= chosen["end_s"].to_numpy()
+        )
+        return is_running.any(axis=1)
+
+
+@dataclass
+class _StancePhase:
+    """A foot on the ground, from initial contact to toe-off."""
+
+    footprint: Footprint
+    start_s: float
+    end_s: float
+
+
+def assemble_plan(actor: Actor, first_stance: StandingPlace, timeline: Timeline) -> Plan:
+    """Gather what the planner has made into a plan.
+
+    Parameters
+    ----------
+    actor
+        After the last step.
+    first_stance
+        Where the actor was before the first step.
+    timeline
+        With all phases played.
+
+    Returns
+    -------
+    Plan
+        The motion and its tables.
+    """
+    posture = timeline.frames()
+    stances = _stance_phases(first_stance, timeline.schedule, posture.time_s[-1])
+    return Plan(
+        scene=actor.scene,
+        person=actor.person,
+        skeleton=actor.skeleton,
+        motion=_motion(actor, posture),
+        forces=_hand_forces(actor.skeleton, posture),
+        contacts=_contact_table(stances, timeline.schedule),
+        footsteps=_footstep_table(actor, stances),
+        gaits=_movement_table(timeline.schedule),
+        routes=tuple(actor.routes),
+    )
+
+
+def _motion(actor: Actor, posture: Posture) -> xr.Dataset:
+    """The segments' poses by forward kinematics, with the angles of the fingers and the doors."""
+    door_names = list(actor.scene.doors)
+    shut = np.zeros(len(posture.time_s))
+    doors_rad = [posture.doors_rad.get(name, shut) for name in door_names]
+    doors_deg = np.degrees(np.reshape(doors_rad, (-1, len(posture.time_s))).T)
+    motion = posture.motion(actor.skeleton).assign(
+        finger_flexion=(("time", "side"), FIST_FLEXION_DEG * posture.grip, {"units": "degree"}),
+        door_angle=(("time", "door"), doors_deg, {"units": "degree"}),
+    )
+    return motion.assign_coords(side=list(SIDES), door=np.array(door_names, str))
+
+
+def _hand_forces(skeleton: xr.Dataset, posture: Posture) -> xr.Dataset:
+    """The external force on each hand, which acts at the knuckles with no free torque."""
+    points = np.stack([knuckles(skeleton, posture, side) for side in SIDES], axis=1)
+    hands = [f"{side}_hand" for side in SIDES]
+    return make_forces(posture.time_s, hands, posture.hand_force, 0 * points, points)
+
+
+def _stance_phases(
+    first_stance: StandingPlace, schedule: list[ScheduledMovement], end_s: float
+) -> list[_StancePhase]:
+    """Every stance phase in order. Each foot's last one lasts to the end."""
+    current = {side: _StancePhase(foot, 0.0, end_s) for side, foot in first_stance.feet.items()}
+    stances = list(current.values())
+    for movement in schedule:
+        for toe_off_s, initial_contact_s, footprint in movement.gait.footfalls:
+            current[footprint.side].end_s = movement.start_s + toe_off_s
+            stance = _StancePhase(footprint, movement.start_s + initial_contact_s, end_s)
+            current[footprint.side] = stance
+            stances.append(stance)
+    return stances
+
+
+def _footstep_table(actor: Actor, stances: list[_StancePhase]) -> pd.DataFrame:
+    """A row for each stance phase, with the element under the middle of the foot."""
+    footprints = [stance.footprint for stance in stances]
+    points = np.reshape([footprint.point for footprint in footprints], (-1, 3))
+    headings_deg = [np.degrees(footprint.heading_rad) for footprint in footprints]
+    ahead, _ = heading_axes(np.radians(headings_deg))
+    midfoot = points + ANKLE_TO_MIDFOOT_HEIGHTS * actor.person.height_m * ahead
+
+    times_s = [(stance.start_s, stance.end_s) for stance in stances]
+    table = pd.DataFrame(times_s, columns=["start_s", "end_s"])
+    table.insert(0, "side", [footprint.side for footprint in footprints])
+    table[["x_m", "y_m", "z_m"]] = points
+    table["heading_deg"] = headings_deg
+    table["element"] = actor.scene.name_ground(midfoot + PROBE_ABOVE_FOOT_M * Z)
+    return table
+
+
+def _contact_table(stances: list[_StancePhase], schedule: list[ScheduledMovement]) -> pd.DataFrame:
+    """The contacts of the feet, and those that movements declare for hands and aids."""
+    contacts = []
+    for stance in stances:
+        foot = stance.footprint
+        contacts.append(
+            (f"{foot.side}_foot", stance.start_s, stance.end_s, foot.point, foot.normal)
+        )
+    for movement in schedule:
+        for segment, point, normal in movement.gait.touches:
+            contacts.append((segment, movement.start_s, movement.end_s, point, normal))
+    return contact_table(contacts)
+
+
+def _movement_table(schedule: list[ScheduledMovement]) -> pd.DataFrame:
+    """A row for each movement."""
+    rows = [
+        (entry.step, entry.gait.name, entry.start_s, entry.end_s, " ".join(entry.gait.segments))
+        for entry in schedule
+    ]
+    return pd.DataFrame(rows, columns=["step", "gait", "start_s", "end_s", "segments"])

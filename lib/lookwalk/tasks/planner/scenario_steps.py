@@ -1,0 +1,323 @@
+"""The steps of a scenario, such as ``go_to`` and ``open_door``, each broken into movements.
+
+A step is a function ``step(actor, subject, *, option=default)`` that returns phases. Phases run
+one after another, and each is a list of movements (`Gait` objects) that run together. No frame is
+made here, so an impossible step fails before any motion is solved.
+
+To add a step:
+
+1. Write its function here. A scenario's ``{"knock": "front_door", "times": 3}`` becomes the call
+   ``knock(actor, "front_door", times=3)``. Annotate an argument as `float`, `int`, `bool` or
+   `str`, and a file's text is converted and checked for you.
+2. Build its phases from other steps and from `lookwalk.tasks.movements`, which is also where a new
+   movement goes. Two movements of one phase may not move the same segment.
+3. Leave the `Actor` as the step leaves the person. Calling `go_to` does that for you.
+4. If it cannot be done, raise `InputError`; or `blocked_by(...)` if the scene is to blame, which
+   an assessment reports as a barrier. The planner adds the step's number to the message.
+5. Enter it in `STEPS`, at the end of this module, and in the table of ``docs/scenarios.md``.
+
+For example, a step that goes somewhere and makes a fist there::
+
+    def clench_at(actor: Actor, place: Place, *, hand: str = "right") -> Phases:
+        return [*go_to(actor, place), [movements.grab(hand)], [movements.grab(hand, 0)]]
+
+    STEPS["clench_at"] = clench_at
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lookwalk._core.rotations import unit
+from lookwalk.errors import InputError, require_range
+from lookwalk.place import Door, Place, conversation_partners, describe_place
+from lookwalk.place.navigation import Cause, Route, blocked_by, find_route
+from lookwalk.tasks import movements
+from lookwalk.tasks.gait import heading_axes
+from lookwalk.tasks.planner.actor import Actor, Phases, ride_lift, travel
+from lookwalk.tasks.planner.reach_planning import (
+    Approach,
+    best_distance_m,
+    change_stoop,
+    extend_arm,
+    find_approach,
+    withdraw_arm,
+)
+from lookwalk.tasks.pose import Gait
+
+IN_DOORWAY_M = 0.2  # someone who stops this near to a shut leaf would be standing in it
+POINTS_BEFORE_DOOR = 8  # this far from its end, a route to a door is clearly on one side
+# Where to stand, from the latch. Whoever pulls stands beside it, out of the leaf's way.
+PULL_PAST_LATCH_M = 0.2
+PULL_FROM_LEAF_M = 0.5
+PUSH_TOWARDS_HINGE_M = 0.22
+PUSH_FROM_LEAF_M = 0.32
+LARGEST_FORCE_N = 500
+LONGEST_PAUSE_S = 600
+TALKING_DISTANCE_RANGE_M = (0.5, 2)
+
+
+def go_to(actor: Actor, place: Place, *, facing_deg: float | None = None) -> Phases:
+    """Go to a place, opening the doors and riding the lifts on the way.
+
+    Parameters
+    ----------
+    actor
+        Who goes.
+    place
+        A waypoint, a space, or coordinates in metres.
+    facing_deg
+        The heading at the end, from +X towards +Y. By default it is the way of travel.
+
+    Returns
+    -------
+    Phases
+        The step's movements.
+    """
+    phases: Phases = []
+    while True:
+        route = find_route(actor.surface, actor.stance.point, place)
+        if shut_door := _first_shut_door(actor, route):
+            name, coming_from = shut_door
+            phases += _open_door_from(actor, name, coming_from)
+        elif route.arrival is not None:
+            phases += travel(actor, route, None)
+            phases += ride_lift(actor, route.arrival)
+        else:
+            facing_rad = None if facing_deg is None else float(np.radians(facing_deg))
+            return phases + travel(actor, route, facing_rad)
+
+
+def open_door(actor: Actor, name: str, *, hand: str = "") -> Phases:
+    """Go to a door, and push or pull it open.
+
+    Parameters
+    ----------
+    actor
+        Who opens it.
+    name
+        The door's name or GUID.
+    hand
+        "left" or "right". By default it is the hand on the latch's side.
+
+    Returns
+    -------
+    Phases
+        The step's movements: none if the door is open already.
+    """
+    name = actor.scene.element_named(name, actor.scene.doors, "door")
+    if name in actor.opened:
+        return []
+    door = _unlocked_door(actor, name)
+    route = find_route(actor.surface, actor.stance.point, door.centre)
+    while route.arrival is not None:
+        route = find_route(actor.surface, route.arrival, door.centre)
+    coming_from = route.points[max(0, len(route.points) - POINTS_BEFORE_DOOR)]
+    return _open_door_from(actor, name, coming_from, hand)
+
+
+def reach(actor: Actor, target: Place, *, hand: str = "right") -> Phases:
+    """Go to within reach of something, touch it, and let the arm down again.
+
+    Parameters
+    ----------
+    actor
+        Who reaches.
+    target
+        A waypoint, or coordinates in metres.
+    hand
+        "left" or "right".
+
+    Returns
+    -------
+    Phases
+        The step's movements.
+    """
+    approach = _approach_target(actor, target, hand)
+    point = actor.scene.locate(target)
+    return [
+        *_go_and_touch(actor, hand, point, approach),
+        [_press(actor, hand, point, force_n=0)],
+        withdraw_arm(actor, hand, approach.stoops[0]),
+    ]
+
+
+def operate(actor: Actor, target: Place, *, hand: str = "right", force_n: float = 10.0) -> Phases:
+    """Reach for something, grip it and push it.
+
+    Parameters
+    ----------
+    actor
+        Who operates it.
+    target
+        A waypoint, or coordinates in metres.
+    hand
+        "left" or "right".
+    force_n
+        The level force, in newtons. A negative force pulls.
+
+    Returns
+    -------
+    Phases
+        The step's movements.
+    """
+    require_range("force_n", force_n, -LARGEST_FORCE_N, LARGEST_FORCE_N)
+    approach = _approach_target(actor, target, hand)
+    point = actor.scene.locate(target)
+    return [
+        *_go_and_touch(actor, hand, point, approach),
+        [movements.grab(hand)],
+        [_press(actor, hand, point, force_n)],
+        [movements.grab(hand, 0)],
+        withdraw_arm(actor, hand, approach.stoops[0]),
+    ]
+
+
+def wait(actor: Actor, seconds: float) -> Phases:
+    """Return to the neutral pose, and keep still.
+
+    Parameters
+    ----------
+    actor
+        Who waits.
+    seconds
+        For how long.
+
+    Returns
+    -------
+    Phases
+        The step's movements.
+    """
+    require_range("The wait in seconds", seconds, 0, LONGEST_PAUSE_S)
+    return _keep_still(actor, "wait", seconds)
+
+
+def talk_to(actor: Actor, name: str, *, seconds: float = 12.0, distance_m: float = 1.2) -> Phases:
+    """Go in front of a person of the scene, and talk with all who stand near.
+
+    Parameters
+    ----------
+    actor
+        Who comes to talk.
+    name
+        One of the scene's people.
+    seconds
+        How long the talk lasts.
+    distance_m
+        How far in front of that person to stand.
+
+    Returns
+    -------
+    Phases
+        The step's movements.
+    """
+    require_range("The talk in seconds", seconds, 0, LONGEST_PAUSE_S)
+    require_range("distance_m", distance_m, *TALKING_DISTANCE_RANGE_M)
+    people = actor.scene.people
+    name = actor.scene.element_named(name, people, "person")
+    ahead, _ = heading_axes(np.array(people[name].heading_rad))
+    place = people[name].point + distance_m * ahead
+    partners = conversation_partners(actor.scene, place)
+    if name not in partners:
+        raise InputError(f"{name} faces a wall that is nearer than distance_m, {distance_m:g} m.")
+    towards_group = np.sum([unit(people[partner].point - place) for partner in partners], axis=0)
+    facing_deg = float(np.degrees(np.arctan2(towards_group[1], towards_group[0])))
+    return [*go_to(actor, place, facing_deg=facing_deg), *_keep_still(actor, "talk", seconds)]
+
+
+def _keep_still(actor: Actor, name: str, duration_s: float) -> Phases:
+    """Return to the neutral pose and hold it, under a name for the plan's table of gaits."""
+    holding = Gait(name, (), duration_s, lambda posture: posture)
+    return [[movements.reset(actor.skeleton, actor.stance)], [holding]]
+
+
+def _first_shut_door(actor: Actor, route: Route) -> tuple[str, np.ndarray] | None:
+    """The first shut door that a route crosses or ends in, and a point on its near side."""
+    length_m = route.distance_m[-1]
+    doors_at_end = [
+        (name, length_m)
+        for name, door in actor.scene.doors.items()
+        if door.holds(route.points[-1], IN_DOORWAY_M)
+    ]
+    for name, distance_m in (*route.doors, *doors_at_end):
+        if name not in actor.opened:
+            near_side_m = distance_m - IN_DOORWAY_M if distance_m == length_m else distance_m
+            return name, route.points[np.searchsorted(route.distance_m, near_side_m)]
+    return None
+
+
+def _unlocked_door(actor: Actor, name: str) -> Door:
+    """The door of this name. A locked one is a barrier."""
+    door = actor.scene.doors[name]
+    if door.locked:
+        raise blocked_by(name, Cause.SHUT, door.centre, f"the door {name} is locked")
+    return door
+
+
+def _open_door_from(actor: Actor, name: str, coming_from: np.ndarray, hand: str = "") -> Phases:
+    """Go to the handle on one side of a door, grip it, start the leaf moving, and let go."""
+    door = _unlocked_door(actor, name)
+    towards_latch, _ = door.axes(0.0)
+    is_pulled = (coming_from - door.centre) @ door.swing > 0
+    if is_pulled:
+        face = 1.0
+        from_latch = PULL_PAST_LATCH_M * towards_latch + PULL_FROM_LEAF_M * door.swing
+    else:
+        face = -1.0
+        from_latch = -PUSH_TOWARDS_HINGE_M * towards_latch - PUSH_FROM_LEAF_M * door.swing
+    is_latch_on_right = face * np.cross(door.swing, towards_latch)[2] > 0
+    hand = hand or ("right" if is_latch_on_right else "left")
+
+    # It counts as open from here on, or the walk to its handle would try to open it again.
+    actor.opened.add(name)
+    handle_shut = door.handle(0.0, face)
+    handle_ajar = door.handle(movements.DOOR_BY_HAND_RAD, face)
+    approach = find_approach(
+        actor,
+        hand,
+        [handle_shut, handle_ajar],
+        ideal=door.latch + from_latch,
+        label=f"the handle of {name}",
+        element=name,
+    )
+    stoop_shut, stoop_ajar = approach.stoops
+    return [
+        *_go_and_touch(actor, hand, handle_shut, approach),
+        [movements.grab(hand)],
+        [
+            *change_stoop(actor, hand, stoop_shut, stoop_ajar, movements.DOOR_S),
+            movements.move_door(actor.skeleton, hand, name, door, face),
+        ],
+        [movements.grab(hand, 0)],
+        [*withdraw_arm(actor, hand, stoop_ajar), movements.let_door_swing(name)],
+    ]
+
+
+def _approach_target(actor: Actor, target: Place, hand: str) -> Approach:
+    """Where to stand to reach a target that may be approached from any side."""
+    point = actor.scene.locate(target)
+    label = f"the target {describe_place(target)}"
+    return find_approach(actor, hand, [point], ideal=best_distance_m(actor, point), label=label)
+
+
+def _go_and_touch(actor: Actor, hand: str, point: np.ndarray, approach: Approach) -> Phases:
+    """Go to the place of an approach, and bring a hand to its first point."""
+    going = go_to(actor, approach.place, facing_deg=float(np.degrees(approach.heading_rad)))
+    return going + extend_arm(actor, hand, point, approach)
+
+
+def _press(actor: Actor, hand: str, point: np.ndarray, force_n: float) -> Gait:
+    """Push on a point, level and straight away from where the actor is."""
+    towards_actor = unit((actor.stance.point - point) * [1, 1, 0])
+    return movements.press(hand, point, towards_actor, force_n)
+
+
+STEPS: dict[str, Callable[..., Phases]] = {
+    "go_to": go_to,
+    "open_door": open_door,
+    "reach": reach,
+    "operate": operate,
+    "wait": wait,
+    "talk_to": talk_to,
+}
+"""Each kind of step by its name in a scenario. A function that is entered here becomes a step."""
