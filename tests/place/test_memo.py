@@ -2,7 +2,6 @@ import pickle
 from dataclasses import dataclass, field
 
 import numpy as np
-import pytest
 
 from lookwalk.place.memo import Memo, memoized
 from lookwalk.place.navigation import (
@@ -47,16 +46,15 @@ def test_the_oldest_result_makes_way():
     assert owner.calls == [1, 2, 3, 1]
 
 
-@pytest.mark.parametrize("with_walks", [False, True])
-def test_of_memoized_results_only_those_of_geometry_are_inherited(with_walks):
+def test_of_memoized_results_only_those_of_geometry_are_inherited():
     owner, heir = Owner(), Owner()
     double(owner, 1)
     square(owner, 2)
     owner.memo.results_of(print)["key"] = None
-    heir.memo.inherit(owner.memo, with_walks=with_walks)
+    heir.memo.inherit(owner.memo)
     assert [double(heir, 1), square(heir, 2)] == [2, 4]
     assert heir.calls == [2]
-    assert ("key" in heir.memo.results_of(print)) == with_walks
+    assert "key" in heir.memo.results_of(print)
 
 
 def test_a_scene_is_pickled_with_its_results(house):

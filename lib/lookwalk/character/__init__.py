@@ -9,7 +9,7 @@ from lookwalk.character.gltf import (
     Gltf,
     add_accessor,
     add_animation,
-    add_view,
+    add_buffer_view,
     append,
     write_gltf,
 )
@@ -22,7 +22,7 @@ __all__ = [
     "Gltf",
     "add_accessor",
     "add_animation",
-    "add_view",
+    "add_buffer_view",
     "append",
     "bake_animation",
     "is_character",

@@ -234,7 +234,7 @@ def append(gltf: Gltf, kind: str, entry: dict[str, Any]) -> int:
     return len(entries) - 1
 
 
-def add_view(gltf: Gltf, content: bytes, *, target: int = 0) -> int:
+def add_buffer_view(gltf: Gltf, content: bytes, *, target: int = 0) -> int:
     """Append bytes to the buffer, with a buffer view of them.
 
     Parameters
@@ -281,7 +281,7 @@ def add_accessor(gltf: Gltf, values: np.ndarray, *, target: int = 0) -> int:
         values = values.astype("<f4")
     elements = values.reshape(len(values), -1)
     accessor = {
-        "bufferView": add_view(gltf, values.tobytes(), target=target),
+        "bufferView": add_buffer_view(gltf, values.tobytes(), target=target),
         "componentType": COMPONENT_TYPES[values.dtype.name],
         "count": len(values),
         "type": ACCESSOR_TYPES[values.shape[1:]],

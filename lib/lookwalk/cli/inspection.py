@@ -32,9 +32,9 @@ def print_inspection(file: Path, parameters: ParameterPairs, *, as_json: bool) -
     as_json
         Print JSON instead of text.
     """
-    from lookwalk import body, gaze, place
+    from lookwalk import body, character, place
 
-    if gaze.is_rig(file) or any(name.startswith("rig_") for name, _ in parameters):
+    if character.is_character(file) or any(name.startswith("rig_") for name, _ in parameters):
         _print_rig(file, parameters, as_json)
     elif file.suffix.lower() in place.SCENE_SUFFIXES:
         _print_building(file, parameters, as_json)

@@ -4,7 +4,6 @@
 model itself is in `controller`.
 """
 
-from lookwalk.character import is_character as is_rig
 from lookwalk.gaze.character_rig import bake_gaze, describe_rig, load_rig
 from lookwalk.gaze.choice_explanation import explain_choice
 from lookwalk.gaze.gaze_measures import measure_saccades, measure_shifts
@@ -39,4 +38,4 @@ __all__ = [
 ]
 
 # For the rest of the library. These may change in any release.
-__all__ += ["BODY_AXES", "SETTING_CHOICES", "GazeFrame", "is_rig", "yaw_and_pitch"]
+__all__ += ["BODY_AXES", "SETTING_CHOICES", "GazeFrame", "yaw_and_pitch"]

@@ -20,7 +20,7 @@ from lookwalk.place.place_names import Place, describe_place, guid_of, short_nam
 from lookwalk.place.scene import Scene
 from lookwalk.place.scene_objects import Bystander, Sign
 from lookwalk.place.visibility import (
-    SHORT_M,
+    SIGHT_STOPS_SHORT_M,
     UNOCCLUDED,
     conversation_partners,
     legible_distance_m,
@@ -42,7 +42,7 @@ __all__ = [
 __all__ += [
     "DEFAULT_HANDLE_HEIGHT_M",
     "SCENE_SUFFIXES",
-    "SHORT_M",
+    "SIGHT_STOPS_SHORT_M",
     "UNOCCLUDED",
     "Bystander",
     "Door",

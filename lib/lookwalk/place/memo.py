@@ -25,9 +25,8 @@ class Memo:
     def results_of(self, function: Callable[..., Result]) -> dict[Hashable, Result]:
         """The table of one function, for a caller whose needs `memoized` does not meet.
 
-        Such a table of a scene is taken to hold simulated walks between given points, with the
-        doors open. It outlives `add_to_scene`, unless that changes a lock or something that a
-        playback shows. Anything else must be `memoized`.
+        Such a table of a scene outlives `add_to_scene`, so its keys must hold whatever a side file
+        could change.
 
         Parameters
         ----------
@@ -41,18 +40,16 @@ class Memo:
         """
         return self._tables.setdefault(function, {})
 
-    def inherit(self, other: "Memo", *, with_walks: bool) -> None:
-        """Take over the results of the functions that are memoized as `geometry_only`.
+    def inherit(self, other: "Memo") -> None:
+        """Take over all results but those of functions that are memoized without `geometry_only`.
 
         Parameters
         ----------
         other
             The memo of a scene with the same triangles, elements and spaces.
-        with_walks
-            Whether to take over the tables that were filled through `results_of` too.
         """
         for function, table in other._tables.items():
-            if _IS_GEOMETRY_ONLY.get(function, with_walks):
+            if _IS_GEOMETRY_ONLY.get(function, True):
                 self._tables[function] = dict(table)
 
 

@@ -12,7 +12,7 @@ from lookwalk.place.scene_objects import Sign
 
 UNOCCLUDED = -1
 # A line of sight stops this short of its target, which may be set a little into its wall.
-SHORT_M = 0.1
+SIGHT_STOPS_SHORT_M = 0.1
 # A sign's floor is looked for this far in front of it.
 IN_FRONT_OF_SIGN_M = 0.4
 # People join a conversation from this near, if they can be seen at this height.
@@ -139,7 +139,7 @@ def sign_obstruction(scene: Scene, sign: Sign) -> str | None:
     str or None
         The name of the element or door that it is inside or faces, or None if it is clear.
     """
-    start = sign.point + SHORT_M * sign.facing
+    start = sign.point + SIGHT_STOPS_SHORT_M * sign.facing
     end = sign.point + IN_FRONT_OF_SIGN_M * sign.facing
     occluder = occlusion_test(scene)(start, end, np.zeros(len(scene.doors)))
     return None if occluder == UNOCCLUDED else [*scene.elements, *scene.doors][occluder]

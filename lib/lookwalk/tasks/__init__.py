@@ -11,7 +11,7 @@ Each layer imports only from those below it in this list.
 - `people` says who it is: a body, its aid and its capacity.
 """
 
-from lookwalk.tasks.aids import CANE_HEIGHTS, HALF_TRACK_M, WHEEL_RADIUS_M
+from lookwalk.tasks.aids import CANE_LENGTH_PER_HEIGHT, HALF_TRACK_M, WHEEL_RADIUS_M
 from lookwalk.tasks.assessment import (
     VERDICTS,
     Criteria,
@@ -80,7 +80,7 @@ __all__ = [
 
 # For the rest of the library. These may change in any release.
 __all__ += [
-    "CANE_HEIGHTS",
+    "CANE_LENGTH_PER_HEIGHT",
     "HALF_TRACK_M",
     "PERSONAS",
     "SEAT_HEIGHT_M",

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from ifc_files import UPSTAIRS, guid
@@ -73,24 +71,3 @@ def test_an_added_lift_moves_the_entrance_even_if_it_was_found_before(tmp_path):
     (path := tmp_path / "more.yaml").write_text("lifts: {a: {stops: [[-0.4, 1.5, 1], [-4, 1.5]]}}")
     with_lift = place.add_to_scene(scene, path)
     assert place.find_entrances(with_lift)["door"][2] == pytest.approx(0)  # in the yard
-
-
-@pytest.mark.parametrize(
-    ("text", "is_kept"),
-    [
-        ("doors: {all: {force_n: 5}}", True),
-        ("lifts: {a: {stops: [001, 101]}}", True),
-        ("doors: {Upper door: {locked: true}}", False),
-        ("doors: {Upper door: {handle_m: 1.2}}", False),
-        ("signs: {a: {at_m: [5, 1, 1.5], facing_deg: 90, letter_height_m: 0.1}}", False),
-        ("people: {a: {at_m: Hall, facing_deg: 0}}", False),
-    ],
-)
-def test_simulated_walks_are_kept_unless_they_would_differ(ifc_house, tmp_path, text, is_kept):
-    def simulate():
-        """Stands for a planner that keeps its walks in the scene."""
-
-    scene = replace(ifc_house)
-    scene.memo.results_of(simulate)["upstairs"] = None
-    (path := tmp_path / "more.yaml").write_text(text)
-    assert ("upstairs" in place.add_to_scene(scene, path).memo.results_of(simulate)) == is_kept

@@ -9,7 +9,7 @@ from assessed import ADULT, PEOPLE, WHEELCHAIR, both_ways, go, with_capacity
 from lookwalk import tasks
 from lookwalk.body import GRAVITY_M_S2
 from lookwalk.tasks import PERSONAS, WHEEL_RADIUS_M
-from lookwalk.tasks.aids.wheelchair import RIM_M
+from lookwalk.tasks.aids.wheelchair import RIM_RADIUS_M
 from lookwalk.tasks.assessment.single_element_scenes import (
     TESTED_ELEMENT,
     door_test_scene,
@@ -82,7 +82,9 @@ def test_the_rims_supply_what_the_slope_takes(slope):
     forces = np.linalg.norm(plan.forces["force"].sel(time=slice(begin, begin + 2.99)), axis=-1)
     angle = np.arctan(slope)
     drag = (75 + 14) * GRAVITY_M_S2 * (np.sin(angle) + 0.012 * np.cos(angle))
-    assert forces.sum(axis=1).mean() * RIM_M / WHEEL_RADIUS_M == pytest.approx(drag, rel=0.03)
+    assert forces.sum(axis=1).mean() * RIM_RADIUS_M / WHEEL_RADIUS_M == pytest.approx(
+        drag, rel=0.03
+    )
     axle = plan.motion["position"].sel(segment="pelvis") - [0, 0, 0.2]
     spokes = (plan.forces["point"] - axle).sel(time=slice(begin, begin + 3)).to_numpy()[..., ::2]
-    assert np.linalg.norm(spokes, axis=-1) == pytest.approx(RIM_M, abs=0.025)
+    assert np.linalg.norm(spokes, axis=-1) == pytest.approx(RIM_RADIUS_M, abs=0.025)

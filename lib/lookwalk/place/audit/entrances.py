@@ -180,7 +180,7 @@ def _is_in_outer_wall(scene: Scene, door: Door) -> bool:
 
 def _approach(surface: WalkableSurface, door: Door, outward: np.ndarray) -> _Approach:
     """Go out, over any porch, steps and slope, to the terrain or else to the lowest ground."""
-    scene, grid = surface.scene, surface.floor
+    scene, grid = surface.scene, surface.grid
     before_door = grid.near(door.centre, door.width_m / 2 + BEFORE_DOOR_M)
     is_outward = (grid.points[before_door] - door.centre) @ outward > CELL_M
     before_door = before_door[is_outward & (surface.margin_m[before_door] >= -TOLERANCE_M)]
@@ -222,7 +222,7 @@ def _best_start(surface: WalkableSurface, nodes: np.ndarray, distance_m: np.ndar
     """The nearest of these nodes that is well inside them: on open, level ground if any is."""
     from scipy.spatial import KDTree
 
-    points = surface.floor.points[nodes]
+    points = surface.grid.points[nodes]
     is_open = surface.margin_m[nodes] >= COMFORT_MARGIN_M - TOLERANCE_M
     is_open_and_level = is_open & (slopes_deg(surface, nodes) <= LEAST_SLOPE_DEG)
     preferences = (is_open_and_level, is_open, np.ones(len(nodes), bool))

@@ -99,14 +99,8 @@ def add_to_scene(scene: Scene, file: str | Path) -> Scene:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     furnished = furnish(amended, lifts, signs, people, str(path))
-    has_same_doors = _locks_and_handles(furnished) == _locks_and_handles(scene)
-    furnished.memo.inherit(scene.memo, with_walks=has_same_doors and not (signs or people))
+    furnished.memo.inherit(scene.memo)
     return furnished
-
-
-def _locks_and_handles(scene: Scene) -> list[tuple[bool, float]]:
-    """What a walk through open doors, or its playback, can tell of a side file's door entries."""
-    return [(door.locked, door.handle_m) for door in scene.doors.values()]
 
 
 def _read_entries(spec: type[Spec], entries: Mapping[str, Any], section: str) -> dict[str, Spec]:

@@ -127,7 +127,7 @@ def name_climbs(surface: WalkableSurface, path: np.ndarray) -> np.ndarray:
 @memoized()
 def _least_breach_paths(surface: WalkableSurface, starts: tuple[int, ...]) -> ShortestPaths:
     """Shortest paths over every link but those through walls, with a high cost for breaches."""
-    first, second = surface.floor.links.T
+    first, second = surface.grid.links.T
     is_in_wall = surface.trunk_margin_m + surface.clearance.radius_m < HALF_DIAGONAL_M
     is_usable = ~(is_in_wall[first] | is_in_wall[second])
     penalties_m = np.round(BREACH_COST_M * _count_breaches(surface)[is_usable], 2)
@@ -138,7 +138,7 @@ def _least_breach_paths(surface: WalkableSurface, starts: tuple[int, ...]) -> Sh
 
 def _count_breaches(surface: WalkableSurface) -> np.ndarray:
     """How badly each link of the grid breaches the body's limits."""
-    grid = surface.floor
+    grid = surface.grid
     first, second = grid.links.T
     at_node = np.maximum(-surface.margin_m - TOLERANCE_M, 0)
     if surface.clearance.wheeled:
@@ -155,12 +155,12 @@ def _count_breaches(surface: WalkableSurface) -> np.ndarray:
 
 def _elements_along(surface: WalkableSurface, path: np.ndarray) -> np.ndarray:
     """The name of the element that each node of a path is on."""
-    return np.array(surface.scene.elements, object)[surface.floor.owners[path]]
+    return np.array(surface.scene.elements, object)[surface.grid.owners[path]]
 
 
 def _steps_along(surface: WalkableSurface, path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each move's step, and whose that is: a stair's, or else that of the upper side."""
-    scene, grid = surface.scene, surface.floor
+    scene, grid = surface.scene, surface.grid
     normals = scene.normals[grid.faces[path]]
     steps_m = step_height(np.diff(grid.points[path], axis=0), normals[:-1], normals[1:])
     is_ride = [bool(lift_between(surface, *nodes)) for nodes in pairwise(path)]

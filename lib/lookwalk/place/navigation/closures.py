@@ -59,7 +59,7 @@ def close_barriers(surface: WalkableSurface, barriers: Iterable[Barrier]) -> Wal
     for barrier in barriers:
         on_other_flights = _nodes_of_other_flights(surface, barrier)
         if barrier.element in closed:
-            owners = np.array(surface.scene.elements)[surface.floor.owners[spared]]
+            owners = np.array(surface.scene.elements)[surface.grid.owners[spared]]
             spared = spared[(owners != barrier.element) | np.isin(spared, on_other_flights)]
         else:
             closed[barrier.element] = barrier.reason
@@ -81,7 +81,7 @@ def _nodes_of_other_flights(surface: WalkableSurface, barrier: Barrier) -> np.nd
     flights = _flights_of(scene, barrier.element)
     if len(flights) < 2:
         return np.empty(0, int)
-    nodes = np.flatnonzero(surface.floor.owners == scene.elements.index(barrier.element))
+    nodes = np.flatnonzero(surface.grid.owners == scene.elements.index(barrier.element))
     is_sloped = slopes_deg(surface, nodes) > LEAST_SLOPE_DEG
     distances_m = []
     for flight in flights:

@@ -159,12 +159,12 @@ def step_height(move: np.ndarray, normal: np.ndarray, other: np.ndarray) -> np.n
     )
 
 
-def highest_step(floor: NavigationGrid, point: np.ndarray, radius_m: float) -> float:
+def highest_step(grid: NavigationGrid, point: np.ndarray, radius_m: float) -> float:
     """The highest step near a point of the floor.
 
     Parameters
     ----------
-    floor
+    grid
         The navigation grid.
     point
         In metres, shape (3,).
@@ -176,9 +176,9 @@ def highest_step(floor: NavigationGrid, point: np.ndarray, radius_m: float) -> f
     float
         Its height in metres, or 0 if there is none.
     """
-    nodes = floor.near(point, radius_m)
-    nodes = nodes[np.abs(floor.points[nodes, 2] - point[2]) < HIGHEST_STEP_M]
-    steps_m = floor.step_m[np.isin(floor.links[:, 0], nodes)]
+    nodes = grid.near(point, radius_m)
+    nodes = nodes[np.abs(grid.points[nodes, 2] - point[2]) < HIGHEST_STEP_M]
+    steps_m = grid.step_m[np.isin(grid.links[:, 0], nodes)]
     return float(np.abs(steps_m).max(initial=0))
 
 

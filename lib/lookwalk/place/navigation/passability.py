@@ -137,7 +137,7 @@ def forbidden_links(surface: WalkableSurface) -> np.ndarray:
     ndarray
         A mask over the grid's links.
     """
-    grid = surface.floor
+    grid = surface.grid
     is_forbidden = _climbs_closed_element(surface)
     for name in shut_doors(surface):
         door = surface.scene.doors[name]
@@ -162,7 +162,7 @@ def passable_links(surface: WalkableSurface) -> np.ndarray:
     ndarray
         A mask over the grid's links.
     """
-    grid, radius_m = surface.floor, surface.clearance.radius_m
+    grid, radius_m = surface.grid, surface.clearance.radius_m
     first, second = grid.links.T
     can_stand = surface.margin_m >= -TOLERANCE_M
     can_stand &= ~is_too_steep(surface, slopes_deg(surface))
@@ -177,7 +177,7 @@ def passable_links(surface: WalkableSurface) -> np.ndarray:
 
 def _climbs_closed_element(surface: WalkableSurface) -> np.ndarray:
     """The links that step or slope on a closed element. Its level parts stay open."""
-    grid = surface.floor
+    grid = surface.grid
     if not surface.closed:
         return np.zeros(len(grid.links), bool)
     first, second = grid.links.T

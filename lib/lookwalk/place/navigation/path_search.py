@@ -60,7 +60,7 @@ def link_costs(surface: WalkableSurface, chosen: np.ndarray) -> np.ndarray:
     ndarray
         A positive cost for each chosen link.
     """
-    first, second = surface.floor.links[chosen].T
+    first, second = surface.grid.links[chosen].T
     dx, dy, dz = (axis[second] - axis[first] for axis in np.ascontiguousarray(surface.points.T))
     # From 0 with the full comfort margin, to 1 with none.
     tightness = (1 - np.clip(surface.margin_m / COMFORT_MARGIN_M, 0, 1)) ** 2
@@ -98,7 +98,7 @@ def build_graph(
         if np.isfinite(cost_m):
             ride_costs_m[stops] = cost_m
     rides = np.array(list(ride_costs_m), np.int32).reshape(-1, 2)
-    edges = np.vstack([surface.floor.links[chosen], rides])
+    edges = np.vstack([surface.grid.links[chosen], rides])
     weights = np.append(costs_m, list(ride_costs_m.values()))
     both_ways = edges.T.ravel(), edges[:, ::-1].T.ravel()
     node_count = len(surface.points)

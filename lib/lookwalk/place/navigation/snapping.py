@@ -184,7 +184,7 @@ def _nodes_in_space(scene: Scene, name: str) -> np.ndarray:
 
 def _nodes_around(surface: WalkableSurface, point: np.ndarray, place: Place) -> np.ndarray:
     """The nodes that a point may be snapped to. With none, say at what heights there is floor."""
-    nodes = surface.floor.near(point, SNAP_RADIUS_M + CELL_M)
+    nodes = surface.grid.near(point, SNAP_RADIUS_M + CELL_M)
     distances_m = norm(surface.points[nodes, :2] - point[:2])
     is_level = np.abs(point[2] - surface.points[nodes, 2]) < SNAP_HEIGHT_M
     candidates = nodes[(distances_m < SNAP_RADIUS_M) & is_level]
@@ -199,7 +199,7 @@ def _nodes_around(surface: WalkableSurface, point: np.ndarray, place: Place) -> 
 
 def _on_same_floor(surface: WalkableSurface, nodes: np.ndarray, point: np.ndarray) -> np.ndarray:
     """Those of the nodes that no step or slope beyond this body divides from the nearest one."""
-    points, clearance = surface.floor.points[nodes], surface.clearance
+    points, clearance = surface.grid.points[nodes], surface.clearance
     offsets = points - points[norm(points - point).round(6).argmin()]
     slope = np.tan(np.radians(clearance.slope_deg))
     greatest_rise_m = clearance.climb_m + TOLERANCE_M + slope * norm(offsets[:, :2])
@@ -217,7 +217,7 @@ def _nearest_node(surface: WalkableSurface, nodes: np.ndarray, point: np.ndarray
 def _no_room_error(surface: WalkableSurface, place: Place, snapped: SnappedPlace) -> BlockedError:
     """Blame a step that wheels would straddle, or else what is nearest."""
     clearance, point = surface.clearance, snapped.point
-    step_m = highest_step(surface.floor, point, clearance.radius_m + CELL_M)
+    step_m = highest_step(surface.grid, point, clearance.radius_m + CELL_M)
     if clearance.wheeled and step_m > clearance.climb_m + TOLERANCE_M:
         element = surface.name_ground(point + ABOVE_FLOOR_M * Z)
         reason = describe_high_step(element, step_m, clearance.climb_m)

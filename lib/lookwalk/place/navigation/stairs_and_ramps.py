@@ -73,7 +73,7 @@ def find_flights(scene: Scene) -> list[Flight]:
     """
     surface = walkable_surface(scene, SURVEYOR)
     is_passable = passable_links(surface)
-    links, steps_m = surface.floor.links[is_passable], surface.floor.step_m[is_passable]
+    links, steps_m = surface.grid.links[is_passable], surface.grid.step_m[is_passable]
     is_sloped = slopes_deg(surface) > LEAST_SLOPE_DEG
     is_flush = np.abs(steps_m) < LEAST_STEP_M
     is_alike = is_sloped[links[:, 0]] == is_sloped[links[:, 1]]
@@ -103,7 +103,7 @@ def _is_in_use(surface: WalkableSurface, links: np.ndarray) -> np.ndarray:
             used_regions.append(regions[goal_point(surface, place).node])
     largest_region = np.bincount(regions).argmax()
     is_in_used_region = np.isin(regions, used_regions or [largest_region])
-    is_on_flight = np.isin(scene.kinds, FLIGHT_KINDS)[surface.floor.owners]
+    is_on_flight = np.isin(scene.kinds, FLIGHT_KINDS)[surface.grid.owners]
     is_linked = np.bincount(links.ravel(), minlength=node_count) > 0
     return (is_on_flight | is_in_used_region) & is_linked
 
@@ -126,8 +126,8 @@ def _find_stairs(
         for group in np.unique(group_of_link):
             in_group = group_of_link == group
             group_links = links[in_group]
-            path = _climb(surface.floor, group_links, steps_m[in_group])
-            risers = _risers_on(surface.floor, patches, path)
+            path = _climb(surface.grid, group_links, steps_m[in_group])
+            risers = _risers_on(surface.grid, patches, path)
             if len(risers) < 2:
                 is_tread[group_links] = False
                 continue
@@ -173,7 +173,7 @@ def _measure_stair(
     surface: WalkableSurface, patches: np.ndarray, nodes: np.ndarray
 ) -> Iterator[Flight]:
     """From a node on each level, a flight for each stair element that the climb passes over."""
-    middles, owners = _level_middles(surface.floor, patches, nodes)
+    middles, owners = _level_middles(surface.grid, patches, nodes)
     first = 0
     for owner, risers in groupby(_riser_owners(surface.scene, owners)):
         last = first + len(list(risers))
@@ -232,7 +232,7 @@ def _measure_flight(scene: Scene, owner: int, middles: np.ndarray) -> Flight | N
 
 def _find_ramps(surface: WalkableSurface, patches: np.ndarray, is_ramp: np.ndarray) -> list[Flight]:
     """A ramp for each element's share of each sloping patch, if it is large enough."""
-    scene, grid = surface.scene, surface.floor
+    scene, grid = surface.scene, surface.grid
     nodes = np.flatnonzero(is_ramp)
     keys = patches[nodes].astype(np.int64) * len(scene.elements) + grid.owners[nodes]
     order = keys.argsort(kind="stable")

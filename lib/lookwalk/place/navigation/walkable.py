@@ -49,7 +49,7 @@ class WalkableSurface:
         The scene.
     clearance
         What the body needs.
-    floor
+    grid
         The scene's navigation grid.
     drop_edges
         The edges where the floor falls away by more than the body can step down.
@@ -71,7 +71,7 @@ class WalkableSurface:
 
     scene: Scene
     clearance: Clearance
-    floor: NavigationGrid
+    grid: NavigationGrid
     drop_edges: "TriangleIndex"
     points: np.ndarray
     margin_m: np.ndarray
@@ -88,7 +88,7 @@ class WalkableSurface:
     @property
     def faces(self) -> np.ndarray:
         """The triangle that each node is on."""
-        return self.floor.faces
+        return self.grid.faces
 
     def ground(self, points: np.ndarray) -> Ground:
         """Cast a ray straight down from each point.

@@ -21,8 +21,15 @@ A new aid is a new module here, exported below. These places outside it must als
 - `lookwalk.views`, to draw it.
 """
 
-from lookwalk.tasks.aids.cane import CANE_HEIGHTS, cane
-from lookwalk.tasks.aids.walker import walker
+from lookwalk.tasks.aids.cane import CANE_LENGTH_PER_HEIGHT, lean_on_cane
+from lookwalk.tasks.aids.walker import push_walker
 from lookwalk.tasks.aids.wheelchair import HALF_TRACK_M, WHEEL_RADIUS_M, roll
 
-__all__ = ["CANE_HEIGHTS", "HALF_TRACK_M", "WHEEL_RADIUS_M", "cane", "roll", "walker"]
+__all__ = [
+    "CANE_LENGTH_PER_HEIGHT",
+    "HALF_TRACK_M",
+    "WHEEL_RADIUS_M",
+    "lean_on_cane",
+    "push_walker",
+    "roll",
+]

@@ -15,7 +15,7 @@ from lookwalk.tasks.people import Person
 from lookwalk.tasks.pose import Gait, Posture, Touch, arm, fade_in_out, horizontal
 
 # The cane's length, and how far ahead of the pelvis it is held on average, in body heights.
-CANE_HEIGHTS = 0.49
+CANE_LENGTH_PER_HEIGHT = 0.49
 HANDLE_AHEAD_HEIGHTS = 0.05
 HANDLE_ASIDE_M = 0.23
 # The handle moves to and fro by this share of the weak foot's lead on the pelvis.
@@ -27,7 +27,7 @@ HOLD_FADE_S = 0.5
 LOAD_RAMP_S = 0.2
 
 
-def cane(skeleton: xr.Dataset, person: Person, stance: StandingPlace, walk: Gait) -> Gait:
+def lean_on_cane(skeleton: xr.Dataset, person: Person, stance: StandingPlace, walk: Gait) -> Gait:
     """Bring a cane along with the weak leg, and lean on it while the strong leg swings.
 
     Parameters
@@ -72,7 +72,7 @@ def _handle_m(skeleton: xr.Dataset, person: Person, posture: Posture) -> np.ndar
     ahead_m = HANDLE_AHEAD_HEIGHTS * person.height_m + HANDLE_FOLLOWS_FOOT * foot_lead_m
     outward_m = SIDE_SIGN[person.strong_side] * HANDLE_ASIDE_M * np.cross(Z, ahead)
     pelvis_height_m = skeleton["offset"].to_numpy()[SEGMENT_INDEX["pelvis"], 2]
-    below_m = pelvis_height_m - CANE_HEIGHTS * person.height_m
+    below_m = pelvis_height_m - CANE_LENGTH_PER_HEIGHT * person.height_m
     return posture.root + ahead_m[:, None] * ahead + outward_m - below_m * Z
 
 

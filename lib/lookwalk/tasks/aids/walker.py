@@ -8,7 +8,7 @@ import xarray as xr
 from lookwalk._core.rotations import X, Z, rotate, unit
 from lookwalk._core.signals import gaussian_smooth
 from lookwalk.body import GRAVITY_M_S2, SEGMENT_INDEX, SIDE_SIGN, SIDES
-from lookwalk.tasks.gait import WALKER_AHEAD_HEIGHTS, StandingPlace, heading_axes, walker_load
+from lookwalk.tasks.gait import WALKER_AHEAD_HEIGHTS, StandingPlace, aid_load, heading_axes
 from lookwalk.tasks.limb_ik import place_hand
 from lookwalk.tasks.people import Person
 from lookwalk.tasks.pose import FINGERS, Gait, Posture, Touch, arm, horizontal
@@ -20,7 +20,7 @@ HANDLE_HALF_WIDTH_M = 0.23
 FRAME_SMOOTHING_S = 0.3
 
 
-def walker(skeleton: xr.Dataset, person: Person, stance: StandingPlace) -> Gait:
+def push_walker(skeleton: xr.Dataset, person: Person, stance: StandingPlace) -> Gait:
     """Push a wheeled frame along, and lean on it throughout.
 
     Parameters
@@ -41,7 +41,7 @@ def walker(skeleton: xr.Dataset, person: Person, stance: StandingPlace) -> Gait:
 
     def move(posture: Posture) -> Posture:
         time_s = posture.time_s
-        load = walker_load(time_s, time_s[-1])[:, None]
+        load = aid_load(time_s, time_s[-1])[:, None]
         facing = rotate(posture.world(skeleton, "pelvis").rotation, X)
         ahead = unit(horizontal(_steadied(facing, load, step_s=time_s[1])))
         ground_m = _steadied(posture.root, load, step_s=time_s[1]) - pelvis_height_m * Z

@@ -22,7 +22,7 @@ from lookwalk.tasks.pose import FINGERS, Gait, Posture, Touch, fade_in_out
 
 # A 24-inch wheel, the radius of its push rim, and half the distance between the two wheels.
 WHEEL_RADIUS_M = 0.3
-RIM_M = 0.265
+RIM_RADIUS_M = 0.265
 HALF_TRACK_M = 0.29
 WHEELBASE_M = 0.4
 # The slope on which the speed and the stroke have their values for a steep ramp.
@@ -283,7 +283,7 @@ def _rim_force_n(
     """The steady tangential force on each rim that slope, rolling and acceleration would take."""
     drag_m_s2 = GRAVITY_M_S2 * (np.sin(pitch_rad) + person.rolling_resistance * np.cos(pitch_rad))
     at_ground_n = (person.mass_kg + person.chair_kg) * (drag_m_s2 + acceleration_m_s2)
-    return at_ground_n * WHEEL_RADIUS_M / RIM_M / 2
+    return at_ground_n * WHEEL_RADIUS_M / RIM_RADIUS_M / 2
 
 
 def _over_a_stroke(values: np.ndarray, time_s: np.ndarray) -> np.ndarray:
@@ -308,5 +308,5 @@ def _grip_rims(
     for side, sign in SIDE_SIGN.items():
         pelvis_to_hub_m = (WHEEL_RADIUS_M - SEAT_HEIGHT_M) * Z + sign * HALF_TRACK_M * Y
         hub_m = posture.root + rotate(chair, pelvis_to_hub_m)
-        posture = place_hand(skeleton, posture, side, hub_m + RIM_M * spoke)
+        posture = place_hand(skeleton, posture, side, hub_m + RIM_RADIUS_M * spoke)
     return posture

@@ -27,7 +27,7 @@ Another style of walking is another set of figures in `pattern`. A movement that
 belongs in `lookwalk.tasks.movements`, and a mobility aid in `lookwalk.tasks.aids`.
 """
 
-from lookwalk.tasks.gait.balance import WALKER_AHEAD_HEIGHTS, walker_load
+from lookwalk.tasks.gait.balance import WALKER_AHEAD_HEIGHTS, aid_load
 from lookwalk.tasks.gait.footholds import StandingPlace, heading_axes, stand, turn_between
 from lookwalk.tasks.gait.footstep_planner import plan_footsteps
 from lookwalk.tasks.gait.walking import full_step
@@ -35,10 +35,10 @@ from lookwalk.tasks.gait.walking import full_step
 __all__ = [
     "WALKER_AHEAD_HEIGHTS",
     "StandingPlace",
+    "aid_load",
     "full_step",
     "heading_axes",
     "plan_footsteps",
     "stand",
     "turn_between",
-    "walker_load",
 ]

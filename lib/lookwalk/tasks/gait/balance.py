@@ -31,7 +31,7 @@ CANE_ASIDE_M = 0.3
 AID_LOAD_RAMP_S = 0.8
 
 
-def walker_load(time_s: np.ndarray, duration_s: float) -> np.ndarray:
+def aid_load(time_s: np.ndarray, duration_s: float) -> np.ndarray:
     """Say how fully a walker or a cane is leant on, which is not at all at the ends of a walk.
 
     Parameters
@@ -71,7 +71,7 @@ def cop_shift_by_aid(
         In metres, shape (frame, 3): ahead for a walker, and to the strong side for a cane.
     """
     axes = heading_axes(heading_rad)
-    leaning = walker_load(time_s, time_s[-1])
+    leaning = aid_load(time_s, time_s[-1])
     if person.aid == "walker":
         ahead_m = person.walker_share * WALKER_AHEAD_HEIGHTS * person.height_m
         return (ahead_m * leaning)[:, None] * axes.ahead

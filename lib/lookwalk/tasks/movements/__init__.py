@@ -25,12 +25,12 @@ result from one of the planner's `STEPS`, which are what a scenario names.
 
 from lookwalk.tasks.movements.arm_swing import hang, swing_arms
 from lookwalk.tasks.movements.lift import ride
-from lookwalk.tasks.movements.postures import BEHIND_M, blend, reset, seated, stoop, stooped, zero
+from lookwalk.tasks.movements.postures import blend, reset, seated, stoop, stooped, zero
 from lookwalk.tasks.movements.reach_placement import bumps_head, least_stoop, standing_places
 from lookwalk.tasks.movements.reaching import (
     DOOR_BY_HAND_RAD,
+    DOOR_BY_HAND_S,
     DOOR_OPEN_RAD,
-    DOOR_S,
     grab,
     let_door_swing,
     move_door,
@@ -39,10 +39,9 @@ from lookwalk.tasks.movements.reaching import (
 )
 
 __all__ = [
-    "BEHIND_M",
     "DOOR_BY_HAND_RAD",
+    "DOOR_BY_HAND_S",
     "DOOR_OPEN_RAD",
-    "DOOR_S",
     "blend",
     "bumps_head",
     "grab",

@@ -24,7 +24,7 @@ STOOP_SEATED_LEAN_RAD = np.radians(55)
 STOOP_KNEE_EXPONENT = 1.5
 
 # In a wheelchair the hips are this far behind the route's point, and over the axle.
-BEHIND_M = 0.25
+HIPS_BEHIND_M = 0.25
 # Of both the hips and the knees.
 SEATED_FLEXION_RAD = np.radians(95)
 
@@ -108,7 +108,7 @@ def seated(points: np.ndarray, heading: np.ndarray, pitch: np.ndarray, lean: np.
     for side in SIDES:
         joints[f"{side}_thigh"] = from_axis_angle(Y, -SEATED_FLEXION_RAD - pelvic_tilt_rad)
         joints[f"{side}_shank"] = from_axis_angle(Y, SEATED_FLEXION_RAD)
-    pelvis_m = points + rotate(chair, SEAT_HEIGHT_M * Z - BEHIND_M * X)
+    pelvis_m = points + rotate(chair, SEAT_HEIGHT_M * Z - HIPS_BEHIND_M * X)
     return upright(np.arange(len(heading)), pelvis_m).turned(joints)
 
 

@@ -154,7 +154,7 @@ def bumps_head(
 
 def _nodes_in_range(surface: WalkableSurface, target: np.ndarray) -> np.ndarray:
     """The points of the navigation grid that are neither too near to a target nor too far."""
-    nodes = surface.floor.near(target, SEARCH_RADIUS_M)
+    nodes = surface.grid.near(target, SEARCH_RADIUS_M)
     distance_m = norm(surface.points[nodes, :2] - target[:2])
     height_m = target[2] - surface.points[nodes, 2]
     is_near = (distance_m > NEAREST_M) & (distance_m < FARTHEST_M)

@@ -17,7 +17,7 @@ PRESS_S = 0.8
 FORCE_RAMP_S = 0.25
 # The hand opens a door this far, in this time.
 DOOR_BY_HAND_RAD = np.radians(12)
-DOOR_S = 1.2
+DOOR_BY_HAND_S = 1.2
 # The door then swings by itself to this angle, in this time.
 DOOR_OPEN_RAD = np.radians(90)
 DOOR_SWING_S = 1.2
@@ -130,9 +130,9 @@ def move_door(skeleton: xr.Dataset, side: str, name: str, door: Door, face: floa
     """
 
     def move(posture: Posture) -> Posture:
-        angle_rad = DOOR_BY_HAND_RAD * minimum_jerk(posture.time_s / DOOR_S)
+        angle_rad = DOOR_BY_HAND_RAD * minimum_jerk(posture.time_s / DOOR_BY_HAND_S)
         _, opening_direction = door.axes(angle_rad)
-        effort = fade_in_out(posture.time_s, DOOR_S, FORCE_RAMP_S)
+        effort = fade_in_out(posture.time_s, DOOR_BY_HAND_S, FORCE_RAMP_S)
         reaction_n = -door.force_n * effort[:, None, None] * opening_direction[:, None]
         posture = place_hand(skeleton, posture, side, door.handle(angle_rad, face))
         return replace(
@@ -140,7 +140,7 @@ def move_door(skeleton: xr.Dataset, side: str, name: str, door: Door, face: floa
         )
 
     touch = Touch(f"{side}_hand", door.handle(0.0, face), face * door.swing)
-    return Gait("move_door", arm(side), DOOR_S, move, touches=(touch,))
+    return Gait("move_door", arm(side), DOOR_BY_HAND_S, move, touches=(touch,))
 
 
 def let_door_swing(name: str) -> Gait:

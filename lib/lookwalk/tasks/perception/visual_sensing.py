@@ -7,7 +7,7 @@ import numpy as np
 
 from lookwalk._core.rotations import dot, invert, norm, rotate, unit
 from lookwalk.gaze import GazeFrame, yaw_and_pitch
-from lookwalk.place import SHORT_M, UNOCCLUDED, legible_distance_m, occlusion_test
+from lookwalk.place import SIGHT_STOPS_SHORT_M, UNOCCLUDED, legible_distance_m, occlusion_test
 from lookwalk.tasks.perception.looking_settings import Looking
 from lookwalk.tasks.perception.visual_targets import VisualTargets
 from lookwalk.tasks.planner import Plan
@@ -98,7 +98,7 @@ class VisualSensor:
         eyes = look.eye_position.mean(axis=1, keepdims=True)
         sight_lines = self._targets.positions[frame] - eyes
         distance_m = norm(sight_lines)
-        line_ends = eyes + sight_lines - SHORT_M * unit(sight_lines)
+        line_ends = eyes + sight_lines - SIGHT_STOPS_SHORT_M * unit(sight_lines)
         blockers = self._find_blockers(eyes, line_ends, self._doors_rad[frame])
         stage = self._sign_stages(look, frame, sight_lines[:, signs], blockers[:, signs])
 

@@ -124,9 +124,9 @@ def _walk(actor: Actor, route: Route, facing_rad: float | None) -> tuple[list[Ga
         return [], end
     legs = full_step(actor.surface, skeleton, person, start, footprints)
     if person.aid == "cane":
-        arms = aids.cane(skeleton, person, start, legs)
+        arms = aids.lean_on_cane(skeleton, person, start, legs)
     elif person.aid == "walker":
-        arms = aids.walker(skeleton, person, start)
+        arms = aids.push_walker(skeleton, person, start)
     else:
         arms = movements.swing_arms(skeleton)
     return [legs, arms], end

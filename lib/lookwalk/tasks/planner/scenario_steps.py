@@ -285,7 +285,7 @@ def _open_door_from(actor: Actor, name: str, coming_from: np.ndarray, hand: str 
         *_go_and_touch(actor, hand, handle_shut, approach),
         [movements.grab(hand)],
         [
-            *change_stoop(actor, hand, stoop_shut, stoop_ajar, movements.DOOR_S),
+            *change_stoop(actor, hand, stoop_shut, stoop_ajar, movements.DOOR_BY_HAND_S),
             movements.move_door(actor.skeleton, hand, name, door, face),
         ],
         [movements.grab(hand, 0)],

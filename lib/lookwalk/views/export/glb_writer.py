@@ -20,7 +20,7 @@ from lookwalk.character import (
     Gltf,
     add_accessor,
     add_animation,
-    add_view,
+    add_buffer_view,
     append,
     write_gltf,
 )
@@ -186,7 +186,9 @@ def _add_sign(gltf: Gltf, name: str, sign: Sign, origin: np.ndarray) -> int:
     corners = sign_corners(name, sign)
     size_m = norm(corners[1:3] - corners[:2])  # the bottom edge and the right edge
     png = _sign_texture(name, size_m / sign.letter_height_m)
-    image = append(gltf, "images", {"bufferView": add_view(gltf, png), "mimeType": "image/png"})
+    image = append(
+        gltf, "images", {"bufferView": add_buffer_view(gltf, png), "mimeType": "image/png"}
+    )
     texture = append(gltf, "textures", {"source": image})
     surface = {"baseColorTexture": {"index": texture}, "metallicFactor": 0}
     material = append(gltf, "materials", {"pbrMetallicRoughness": surface, "doubleSided": True})

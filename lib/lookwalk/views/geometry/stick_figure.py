@@ -10,7 +10,7 @@ import xarray as xr
 
 from lookwalk._core.rotations import X, Y, Z, from_axis_angle, norm, rotate, unit
 from lookwalk.body import SEGMENT_INDEX, SIDES, segment_poses, sole_geometry
-from lookwalk.tasks import CANE_HEIGHTS, HALF_TRACK_M, SEAT_HEIGHT_M, WHEEL_RADIUS_M
+from lookwalk.tasks import CANE_LENGTH_PER_HEIGHT, HALF_TRACK_M, SEAT_HEIGHT_M, WHEEL_RADIUS_M
 
 if TYPE_CHECKING:
     from lookwalk.tasks import Plan
@@ -203,7 +203,7 @@ def _aid(plan: "Plan", poses: _Poses, frames: np.ndarray) -> list[np.ndarray]:
     }
     if person.aid == "cane":
         grip = grips[person.strong_side]
-        return [grip, grip - CANE_HEIGHTS * person.height_m * Z]
+        return [grip, grip - CANE_LENGTH_PER_HEIGHT * person.height_m * Z]
     if person.aid == "walker":
         is_held = plan.during("walker")[frames, None]
         left_grip = np.where(is_held, grips["left"], np.nan)
