@@ -25,6 +25,7 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Keep the tests, and the processes that they start, out of the user's cache.
     os.environ["LOOKWALK_CACHE"] = str(ROOT / ".pytest_cache" / "computed")
+    os.environ["MPLCONFIGDIR"] = str(ROOT / ".pytest_cache" / "matplotlib")
     if not os.environ.get("LOOKWALK_DATA"):
         os.environ["LOOKWALK_DATA"] = str(ROOT / ".pytest_cache" / "no_data")
 

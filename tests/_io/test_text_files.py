@@ -76,7 +76,10 @@ def test_the_opening_of_a_long_file_may_end_inside_a_character(tmp_path, encodin
     assert participants_of(path) == [name] * 700
 
 
-@pytest.mark.parametrize("text", ["", "{}", "### a ###\n", "a\n" + "\0" * 99])
+@pytest.mark.parametrize(
+    "text",
+    ["", "{}", "### a ###\n", "a\n" + "\0" * 99, "a\n1\n\0\0", "a\n1\0\n2\n", "a\r\n1\r\n\x1a"],
+)
 def test_ascii_is_read_as_it_is(tmp_path, text):
     (tmp_path / "a.txt").write_bytes(text.encode())
     assert read_text(tmp_path / "a.txt", 2**20) == text

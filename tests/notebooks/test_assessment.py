@@ -38,6 +38,7 @@ def test_the_smoke_study_surveys_the_clinic_and_compares_two_designs(smoke_run):
     assert f'href="{STEP}/barriers.bcf"' in report
 
 
+@pytest.mark.full
 def test_an_architect_asks_about_one_route_with_a_persona_of_their_own(tmp_path):
     write_house(tmp_path / "house.ifc")
     (tmp_path / "wide.yaml").write_text("based_on: wheelchair\nwidth_m: 0.9")

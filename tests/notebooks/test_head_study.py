@@ -104,6 +104,7 @@ def test_a_notebook_under_bare_papermill_gives_the_same_results(smoke_run, tmp_p
         ).read_bytes()
 
 
+@pytest.mark.full
 def test_an_awkward_cohort_of_three_from_a_users_files(tmp_path):
     """Odd names, missing sessions, an action of one person, a still head and a loop."""
     cohort = tmp_path / "my données"
@@ -143,6 +144,7 @@ def test_an_awkward_cohort_of_three_from_a_users_files(tmp_path):
     assert str(cohort / "0.csv") in manifest(run)["steps"]["01_preprocessing"]["inputs"]
 
 
+@pytest.mark.full
 def test_findings_stay_true_when_nothing_can_be_tested(tmp_path):
     for number, person in enumerate("ABC"):
         path = write_export(tmp_path / "still" / person / "rest" / "1.csv", number)

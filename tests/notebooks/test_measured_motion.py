@@ -26,6 +26,7 @@ def test_the_synthetic_study_recovers_its_known_answers_and_points_to_the_real_o
     assert "lookwalk run public --only 08" in (smoke_run / "report.html").read_text("utf-8")
 
 
+@pytest.mark.full
 def test_own_trials_stop_at_a_bad_file_or_go_on_without_it(tmp_path):
     write_trc(tmp_path / "007.trc")
     write_trc(tmp_path / "no_plates.trc")
@@ -45,6 +46,7 @@ def test_own_trials_stop_at_a_bad_file_or_go_on_without_it(tmp_path):
     assert knees["full"] == pytest.approx(knees["plates"], rel=0.1)
 
 
+@pytest.mark.full
 def test_gaps_in_a_reference_and_trials_without_loads_are_told(tmp_path):
     write_trc(tmp_path / "squats.trc")
     write_mot(tmp_path / "forces.mot")

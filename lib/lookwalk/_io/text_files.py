@@ -12,9 +12,7 @@ ENCODINGS = [
     *("cp1252", "cp1251", "gb18030"),
 ]
 # Lines of plain ASCII would drown the few bytes on which encodings differ.
-ASCII_LINE = re.compile(rb"(?<=\n)[\t\r -~]*\n")
-# A logger that loses power pads its file with zeros. Three may belong to a last character.
-ZERO_PADDING = bytes(4)
+ASCII_LINE = re.compile(rb"(?<=\n)[^\n\x80-\xff]*\n")
 BINARY_SIGNATURES = {
     b"PK\x03\x04": "a zip archive: unpack it first",
     b"\x1f\x8b": "a gzip archive: unpack it first",
@@ -105,8 +103,9 @@ def text_encoding(content: bytes, path: Path) -> str:
     for signature, description in BINARY_SIGNATURES.items():
         if content.startswith(signature):
             raise InputError(f"{path}: this is {description}.")
-    written = content.rstrip(b"\0") if content.endswith(ZERO_PADDING) else content
-    sample = ASCII_LINE.sub(b"", written or content)
+    # A logger that loses power pads its file with zeros. In UTF-16 and UTF-32, zeros are text.
+    unpadded = content.rstrip(b"\0")
+    sample = ASCII_LINE.sub(b"", unpadded if unpadded and b"\0" not in unpadded else content)
     encoding = chardet.detect(
         sample, max_bytes=len(sample), include_encodings=ENCODINGS, no_match_encoding=None
     )["encoding"]
