@@ -103,8 +103,8 @@ def text_encoding(content: bytes, path: Path) -> str:
     for signature, description in BINARY_SIGNATURES.items():
         if content.startswith(signature):
             raise InputError(f"{path}: this is {description}.")
-    # A logger that loses power pads its file with zeros. In UTF-16 and UTF-32, zeros are text.
-    unpadded = content.rstrip(b"\0")
+    # Loggers pad files with zeros, and DOS ends them with Ctrl-Z. In UTF-16, zeros are text.
+    unpadded = content.rstrip(b"\0\x1a")
     sample = ASCII_LINE.sub(b"", unpadded if unpadded and b"\0" not in unpadded else content)
     encoding = chardet.detect(
         sample, max_bytes=len(sample), include_encodings=ENCODINGS, no_match_encoding=None
