@@ -21,7 +21,7 @@ FORWARD = np.array([1.0, 0, 0])
 NECK_SHARES = np.array([0, 0, 0.15, 0.45, 1])
 TORSO_SHARES = np.array([1 / 3, 2 / 3, 1, 1, 1])
 TICK_S = 0.1
-KNEE_SHARE = 0.8
+SOFT_LIMIT_ONSET = 0.8
 SATURATION_DEG = 20
 SLIP_CORRECTION_S = 0.1
 LID_CLOSING_S = 0.08
@@ -55,9 +55,9 @@ def minimum_jerk(time_share: float) -> float:
 
 def saturate(share: float) -> float:
     """The soft `hermite` limit."""
-    if share <= KNEE_SHARE:
+    if share <= SOFT_LIMIT_ONSET:
         return share
-    return 1 - 0.2 * max(1 - (share - KNEE_SHARE) / 0.6, 0) ** 3
+    return 1 - 0.2 * max(1 - (share - SOFT_LIMIT_ONSET) / 0.6, 0) ** 3
 
 
 def yaw_pitch(line: np.ndarray) -> np.ndarray:
@@ -164,7 +164,7 @@ def verge(focus: np.ndarray, left_eye_offset: np.ndarray) -> np.ndarray:
         return max(shares)
 
     asked_share = worse_eye_share(focus)
-    if asked_share > KNEE_SHARE:
+    if asked_share > SOFT_LIMIT_ONSET:
         angles = yaw_pitch(focus)
         distance = norm(focus)
         low, high = 0.0, 1.0
@@ -304,7 +304,7 @@ class Agent:
         weight = self.look_weight.value
         neck = np.array([self.head_yaw.value - torso_yaw, self.head_pitch.value])
         share = norm(np.degrees(neck) / [TURNING.neck_yaw_deg, TURNING.neck_up_deg])
-        if share > KNEE_SHARE:
+        if share > SOFT_LIMIT_ONSET:
             neck *= (weight * saturate(share) + (1 - weight) * min(share, 1)) / share
         turns = np.outer(NECK_SHARES, neck) + np.outer(TORSO_SHARES, [torso_yaw, 0])
         bones = np.array([rotation_matrix(yaw, pitch) for yaw, pitch in turns])

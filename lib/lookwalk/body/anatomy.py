@@ -38,7 +38,7 @@ _LIMBS = {
     "thigh": _Link("pelvis", "hip", -1),
     "shank": _Link("thigh", "knee", 1),
     "foot": _Link("shank", "ankle", -1),
-    "toes": _Link("foot", "ball", 1),
+    "toes": _Link("foot", "ball", 1),  # "ball" is the metatarsophalangeal (MTP) joint
 }
 
 

@@ -18,11 +18,13 @@ POINT_COLUMNS = ["x_m", "y_m", "z_m"]
 NORMAL_COLUMNS = ["normal_x", "normal_y", "normal_z"]
 NUMBER_COLUMNS = ["start_s", "end_s", *POINT_COLUMNS, *NORMAL_COLUMNS]
 CONTACT_COLUMNS = ["segment", *NUMBER_COLUMNS]
-# The points of a sole, as `sole_points` orders them.
+# The points of a sole, as `sole_points` orders them. The ball is under the
+# metatarsophalangeal (MTP) joint.
 HEEL, BALL, TIP = range(3)
 
 # Thresholds on a foot's speed over the walking speed. The rule is Bruening and Ridge's (2014).
-# The values are fitted to the plates of implant_ps alone.
+# The values are fitted to the plates of one person: subject PS of the Grand Challenge data
+# (Fregly 2012), which is the data set "implant_ps".
 INITIAL_CONTACT_SPEED_RATIO = 0.4
 TOE_OFF_SPEED_RATIO = 0.8
 WALKING_SPEED_WINDOW_S = 1.0
@@ -43,7 +45,7 @@ def find_contacts(skeleton: xr.Dataset, motion: xr.Dataset) -> pd.DataFrame:
     """Detect each foot's stance phases.
 
     A foot is in stance while its heel, ball or tip moves slowly over the ground, which may be a
-    treadmill's belt.
+    treadmill's belt. The ball is the point under the metatarsophalangeal (MTP) joint.
 
     Parameters
     ----------

@@ -37,8 +37,8 @@ MIN_PIVOT_HEIGHT_PER_HEIGHT = 0.3
 
 # Over this range of the foot's pitch, the load leaves the end of the sole that is rising.
 UNLOADING_PITCH_RAD = np.radians([2.0, 10.0])
-# As the heel rises, the CoP may pass from the ball onto the toes: up to this share of their
-# length, which it reaches at this pitch.
+# As the heel rises, the CoP may pass from the ball, under the metatarsophalangeal (MTP) joint,
+# onto the toes: up to this fraction of their length, which it reaches at this pitch.
 TOE_LOADING_SHARE = 0.7
 FULL_TOE_LOADING_PITCH_RAD = np.radians(60)
 # The length of sole that is down around the heel or the ball, when only that end is.
@@ -56,7 +56,7 @@ class _Ground(NamedTuple):
 class _BaseOfSupport(NamedTuple):
     """By time and foot: the rectangle on the ground in which the CoP can lie.
 
-    Its origin is under the ball of the foot, and its limits are along `forward`.
+    Its origin is under the MTP joint, and its limits are along `forward`.
     """
 
     origin: np.ndarray

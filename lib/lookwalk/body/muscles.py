@@ -37,7 +37,8 @@ def knee_contact(
         From `joint_angles`, for the same frames.
     two_joint_cost
         How many times the optimiser counts the effort of a biarticular muscle. This is the
-        model's one fitted constant, and it is fitted to implant_ps alone.
+        model's one fitted constant, and it is fitted to one person: subject PS of the Grand
+        Challenge data (Fregly 2012), which is the data set "implant_ps".
 
     Returns
     -------

@@ -55,7 +55,8 @@ class Sole(NamedTuple):
     Attributes
     ----------
     points
-        The heel, ball and tip, from the ankle, in metres. Shape (3, 3).
+        The heel, ball and tip, from the ankle, in metres. Shape (3, 3). The ball is the point
+        under the metatarsophalangeal (MTP) joint.
     half_width
         Half the width of the foot, in metres.
     """

@@ -15,6 +15,7 @@ from lookwalk.tasks.aids import CANE_LENGTH_PER_HEIGHT, HALF_TRACK_M, WHEEL_RADI
 from lookwalk.tasks.assessment import (
     VERDICTS,
     Criteria,
+    LoadKind,
     Verdict,
     assess,
     barrier_table,
@@ -86,5 +87,6 @@ __all__ += [
     "SEAT_HEIGHT_M",
     "VERDICTS",
     "WHEEL_RADIUS_M",
+    "LoadKind",
     "save_scenario",
 ]

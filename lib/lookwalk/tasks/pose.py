@@ -244,14 +244,16 @@ class Footfall(NamedTuple):
 
 
 class Touch(NamedTuple):
-    """A contact of a hand or an aid, which lasts for the whole of a movement.
+    """A contact of a hand or an aid, which lasts for the whole of a movement. It carries no force.
 
     Attributes
     ----------
     name
         What touches, such as "left_hand" or "cane".
     point
-        Where it touches at the start, in metres, shape (3,).
+        Where the contact is recorded, at the start, in metres, shape (3,). For a hand, that is
+        where it touches. An aid has one nominal point of the floor: under a walker's frame, and
+        where the person stands or sits for a cane or a wheelchair.
     normal
         The unit normal of what it touches, shape (3,).
     """

@@ -43,8 +43,8 @@ def measure_foot_forces(
     Returns
     -------
     forces : xarray.Dataset
-        Each foot's `force`, its `torque` about the ball of the foot, that `point`, and
-        `is_measured`.
+        Each foot's `force`, its `torque` about the `point` of the sole under the
+        metatarsophalangeal (MTP) joint, that point, and `is_measured`.
     stances : list of Stance
         The left foot's, and then the right foot's.
     """

@@ -60,8 +60,8 @@ def assign_plates(
     -------
     forces : xarray.Dataset
         For `inverse_dynamics`: each foot's `force` (N) and its `torque` (N m) about the `point`
-        at the ball of the foot, at the motion's frames. `is_measured` says where a foot's force
-        is known: in swing, or cleanly on plates.
+        under the metatarsophalangeal (MTP) joint, at the motion's frames. `is_measured` says
+        where a foot's force is known: in swing, or cleanly on plates.
     stances : pandas.DataFrame
         A row for each stance. `side`; `start_s` and `end_s`, by the plates where they can be;
         `start_error_s` and `end_error_s`, the errors of the motion's own events against those;

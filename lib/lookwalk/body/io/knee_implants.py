@@ -33,7 +33,7 @@ def load_implant(name: str) -> dict[str, xr.Dataset]:
     Parameters
     ----------
     name
-        "implant_ps" or "implant_jw".
+        "implant_ps" or "implant_jw": subject PS or JW of the Grand Challenge data (Fregly 2012).
 
     Returns
     -------

@@ -6,7 +6,7 @@ from lookwalk._core.compiled import kernel
 from lookwalk.gaze.controller.agent_state import Settings
 from lookwalk.gaze.gaze_settings import Limit
 
-KNEE_SHARE = 0.8  # a soft limit leaves angles alone up to this share of the range
+SOFT_LIMIT_ONSET = 0.8  # a soft limit leaves angles alone up to this share of the range
 
 
 @kernel
@@ -46,13 +46,13 @@ def saturate(share: float, limit: int) -> float:
     float
         What is allowed.
     """
-    if limit == Limit.HARD or share <= KNEE_SHARE:
+    if limit == Limit.HARD or share <= SOFT_LIMIT_ONSET:
         return min(share, 1.0)
-    past_knee = (share - KNEE_SHARE) / (1 - KNEE_SHARE)
+    past_onset = (share - SOFT_LIMIT_ONSET) / (1 - SOFT_LIMIT_ONSET)
     if limit == Limit.TANH:
-        return KNEE_SHARE + (1 - KNEE_SHARE) * math.tanh(past_knee)
-    # The cubic that leaves the knee with slope 1, and meets the limit with no slope or curvature.
-    return 1 - (1 - KNEE_SHARE) * max(1 - past_knee / 3, 0.0) ** 3
+        return SOFT_LIMIT_ONSET + (1 - SOFT_LIMIT_ONSET) * math.tanh(past_onset)
+    # The cubic that leaves the onset with slope 1, and meets the limit with no slope or curvature.
+    return 1 - (1 - SOFT_LIMIT_ONSET) * max(1 - past_onset / 3, 0.0) ** 3
 
 
 @kernel
@@ -100,7 +100,7 @@ def limit_neck(
         In radians.
     """
     share = neck_range_share(yaw, pitch, settings)
-    if share <= KNEE_SHARE:
+    if share <= SOFT_LIMIT_ONSET:
         return yaw, pitch
     allowed_to_gaze = saturate(share, settings.neck_limit)
     allowed_to_pose = min(share, max(posed_share, 1.0))

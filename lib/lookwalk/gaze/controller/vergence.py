@@ -22,7 +22,7 @@ from lookwalk._core.algebra import (
 )
 from lookwalk._core.compiled import kernel
 from lookwalk.gaze.controller.agent_state import Settings
-from lookwalk.gaze.controller.cone_limits import KNEE_SHARE, range_share, saturate
+from lookwalk.gaze.controller.cone_limits import SOFT_LIMIT_ONSET, range_share, saturate
 from lookwalk.gaze.gaze_settings import Binocular
 from lookwalk.gaze.rig import EYE_SEPARATION_M
 
@@ -54,7 +54,7 @@ def near_point_m(left_eye_offset: Vector, settings: Settings) -> float:
     """
     half_separation_m = length(left_eye_offset)
     in_proportion_m = settings.nearest_focus_m * 2 * half_separation_m / EYE_SEPARATION_M
-    by_adduction_m = half_separation_m / math.tan(KNEE_SHARE * settings.eye_in_rad)
+    by_adduction_m = half_separation_m / math.tan(SOFT_LIMIT_ONSET * settings.eye_in_rad)
     # A rig may have one eye higher, or further forward, than the other.
     skew_m = math.sqrt(left_eye_offset[0] ** 2 + left_eye_offset[2] ** 2)
     narrowest_rad = min(
@@ -105,7 +105,9 @@ def _reachable_focus(
     focus = scaled(unit(focus), distance_m)
     left_line = subtract(focus, left_eye_offset)
     right_line = add_scaled(focus, left_eye_offset, 1.0)
-    if _is_surely_inside_knee(left_line, settings) and _is_surely_inside_knee(right_line, settings):
+    if _is_surely_before_soft_limit(left_line, settings) and _is_surely_before_soft_limit(
+        right_line, settings
+    ):
         return focus
     asked_share = _worse_eye_share(focus, left_eye_offset, settings)
     allowed_share = saturate(asked_share, settings.eye_limit)
@@ -160,18 +162,18 @@ def _worse_eye_share(focus: Vector, left_eye_offset: Vector, settings: Settings)
 
 
 @kernel
-def _is_surely_inside_knee(line: Vector, settings: Settings) -> bool:
+def _is_surely_before_soft_limit(line: Vector, settings: Settings) -> bool:
     """A test with no trigonometry, which holds since no angle is larger than its tangent."""
     forward, left, up = line
     horizontal_rad = min(settings.eye_in_rad, settings.eye_out_rad)
     off_axis = range_share(left, up, horizontal_rad, settings.eye_up_rad, settings.eye_down_rad)
-    return off_axis < KNEE_SHARE * forward
+    return off_axis < SOFT_LIMIT_ONSET * forward
 
 
 @kernel
 def _clamp_one_eye(line: Vector, side: float, settings: Settings) -> Vector:
     """A line of sight brought within its eye's range, with no regard for the other eye."""
-    share = max(_eye_range_share(line, side, settings), KNEE_SHARE)
+    share = max(_eye_range_share(line, side, settings), SOFT_LIMIT_ONSET)
     yaw, pitch = to_yaw_pitch(line)
     factor = saturate(share, settings.eye_limit) / share
     return from_yaw_pitch(factor * yaw, factor * pitch)

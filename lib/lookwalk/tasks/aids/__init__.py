@@ -14,11 +14,17 @@ moves the whole body.
 
 A new aid is a new module here, exported below. These places outside it must also learn of it:
 
-- `people.Person`: its name among the choices of `aid`, and its width, highest step and steepest
-  slope in `Person.clearance`.
-- The planner's step `go_to`, which picks the gaits of a journey by the person's aid.
-- `gait.balance.cop_shift_by_aid`, if it bears weight during a walk.
-- `lookwalk.views`, to draw it.
+- `people/person.py`: its name in `AIDS`. If it has wheels, its width, highest step and steepest
+  slope go in `WHEELED_AIDS`, which `Person.clearance` reads; any other aid gets the limits of
+  someone on foot. If it is sat in, `Person.is_seated` must say so.
+- `planner/actor.py`, which picks the movements of a journey: an entry in `ARMS_BY_AID` for an aid
+  to walking, or a branch of `travel` for one that replaces walking.
+- `gait/balance.py`: `cop_shift_by_aid`, if it bears weight during a walk.
+- `gait/trunk_motion.py`: `_forward_lean_rad`, if the trunk leans over it.
+- `lookwalk/views/geometry/stick_figure.py`: a branch of `_aid`, to draw it.
+
+The planner and the stick figure raise `NotImplementedError` for an aid that they do not know.
+Balance and the trunk treat it as no aid.
 """
 
 from lookwalk.tasks.aids.cane import CANE_LENGTH_PER_HEIGHT, lean_on_cane

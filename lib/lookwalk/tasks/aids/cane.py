@@ -16,9 +16,9 @@ from lookwalk.tasks.pose import Gait, Posture, Touch, arm, fade_in_out, horizont
 
 # The cane's length, and how far ahead of the pelvis it is held on average, in body heights.
 CANE_LENGTH_PER_HEIGHT = 0.49
-HANDLE_AHEAD_HEIGHTS = 0.05
+HANDLE_AHEAD_PER_HEIGHT = 0.05
 HANDLE_ASIDE_M = 0.23
-# The handle moves to and fro by this share of the weak foot's lead on the pelvis.
+# The handle moves to and fro by this fraction of the weak foot's lead on the pelvis.
 HANDLE_FOLLOWS_FOOT = 0.3
 FOOT_LEAD_SMOOTHING_S = 0.1
 # The hand takes up its place at the start of a walk, and leaves it at the end, over this time.
@@ -44,7 +44,8 @@ def lean_on_cane(skeleton: xr.Dataset, person: Person, stance: StandingPlace, wa
     Returns
     -------
     Gait
-        A movement of both arms, of which the free one swings as usual.
+        A movement of both arms, of which the free one swings as usual. The cane's `Touch` is
+        recorded at the person's standing point, not at the cane's tip.
     """
     side = person.strong_side
     holds_cane = np.equal(SIDES, side)
@@ -69,7 +70,7 @@ def _handle_m(skeleton: xr.Dataset, person: Person, posture: Posture) -> np.ndar
     ahead = unit(horizontal(rotate(posture.world(skeleton, "pelvis").rotation, X)))
     foot_lead_m = dot(posture.world(skeleton, f"{weak_side}_foot").origin - posture.root, ahead)
     foot_lead_m = gaussian_smooth(foot_lead_m, FOOT_LEAD_SMOOTHING_S, step_s=posture.time_s[1])
-    ahead_m = HANDLE_AHEAD_HEIGHTS * person.height_m + HANDLE_FOLLOWS_FOOT * foot_lead_m
+    ahead_m = HANDLE_AHEAD_PER_HEIGHT * person.height_m + HANDLE_FOLLOWS_FOOT * foot_lead_m
     outward_m = SIDE_SIGN[person.strong_side] * HANDLE_ASIDE_M * np.cross(Z, ahead)
     pelvis_height_m = skeleton["offset"].to_numpy()[SEGMENT_INDEX["pelvis"], 2]
     below_m = pelvis_height_m - CANE_LENGTH_PER_HEIGHT * person.height_m

@@ -8,13 +8,13 @@ import xarray as xr
 from lookwalk._core.rotations import X, Z, rotate, unit
 from lookwalk._core.signals import gaussian_smooth
 from lookwalk.body import GRAVITY_M_S2, SEGMENT_INDEX, SIDE_SIGN, SIDES
-from lookwalk.tasks.gait import WALKER_AHEAD_HEIGHTS, StandingPlace, aid_load, heading_axes
+from lookwalk.tasks.gait import WALKER_AHEAD_PER_HEIGHT, StandingPlace, aid_load, heading_axes
 from lookwalk.tasks.limb_ik import place_hand
 from lookwalk.tasks.people import Person
 from lookwalk.tasks.pose import FINGERS, Gait, Posture, Touch, arm, horizontal
 
-# The handles' height as a share of the body's, and half the distance between them.
-HANDLE_HEIGHTS = 0.48
+# The handles' height as a fraction of the body's, and half the distance between them.
+HANDLE_HEIGHT_PER_HEIGHT = 0.48
 HANDLE_HALF_WIDTH_M = 0.23
 # The frame rolls evenly: it follows the pelvis with its sway and bounce smoothed away.
 FRAME_SMOOTHING_S = 0.3
@@ -56,16 +56,18 @@ def push_walker(skeleton: xr.Dataset, person: Person, stance: StandingPlace) -> 
         Touch(f"{side}_hand", _handle_m(person, stance.point, start_ahead, side), Z)
         for side in SIDES
     ]
-    wheels = Touch("walker", stance.point + WALKER_AHEAD_HEIGHTS * person.height_m * start_ahead, Z)
+    wheels = Touch(
+        "walker", stance.point + WALKER_AHEAD_PER_HEIGHT * person.height_m * start_ahead, Z
+    )
     segments = (*arm("left"), *arm("right"), *FINGERS)
     return Gait("walker", segments, 0, move, touches=(*hands, wheels))
 
 
 def _handle_m(person: Person, ground_m: np.ndarray, ahead: np.ndarray, side: str) -> np.ndarray:
     """Where one handle is, for a person over this point of the ground who faces this way."""
-    frame_m = ground_m + WALKER_AHEAD_HEIGHTS * person.height_m * ahead
+    frame_m = ground_m + WALKER_AHEAD_PER_HEIGHT * person.height_m * ahead
     outward_m = SIDE_SIGN[side] * HANDLE_HALF_WIDTH_M * np.cross(Z, ahead)
-    return frame_m + outward_m + HANDLE_HEIGHTS * person.height_m * Z
+    return frame_m + outward_m + HANDLE_HEIGHT_PER_HEIGHT * person.height_m * Z
 
 
 def _steadied(path: np.ndarray, share: np.ndarray, step_s: float) -> np.ndarray:

@@ -17,7 +17,7 @@ from lookwalk.place.navigation import Route
 from lookwalk.tasks.gait import StandingPlace, turn_between
 from lookwalk.tasks.limb_ik import place_hand
 from lookwalk.tasks.movements import seated
-from lookwalk.tasks.people import NATURAL_SPEED_HEIGHTS_S, SEAT_HEIGHT_M, Person
+from lookwalk.tasks.people import NATURAL_SPEED_PER_HEIGHT, SEAT_HEIGHT_M, Person
 from lookwalk.tasks.pose import FINGERS, Gait, Posture, Touch, fade_in_out
 
 # A 24-inch wheel, the radius of its push rim, and half the distance between the two wheels.
@@ -182,7 +182,7 @@ def _travel_times_s(
     person: Person, distance_m: np.ndarray, heading_rad: np.ndarray, slope: np.ndarray
 ) -> np.ndarray:
     """When each point is passed: as soon as slopes, bends and gentle changes of speed allow."""
-    usual_m_s = person.pace * NATURAL_SPEED_HEIGHTS_S * person.height_m
+    usual_m_s = person.pace * NATURAL_SPEED_PER_HEIGHT * person.height_m
     steep_delay = DRIVING.steep_slowing / (1 - DRIVING.steep_slowing)
     on_slope_m_s = usual_m_s / (1 + steep_delay * np.abs(slope) / STEEP_SLOPE)
     curvature_rad_m = np.abs(np.gradient(heading_rad, distance_m))

@@ -7,7 +7,7 @@ pass, on the test scenes of `single_element_scenes`.
 """
 
 from lookwalk.tasks.assessment.building_survey import reachable_spaces, survey
-from lookwalk.tasks.assessment.demand_ratios import measure_demand
+from lookwalk.tasks.assessment.demand_ratios import LoadKind, measure_demand
 from lookwalk.tasks.assessment.load_peaks import Criteria
 from lookwalk.tasks.assessment.remedies import find_changes
 from lookwalk.tasks.assessment.task_assessment import assess
@@ -16,6 +16,7 @@ from lookwalk.tasks.assessment.verdicts import VERDICTS, Verdict, barrier_table,
 __all__ = [
     "VERDICTS",
     "Criteria",
+    "LoadKind",
     "Verdict",
     "assess",
     "barrier_table",

@@ -31,7 +31,7 @@ from lookwalk.tasks.assessment.single_element_scenes import (
     level_test_scene,
 )
 from lookwalk.tasks.assessment.task_assessment import TIME_STEP_S
-from lookwalk.tasks.people import NATURAL_SPEED_HEIGHTS_S, Person
+from lookwalk.tasks.people import NATURAL_SPEED_PER_HEIGHT, Person
 from lookwalk.tasks.planner import Plan, carry_out, starting_stance
 
 RUN_UP_NODES = round(1.2 / CELL_M)  # a climb is simulated from 1.2 m before it to 1.2 m after it
@@ -135,7 +135,7 @@ class RouteSimulator:
         person = self.person
         tested = _simulate_level(person, self.criteria)
         length_m = norm(np.diff(points[:, :2], axis=0)).sum()
-        speed_m_s = person.pace * NATURAL_SPEED_HEIGHTS_S * person.height_m
+        speed_m_s = person.pace * NATURAL_SPEED_PER_HEIGHT * person.height_m
         duration_s = max(length_m / speed_m_s, TIME_STEP_S)
         middle = points[len(points) // 2]
         element = surface.name_ground(middle + PROBE_ABOVE_FLOOR_M * Z)

@@ -1,10 +1,10 @@
 """Walking: from a route to footprints, and from footprints to joint rotations.
 
-`plan_footsteps` chooses the footprints, and `full_step` makes the movement that walks over them.
+`plan_footsteps` chooses the footprints, and `walk_over` makes the movement that walks over them.
 The modules, in the order in which a walk passes through them:
 
 =====================  ==========================================================================
-`pattern`              The figures of a healthy adult's gait, which the stages below aim at
+`pattern`              The parameters of a healthy adult's gait, which the stages below aim at
 `footholds`            How well a foot fits at a place; standing, and turning on the spot
 `foothold_candidates`  A foothold for each foot at every centimetre of a route
 `footstep_planner`     The best sequence of those, by dynamic programming
@@ -23,22 +23,22 @@ there to its next initial contact. A stance phase begins and ends in *double sup
 feet down: the first lasts until *opposite toe-off*, and the second starts at *opposite contact*.
 A *step* leads from one foot's footprint to the other's, and a *stride* to the same foot's next.
 
-Another style of walking is another set of figures in `pattern`. A movement that takes no step
+Another style of walking is another set of parameters in `pattern`. A movement that takes no step
 belongs in `lookwalk.tasks.movements`, and a mobility aid in `lookwalk.tasks.aids`.
 """
 
-from lookwalk.tasks.gait.balance import WALKER_AHEAD_HEIGHTS, aid_load
+from lookwalk.tasks.gait.balance import WALKER_AHEAD_PER_HEIGHT, aid_load
 from lookwalk.tasks.gait.footholds import StandingPlace, heading_axes, stand, turn_between
 from lookwalk.tasks.gait.footstep_planner import plan_footsteps
-from lookwalk.tasks.gait.walking import full_step
+from lookwalk.tasks.gait.walking import walk_over
 
 __all__ = [
-    "WALKER_AHEAD_HEIGHTS",
+    "WALKER_AHEAD_PER_HEIGHT",
     "StandingPlace",
     "aid_load",
-    "full_step",
     "heading_axes",
     "plan_footsteps",
     "stand",
     "turn_between",
+    "walk_over",
 ]

@@ -15,17 +15,17 @@ from lookwalk.tasks.gait.step_timing import SOLVER_STEP_S, time_from_ends_s
 from lookwalk.tasks.people import Person
 from lookwalk.tasks.pose import fade_in_out
 
-# The height of the inverted pendulum, as a share of the body's.
-PENDULUM_HEIGHTS = 0.6
+# The height of the inverted pendulum, as a fraction of the body's.
+PENDULUM_HEIGHT_PER_HEIGHT = 0.6
 # Holding this many frames at each end leaves no velocity or acceleration there.
 RESTING_FRAMES = 3
 # Setting off and stopping take a push that the planned CoP does not give. So that it does not come
-# at once, the pendulum's tolerance starts and ends at this share, and grows over this time.
-RESTING_TOLERANCE_SHARE = 0.03
+# at once, the pendulum's tolerance starts and ends at this ratio, and grows over this time.
+RESTING_TOLERANCE_RATIO = 0.03
 RESTING_RAMP_S = 0.3
 
-# A walker bears on the ground this far ahead of the pelvis, as a share of the body's height.
-WALKER_AHEAD_HEIGHTS = 0.15
+# A walker bears on the ground this far ahead of the pelvis, in body heights.
+WALKER_AHEAD_PER_HEIGHT = 0.15
 # A cane bears on it this far to the side of the weak foot.
 CANE_ASIDE_M = 0.3
 AID_LOAD_RAMP_S = 0.8
@@ -73,7 +73,7 @@ def cop_shift_by_aid(
     axes = heading_axes(heading_rad)
     leaning = aid_load(time_s, time_s[-1])
     if person.aid == "walker":
-        ahead_m = person.walker_share * WALKER_AHEAD_HEIGHTS * person.height_m
+        ahead_m = person.walker_share * WALKER_AHEAD_PER_HEIGHT * person.height_m
         return (ahead_m * leaning)[:, None] * axes.ahead
     if person.aid == "cane":
         weak_share = left_load_share if person.strong_side == "right" else 1 - left_load_share
@@ -108,15 +108,16 @@ def com_from_cop(
     from scipy.sparse.linalg import spsolve
 
     frame_count = len(cop_m)
-    inertia = PENDULUM_HEIGHTS * height_m / GRAVITY_M_S2 / SOLVER_STEP_S**2
+    # h / (g * dt²), which is dimensionless: the weight of the second difference of the CoM.
+    pendulum_coefficient = PENDULUM_HEIGHT_PER_HEIGHT * height_m / GRAVITY_M_S2 / SOLVER_STEP_S**2
     # One equation for each frame but the first and the last.
     pendulum = sparse.diags_array(
-        [-inertia, 1 + 2 * inertia, -inertia],
+        [-pendulum_coefficient, 1 + 2 * pendulum_coefficient, -pendulum_coefficient],
         offsets=[0, 1, 2],
         shape=(frame_count - 2, frame_count),
     ).tocsc()
     under_way = minimum_jerk(time_from_ends_s(frame_count - 2) / RESTING_RAMP_S)
-    weights = sparse.diags_array(1 / (RESTING_TOLERANCE_SHARE + under_way))
+    weights = sparse.diags_array(1 / (RESTING_TOLERANCE_RATIO + under_way))
     equations = (weights @ pendulum).tocsc()
 
     from_start_m = np.zeros((frame_count, 3))

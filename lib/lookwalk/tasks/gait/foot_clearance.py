@@ -21,8 +21,8 @@ CONTACT_ALLOWANCE_M = 0.002
 UNBOUNDED_M = 1e3
 
 # Each point of the sole stands for a patch as wide as the foot. The patch reaches ahead and behind
-# by a share of the point's travel in one frame, a margin, and half the gap to the next point.
-PATCH_TRAVEL_SHARE = 0.6
+# by a fraction of the point's travel in one frame, a margin, and half the gap to the next point.
+PATCH_TRAVEL_FRACTION = 0.6
 PATCH_MARGIN_M = 0.004
 PATCH_MID_SWING_MARGIN_M = 0.012
 SOLE_POINT_SPACING_M = 0.03
@@ -147,10 +147,10 @@ class _GroundProbe:
         self.leg = leg
         self.sole_normal = rotate(leg.foot.flat_rotation, Z)
         # 1 at mid-swing, and 0 at its ends and in stance.
-        self.mid_swing = np.sin(np.pi * np.nan_to_num(leg.foot.swing_share))
+        self.mid_swing = np.sin(np.pi * np.nan_to_num(leg.foot.swing_phase))
         self.centre_m = leg.foot.pivot_m + sole.ahead_m[..., None] * leg.forward
         # A foot covers centimetres between frames, and must not pass through a nosing meanwhile.
-        travel_m = horizontal(PATCH_TRAVEL_SHARE * np.gradient(self.centre_m, axis=1))
+        travel_m = horizontal(PATCH_TRAVEL_FRACTION * np.gradient(self.centre_m, axis=1))
         margin_m = PATCH_MARGIN_M + PATCH_MID_SWING_MARGIN_M * self.mid_swing[:, None]
         self.half_length_m = travel_m + margin_m * leg.forward
         self.half_length_m[1:-1] += SOLE_POINT_SPACING_M / 2 * leg.forward

@@ -1,9 +1,9 @@
 """The trajectory of one foot through a walk: all that is decided before the legs are fitted.
 
 A foot is described by a *pivot*, about which it may pitch. In the stance phase the pivot is still:
-it is the heel from a heel strike until the foot is flat, and otherwise the ball. In the swing phase
-it travels from one stance's last pivot to the next one's first. How far the foot pitches, and how
-high it lifts, is left to `leg_optimiser`.
+it is the heel from a heel strike until the foot is flat, and otherwise the ball, under the
+metatarsophalangeal (MTP) joint. In the swing phase it travels from one stance's last pivot to the
+next one's first. How far the foot pitches, and how high it lifts, is left to `leg_optimiser`.
 """
 
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ MID_STANCE_WEIGHTS = (0.45, 0.55)
 COP_SETTLING_S = 0.4
 # A floor under the parameters of `Timing.swing_progress`, so that a swing starts and ends gently.
 LEAST_PROGRESS_SHAPE = 1.8
-# Before a heel strike the toes straighten: from this share of the swing, and over this share.
+# Before a heel strike the toes straighten: from this phase of the swing, over this fraction of it.
 TOES_STRAIGHTEN_FROM = 0.1
 TOES_STRAIGHTEN_OVER = 0.5
 
@@ -63,8 +63,8 @@ class FootTrajectory:
         The same point in the foot's own frame, from the ankle, shape (frame, 3).
     flat_rotation
         The foot's rotation in the world before it pitches, shape (frame, 4).
-    swing_share
-        The share of the swing phase that is done, or NaN in the stance phase.
+    swing_phase
+        The fraction of the swing phase that is done, or NaN in the stance phase.
     toe_bend
         1 where the toes stay level as the heel rises, and 0 where they follow the foot.
     may_raise_toes, may_raise_heel
@@ -80,7 +80,7 @@ class FootTrajectory:
     pivot_m: np.ndarray
     pivot_on_foot_m: np.ndarray
     flat_rotation: np.ndarray
-    swing_share: np.ndarray
+    swing_phase: np.ndarray
     toe_bend: np.ndarray
     may_raise_toes: np.ndarray
     may_raise_heel: np.ndarray
@@ -134,7 +134,7 @@ def plan_foot_trajectory(skeleton: xr.Dataset, events: GaitEvents, side: str) ->
         pivot_m=np.zeros((frame_count, 3)),
         pivot_on_foot_m=np.zeros((frame_count, 3)),
         flat_rotation=np.zeros((frame_count, 4)),
-        swing_share=np.full(frame_count, np.nan),
+        swing_phase=np.full(frame_count, np.nan),
         toe_bend=np.ones(frame_count),
         may_raise_toes=np.ones(frame_count, bool),
         may_raise_heel=np.ones(frame_count, bool),
@@ -188,20 +188,20 @@ def _fill_swing(
     end_s = events.initial_contact_s[number]
     frames = slice(*np.searchsorted(time_s, [start_s + TIME_TOLERANCE_S, end_s - TIME_TOLERANCE_S]))
     before, after = frames.start - 1, frames.stop
-    share = (time_s[frames] - start_s) / (end_s - start_s)
+    phase = (time_s[frames] - start_s) / (end_s - start_s)
     shape = TIMING.swing_progress.blend(timing_weights(events.stride_weights[number]))
-    progress = betainc(*np.maximum(shape, LEAST_PROGRESS_SHAPE), share)[:, None]
+    progress = betainc(*np.maximum(shape, LEAST_PROGRESS_SHAPE), phase)[:, None]
 
-    foot.swing_share[frames] = share
+    foot.swing_phase[frames] = phase
     for path in (foot.pivot_m, foot.pivot_on_foot_m):
         path[frames] = path[before] + progress * (path[after] - path[before])
     bulge = 4 * progress * (1 - progress)
     foot.pivot_m[frames] += bulge * _sideways_detour_m(events, number, height_m)
     foot.flat_rotation[frames] = rotations.slerp(
-        foot.flat_rotation[before], foot.flat_rotation[after], minimum_jerk(share)
+        foot.flat_rotation[before], foot.flat_rotation[after], minimum_jerk(phase)
     )
     if _is_heel_strike(events, number):
-        straightened = smoothstep((share - TOES_STRAIGHTEN_FROM) / TOES_STRAIGHTEN_OVER)
+        straightened = smoothstep((phase - TOES_STRAIGHTEN_FROM) / TOES_STRAIGHTEN_OVER)
         foot.toe_bend[frames] = 1 - straightened
 
 
@@ -210,7 +210,7 @@ def _sideways_detour_m(events: GaitEvents, number: int, height_m: float) -> np.n
     start, stance_foot, end = events.footprints[number - 2 : number + 1]
     outward = horizontal(SIDE_SIGN[end.side] * rotate(stance_foot.rotation, Y))
     gap_m = dot((start.point + end.point) / 2 - stance_foot.point, outward)
-    return outward * max(0.0, SWING.passing_gap_heights * height_m - float(gap_m))
+    return outward * max(0.0, SWING.passing_gap_per_height * height_m - float(gap_m))
 
 
 def _is_heel_strike(events: GaitEvents, number: int) -> bool:
@@ -238,9 +238,9 @@ def _foot_flat_s(events: GaitEvents, number: int) -> float:
 def _heel_off_s(events: GaitEvents, number: int) -> float:
     """When the heel may start to rise."""
     stance = events.stance(number)
-    share = float(TIMING.heel_off.blend(events.next_step_weights(number)))
+    fraction = float(TIMING.heel_off.blend(events.next_step_weights(number)))
     single_support_s = stance.opposite_contact_s - stance.opposite_toe_off_s
-    return stance.opposite_toe_off_s + share * single_support_s
+    return stance.opposite_toe_off_s + fraction * single_support_s
 
 
 def _stance_knee_keys(events: GaitEvents, number: int) -> _Keyframes:
@@ -307,7 +307,7 @@ def _swing_keys(
     """A joint's target angles in degrees, through the swing phase that ends on a footprint."""
     start_s = events.toe_off_s[number - 2]
     swing_s = events.initial_contact_s[number] - start_s
-    time_s = start_s + np.array(SWING.shares) * swing_s
+    time_s = start_s + np.array(SWING.phases) * swing_s
     return _Keyframes(time_s, table_deg.blend(events.stride_weights[number]))
 
 

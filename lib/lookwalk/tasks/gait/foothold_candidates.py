@@ -141,7 +141,7 @@ def find_foothold_candidates(
     half_width_m = person.height_m * np.interp(
         np.minimum(from_riser_m, from_end_m),
         WIDE_TO_NARROW_M,
-        [STEP_SIZES.wide_half_width_heights, STEP_SIZES.half_width_heights],
+        [STEP_SIZES.wide_half_width_per_height, STEP_SIZES.half_width_per_height],
     )
 
     near_riser = np.flatnonzero(from_riser_m < NEAR_RISER_M)

@@ -16,7 +16,7 @@ from lookwalk.tasks.pose import Footprint
 class _Station(NamedTuple):
     """A place along the foot at which the ground is probed, under both edges of the sole."""
 
-    share: float  # from the heel at 0 to the tip of the toes at 1
+    fraction: float  # from the heel at 0 to the tip of the toes at 1
     obstacle_cost: float  # if the ground there is higher than the sole
     overhang_cost: float  # if it is lower
     is_support: bool = False  # the foot rests on the highest ground under these
@@ -39,7 +39,7 @@ STATIONS = (
     _Station(1.13, obstacle_cost=0.6, overhang_cost=0),
     _Station(1.22, obstacle_cost=0.3, overhang_cost=0),
 )
-STATION_SHARES = np.array([station.share for station in STATIONS])
+STATION_FRACTIONS = np.array([station.fraction for station in STATIONS])
 OBSTACLE_COSTS = np.array([station.obstacle_cost for station in STATIONS])
 OVERHANG_COSTS = np.array([station.overhang_cost for station in STATIONS])
 IS_SUPPORT = np.array([station.is_support for station in STATIONS])
@@ -79,6 +79,11 @@ class StandingPlace:
     point: np.ndarray
     heading_rad: float
     feet: dict[str, Footprint]
+
+    @property
+    def is_seated(self) -> bool:
+        """Whether the person sits, with no foot on the ground."""
+        return not self.feet
 
     def in_order(self, first: str) -> list[Footprint]:
         """List the footprints, starting with one side's.
@@ -202,9 +207,9 @@ def assess_footholds(
 
     above_sole_m = dot(ground_m - support_m[:, None, None], normal[:, None, None])
     is_obstructed = above_sole_m.max(axis=2) > FLUSH_M
-    overhanging_share = (above_sole_m < -FLUSH_M).mean(axis=2)
+    overhanging_fraction = (above_sole_m < -FLUSH_M).mean(axis=2)
     cost = np.where(is_obstructed, OBSTACLE_COSTS, 0).sum(axis=1)
-    cost += overhanging_share @ OVERHANG_COSTS
+    cost += overhanging_fraction @ OVERHANG_COSTS
 
     drop_to_sole_m = dot(places_m - support_m, normal) / normal[:, 2]
     point_m = places_m - drop_to_sole_m[:, None] * Z
@@ -314,7 +319,7 @@ def _probe_under_soles(
     """The ground's points, shape (place, station, edge, 3), and the triangle of each."""
     (heel_m, _, tip_m), half_width_m = sole_geometry(skeleton)
     axes = heading_axes(heading_rad)
-    along_m = heel_m[0] + (tip_m[0] - heel_m[0]) * STATION_SHARES
+    along_m = heel_m[0] + (tip_m[0] - heel_m[0]) * STATION_FRACTIONS
     across_m = np.array([-half_width_m, half_width_m])
     points_m = (
         places_m[:, None, None]

@@ -48,7 +48,7 @@ class _StepLimits(NamedTuple):
     turn_rad: float = np.radians(60)
     # The longest step is the greater of these: in usual steps, and in body heights.
     relative_length: float = 1.12
-    length_heights: float = 0.3
+    length_per_height: float = 0.3
     risers: float = 1.3  # so that no step takes two
     climb_allowance_m: float = 0.01  # over the person's highest step
 
@@ -56,10 +56,10 @@ class _StepLimits(NamedTuple):
 class _ShortSteps(NamedTuple):
     """How the preferred step shortens near a riser or an end of the route."""
 
-    least_share: float = 0.45  # of the usual length, with no room at all
+    least_fraction: float = 0.45  # of the usual length, with no room at all
     growth: float = 0.4  # for each metre of room
     room_at_end_m: float = 0.2
-    stair_length_heights: float = 0.16  # any step over a riser is as good, up to this length
+    stair_length_per_height: float = 0.16  # any step over a riser is as good, up to this length
     step_to_within_m: float = 0.25  # one at a time, a foot this near a riser is joined by the other
 
 
@@ -191,7 +191,7 @@ def _cheapest_sequence(
     """The footprints up to the first that lands on the last place, by dynamic programming."""
     place_count = len(candidates.distance_m)
     longest_m = max(
-        LIMITS.relative_length * step_length_m(person), LIMITS.length_heights * person.height_m
+        LIMITS.relative_length * step_length_m(person), LIMITS.length_per_height * person.height_m
     )
     reach = round(longest_m / SPACING_M)
     # For each place, the `reach` places from which a step may come. -1 is before the route.
@@ -258,7 +258,7 @@ def _step_costs(
         is_allowed &= ~is_stair | ((riser_m > 0) == is_strong)
         steps_beside = candidates.from_riser_m[origins] < SHORT_STEPS.step_to_within_m
         preferred_m = np.where(steps_beside, 0, preferred_m)
-    on_stair_m = np.minimum(length_m, SHORT_STEPS.stair_length_heights * person.height_m)
+    on_stair_m = np.minimum(length_m, SHORT_STEPS.stair_length_per_height * person.height_m)
     preferred_m = np.where(is_stair, on_stair_m, preferred_m)
 
     cost = (
@@ -280,7 +280,9 @@ def _level_step_length_m(
     from_end_m = np.minimum(distance_m, distance_m[-1] - distance_m)
     room_m = np.minimum(from_end_m + SHORT_STEPS.room_at_end_m, candidates.from_riser_m)
     mean_room_m = (room_m[:, None] + room_m[origins]) / 2
-    return np.minimum(usual_m, SHORT_STEPS.least_share * usual_m + SHORT_STEPS.growth * mean_room_m)
+    return np.minimum(
+        usual_m, SHORT_STEPS.least_fraction * usual_m + SHORT_STEPS.growth * mean_room_m
+    )
 
 
 def _no_foothold_error(

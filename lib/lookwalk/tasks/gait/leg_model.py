@@ -22,10 +22,10 @@ from lookwalk.tasks.gait.foot_trajectory import FootTrajectory
 from lookwalk.tasks.limb_ik import leg_limb
 from lookwalk.tasks.pose import horizontal
 
-# The points of the sole that are kept off the ground, as shares of the way from the heel to the
-# ball, and from the ball to the tip of the toes.
-FOOT_SAMPLE_SHARES = np.arange(6) / 6
-TOE_SAMPLE_SHARES = np.array([0, 0.5, 1])
+# The points of the sole that are kept off the ground, as fractions of the way from the heel to the
+# ball, under the metatarsophalangeal (MTP) joint, and from the ball to the tip of the toes.
+FOOT_SAMPLE_FRACTIONS = np.arange(6) / 6
+TOE_SAMPLE_FRACTIONS = np.array([0, 0.5, 1])
 # The toes start to bend gradually, over this much of the foot's pitch.
 TOE_BEND_BLEND_RAD = 0.01
 # Keeps a square root real while the optimiser tries a pose that cannot be.
@@ -114,7 +114,7 @@ class PlanarLeg:
 
     def __init__(self, skeleton: xr.Dataset, foot: FootTrajectory, hip_m: np.ndarray) -> None:
         self.foot = foot
-        self.is_stance = np.isnan(foot.swing_share)
+        self.is_stance = np.isnan(foot.swing_phase)
         self._limb = leg_limb(skeleton)
 
         along_foot = rotate(foot.flat_rotation, X)
@@ -128,8 +128,8 @@ class PlanarLeg:
         self._hip_left_m = dot(pivot_to_hip_m, self.left)
 
         (heel_m, ball_m, tip_m), self.half_width_m = sole_geometry(skeleton)
-        on_foot_m = heel_m + np.outer(FOOT_SAMPLE_SHARES, ball_m - heel_m)
-        on_toes_m = ball_m + np.outer(TOE_SAMPLE_SHARES, tip_m - ball_m)
+        on_foot_m = heel_m + np.outer(FOOT_SAMPLE_FRACTIONS, ball_m - heel_m)
+        on_toes_m = ball_m + np.outer(TOE_SAMPLE_FRACTIONS, tip_m - ball_m)
         self._ball_joint_m = skeleton["offset"].to_numpy()[SEGMENT_INDEX["left_toes"]]
         self._sole_from_ball_joint_m = np.vstack([on_foot_m, on_toes_m]) - self._ball_joint_m
         self.sole_point_count = len(self._sole_from_ball_joint_m)
@@ -217,10 +217,10 @@ class PlanarLeg:
         PlanePoint
             Shape (point, frame).
         """
-        # The foot and the toes each turn about the ball joint, by an angle of their own.
+        # The foot and the toes each turn about the MTP joint, by an angle of their own.
         pitches_rad = np.array([pose.pitch_rad, self._toe_pitch_rad(pose.pitch_rad)])
         tilts_rad = pitches_rad + self._downhill_rad
-        point_counts = [len(FOOT_SAMPLE_SHARES), len(TOE_SAMPLE_SHARES)]
+        point_counts = [len(FOOT_SAMPLE_FRACTIONS), len(TOE_SAMPLE_FRACTIONS)]
         cos = np.cos(tilts_rad).repeat(point_counts, axis=0)
         sin = np.sin(tilts_rad).repeat(point_counts, axis=0)
         ball_joint = _add_tilted(_ORIGIN, self._ball_joint_m, cos[0], sin[0])

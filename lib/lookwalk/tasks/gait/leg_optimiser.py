@@ -2,9 +2,10 @@
 
 Given
 -----
-For each foot, a `FootTrajectory`: where its pivot (the heel or the ball) is to be, which way it may
-pitch, and target angles for the knee and the ankle. For each hip, a provisional path, which
-balance has fixed horizontally but whose height is only a guess. And the ground.
+For each foot, a `FootTrajectory`: where its pivot is to be, which way it may pitch, and target
+angles for the knee and the ankle. The pivot is the heel or the ball, which is the point of the sole
+under the metatarsophalangeal (MTP) joint. For each hip, a provisional path, which balance has fixed
+horizontally but whose height is only a guess. And the ground.
 
 Unknowns
 --------
@@ -23,17 +24,22 @@ Cost
 The sum of the squares of these residuals, over all frames and both legs. Each is an error divided
 by its tolerance, so an error of one tolerance costs 1, and a small tolerance is a large weight.
 
-============================  ======================================  =============  ============
+============================  ======================================  =============  =============
 Residual                      Error                                   When           Tolerance
-============================  ======================================  =============  ============
+============================  ======================================  =============  =============
 `_knee_target_residual`       Knee flexion, from its target           always         3°; swing 4°
 `_ankle_target_residual`      Dorsiflexion, from its target           foot not flat  3°
-`_heel_pad_residual`          The pivot's slip, ahead and up          stance         1 mm
+`_heel_pad_residual`          The pivot's slip, ahead and up          stance         1 mm; past
+                                                                                     1.3 mm, 9
+                                                                                     times stiffer
 `_swing_path_residual`        The pivot, ahead of its planned path    swing          25 mm
 `_foot_rocker_residual`       Pitch, in a forbidden direction         stance         0.004 rad
 `_range_of_motion_residual`   Knee, ankle and pitch, out of range     always         0.004 rad
 `_ground_clearance_residual`  Nine points of the sole, out of bounds  swing          1 mm
-============================  ======================================  =============  ============
+============================  ======================================  =============  =============
+
+The heel pad is soft for the first 1.3 mm of slip, which cushions a landing. Each millimetre beyond
+that counts as nine (`HEEL_PAD`).
 
 Two more terms keep every unknown smooth: its acceleration and its jerk, as finite differences over
 `ACCELERATION_TOLERANCE` and `JERK_TOLERANCE`. Only these link one frame to the next.
@@ -41,6 +47,10 @@ Two more terms keep every unknown smooth: its acceleration and its jerk, as fini
 So the tight terms act as constraints, and the loose targets shape the motion within them. Nothing
 prescribes the height of the pelvis or of a swinging foot: the first follows from the stance knee,
 and the second from the swinging knee and the clearance.
+
+The tolerances are not measured values. With the target angles and timings, these weights were
+adjusted, partly by least squares, with the curves of Bovi 2011 and Riener 2002 in view, until knee
+moment and contact force also fell in the ranges that real adults give (see docs/planner.md).
 
 Bounds
 ------
@@ -57,7 +67,9 @@ Method
 
 1. With the clearance bounds held, take up to seven Gauss-Newton iterations. The Jacobian comes from
    finite differences. A residual involves one frame and a jerk four, so the normal equations are
-   banded, and the time is linear in the length of the walk (`banded_gauss_newton`).
+   banded, and the time is linear in the length of the walk (`banded_gauss_newton`). Steps are
+   damped adaptively, frame by frame: where a step reverses the last one its length is cut, to no
+   less than a tenth, and where steps keep their direction it grows back to the full step.
 2. Probe the ground under the feet where they now are, and update the clearance bounds.
 
 It stops once no sole is 3 mm beyond its bounds and no planted pivot has slipped by about 2 mm, or
@@ -93,8 +105,8 @@ class _Tolerances(NamedTuple):
     foot_rocker_rad: float = 0.004
     range_of_motion_rad: float = 0.004
     ground_clearance_m: float = 0.001
-    # A walk starts and ends at rest, so at its ends the knee's tolerance shrinks to this share.
-    resting_knee_share: float = 0.003
+    # A walk starts and ends at rest, so at its ends the knee's tolerance shrinks by this ratio.
+    resting_knee_ratio: float = 0.003
     resting_knee_ramp_s: float = 0.4
 
 
@@ -265,7 +277,7 @@ def _knee_tolerance_rad(is_stance: np.ndarray) -> np.ndarray:
     """The knee's tolerance by frame: tighter in stance, and almost none at the ends of the walk."""
     walking_rad = np.where(is_stance, TOLERANCE.stance_knee_rad, TOLERANCE.swing_knee_rad)
     under_way = minimum_jerk(time_from_ends_s(len(is_stance)) / TOLERANCE.resting_knee_ramp_s)
-    return walking_rad * (TOLERANCE.resting_knee_share + under_way)
+    return walking_rad * (TOLERANCE.resting_knee_ratio + under_way)
 
 
 def _ankle_target_residual(dorsiflexion_rad: np.ndarray, foot: FootTrajectory) -> np.ndarray:

@@ -1,11 +1,11 @@
 """The gait pattern of a healthy adult: step sizes, timing, target joint angles and trunk motion.
 
-Most figures are given for four types of step. A real step is a weighted mixture of the four, and
-gets the same mixture of their figures (see `step_timing`).
+Most parameters are given for four types of step. A real step is a weighted mixture of the four, and
+gets the same mixture of their parameters (see `step_timing`).
 
-The figures were shaped on the mean curves of Bovi 2011 and Riener 2002, as docs/planner.md tells.
+The parameters were shaped on the mean curves of Bovi 2011 and Riener 2002, as docs/planner.md says.
 Joint angles are targets, which geometry and smoothness overrule, so some lie beyond what a planned
-walk reaches. A length whose name ends in `_heights` is a multiple of the body's height.
+walk reaches. A length whose name ends in `_per_height` is a multiple of the body's height.
 """
 
 from typing import Generic, NamedTuple, TypeVar
@@ -14,7 +14,7 @@ import numpy as np
 
 from lookwalk.tasks.people import Person
 
-Figure = TypeVar("Figure")
+Parameter = TypeVar("Parameter")
 
 # The columns of an array of step-type weights, in the order of the fields of `ByStepType`.
 ON_THE_SPOT = 0
@@ -24,8 +24,8 @@ DESCENT = 3
 STAIRS = slice(ASCENT, DESCENT + 1)
 
 
-class ByStepType(NamedTuple, Generic[Figure]):
-    """A figure, or a row of figures, for each type of step.
+class ByStepType(NamedTuple, Generic[Parameter]):
+    """A parameter, or a row of parameters, for each type of step.
 
     Attributes
     ----------
@@ -37,13 +37,13 @@ class ByStepType(NamedTuple, Generic[Figure]):
         For a step up and a step down a usual riser.
     """
 
-    on_the_spot: Figure
-    level: Figure
-    ascent: Figure
-    descent: Figure
+    on_the_spot: Parameter
+    level: Parameter
+    ascent: Parameter
+    descent: Parameter
 
     def blend(self, weights: np.ndarray) -> np.ndarray:
-        """Mix the figures of the four types.
+        """Mix the parameters of the four types.
 
         Parameters
         ----------
@@ -53,7 +53,7 @@ class ByStepType(NamedTuple, Generic[Figure]):
         Returns
         -------
         numpy.ndarray
-            The weighted sum of the figures, or of the rows.
+            The weighted sum of the parameters, or of the rows.
         """
         return weights @ np.array(self)
 
@@ -90,7 +90,9 @@ class StanceAnkle(NamedTuple):
 
 
 class StanceCop(NamedTuple):
-    """The centre of pressure along a foot: 0 is under the ankle, and 1 under the ball.
+    """The centre of pressure along a foot.
+
+    0 is under the ankle, and 1 under the metatarsophalangeal (MTP) joint.
 
     Attributes
     ----------
@@ -107,25 +109,25 @@ class StepSizes(NamedTuple):
 
     Attributes
     ----------
-    length_heights, length_exponent
+    length_per_height, length_exponent
         The step length at the natural speed, and the power of speed that it grows by (Bovi 2011).
-    usual_riser_heights
-        The riser that the figures for ascent and descent hold for.
-    half_width_heights, wide_half_width_heights
+    usual_riser_per_height
+        The riser that the parameters for ascent and descent hold for.
+    half_width_per_height, wide_half_width_per_height
         Half the distance between the ankles: on the level, and on stairs or near a stop.
     toe_out_deg
         The foot progression angle: how far the toes point out from the way ahead.
     downhill_shortening, uphill_shortening
-        The share of its length that a step loses for each unit of slope.
+        The fraction of its length that a step loses for each unit of slope.
     sill_shortening
-        The share that it loses over a sill which is just too low to count as a riser.
+        The fraction that it loses over a sill which is just too low to count as a riser.
     """
 
-    length_heights: float = 0.39
+    length_per_height: float = 0.39
     length_exponent: float = 0.42
-    usual_riser_heights: float = 0.095
-    half_width_heights: float = 0.032
-    wide_half_width_heights: float = 0.047
+    usual_riser_per_height: float = 0.095
+    half_width_per_height: float = 0.032
+    wide_half_width_per_height: float = 0.047
     toe_out_deg: float = 5.0
     downhill_shortening: float = 1.7
     uphill_shortening: float = 0.8
@@ -140,21 +142,21 @@ class Timing(NamedTuple):
     stair_step_s, stair_reference_height_m
         The step time up and down stairs, and the body height that it holds for (Riener 2002).
     double_support
-        One period of double support, as a share of the step time.
+        One period of double support, as a fraction of the step time.
     double_support_range
-        The least and the most of that share, at the natural speed.
+        The least and the most of that fraction, at the natural speed.
     slow_pace_range, slow_pace_exponent
-        The share is divided by this power of the pace, once the pace is clipped to this range.
+        The fraction is divided by this power of the pace, once the pace is clipped to this range.
     step_to_slowing, step_to_double_support
-        For taking stairs one at a time (step-to gait): the share by which the step time grows,
-        and what is added to the share of double support.
+        For taking stairs one at a time (step-to gait): the fraction by which the step time grows,
+        and what is added to the fraction of double support.
     foot_flat
         When the foot is flat after initial contact, in periods of double support.
     heel_off
-        The share of single support after which the heel may rise.
+        The fraction of single support after which the heel may rise.
     swing_progress
-        The two parameters of the beta distribution whose cumulative curve gives the share of its
-        way that a swinging foot has covered. A larger first one makes the foot move later.
+        The two parameters of the beta distribution whose cumulative curve gives the fraction of
+        its way that a swinging foot has covered. A larger first one makes the foot move later.
     """
 
     stair_step_s: tuple[float, float] = (0.70, 0.59)
@@ -177,7 +179,7 @@ class Timing(NamedTuple):
 class StanceTargets(NamedTuple):
     """What a leg aims at in its stance phase.
 
-    The step that arrives on a footprint sets the early figures, and the next step the later ones.
+    The step that arrives on a footprint sets the early targets, and the next step the later ones.
 
     Attributes
     ----------
@@ -214,15 +216,15 @@ class SwingTargets(NamedTuple):
 
     Attributes
     ----------
-    shares
-        The shares of the swing phase at which the angles are given.
+    phases
+        When the angles are given, from 0 at toe-off to 1 at initial contact.
     knee_deg, ankle_deg
-        Knee flexion and ankle dorsiflexion at those shares.
-    passing_gap_heights
+        Knee flexion and ankle dorsiflexion at those phases.
+    passing_gap_per_height
         The least sideways distance at which the swinging foot passes the stance foot.
     """
 
-    shares: tuple[float, ...] = (0.25, 0.5, 0.75, 0.9)
+    phases: tuple[float, ...] = (0.25, 0.5, 0.75, 0.9)
     knee_deg: ByStepType[tuple[float, ...]] = ByStepType(
         on_the_spot=(36, 38, 24, 14),
         level=(61, 54, 20, 7),
@@ -235,7 +237,7 @@ class SwingTargets(NamedTuple):
         ascent=(-8, 10, 14, 14),
         descent=(4, -4, -18, -32),
     )
-    passing_gap_heights: float = 0.065
+    passing_gap_per_height: float = 0.065
 
 
 class TrunkAngles(NamedTuple):
@@ -279,4 +281,4 @@ def step_length_m(person: Person) -> float:
     float
         From one foot's footprint to the other's, along the route.
     """
-    return STEP_SIZES.length_heights * person.height_m * person.pace**STEP_SIZES.length_exponent
+    return STEP_SIZES.length_per_height * person.height_m * person.pace**STEP_SIZES.length_exponent

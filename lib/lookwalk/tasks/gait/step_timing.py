@@ -14,7 +14,7 @@ from lookwalk._core.rotations import dot, norm
 from lookwalk.place.navigation import step_height
 from lookwalk.tasks.gait.footholds import heading_axes
 from lookwalk.tasks.gait.pattern import LEVEL, STAIRS, STEP_SIZES, TIMING, step_length_m
-from lookwalk.tasks.people import NATURAL_SPEED_HEIGHTS_S, Person
+from lookwalk.tasks.people import NATURAL_SPEED_PER_HEIGHT, Person
 from lookwalk.tasks.pose import Footprint
 
 # Every walk is solved at this time step, whatever that of the plan.
@@ -22,19 +22,19 @@ SOLVER_STEP_S = 0.02
 # Gait initiation, up to the first toe-off; and termination, after the last initial contact.
 INITIATION_S = 0.6
 TERMINATION_S = 0.9
-# The first step starts at toe-off, with no double support, so it lacks this share of its time.
+# The first step starts at toe-off, with no double support, so it lacks this fraction of its time.
 FIRST_STEP_SHORTENING = 0.25
 # The first and last footprints lack some events. Stand-ins are put this far from the real ones.
 WEIGHT_TRANSFER_S = 0.2
 FIRST_WEIGHT_SHIFT_S = 0.1
 
-# Down a slope the knee gives way as it does on a stair, but by this share of the drop.
+# Down a slope the knee gives way as it does on a stair, but by this fraction of the drop.
 DOWNHILL_AS_STAIR = 0.5
 # A joint's excursion grows about as the root of a step's length or height.
 EXCURSION_EXPONENT = 0.6
 MOST_STAIR_WEIGHT = 1.25
 LONGEST_RELATIVE_STEP = 1.3
-# The weight of stairs fades out for risers under this share of the usual one.
+# The weight of stairs fades out for risers under this fraction of the usual one.
 LOW_RELATIVE_RISER = 0.3
 
 
@@ -158,7 +158,7 @@ def time_gait_events(person: Person, footprints: list[Footprint]) -> GaitEvents:
     stride_weights = _step_type_weights(person, footprints, step_count=2)
     on_stairs = np.maximum(timing_weights(step_weights), timing_weights(stride_weights))[:, STAIRS]
     step_s = _step_times_s(person, on_stairs)[2:]
-    double_support = _double_support_shares(person, step_weights, on_stairs)
+    double_support = _double_support_fractions(person, step_weights, on_stairs)
 
     walked_s = np.cumsum(step_s) - FIRST_STEP_SHORTENING * step_s[0]
     initial_contact_s = np.append([0, 0], INITIATION_S + _round_to_frames(walked_s))
@@ -218,7 +218,7 @@ def _step_type_weights(person: Person, footprints: list[Footprint], step_count: 
 
     riser_m = step_height(moves_m, normals[end], normals[start])
     downhill_m = np.minimum(moves_m[:, 2] - riser_m, 0)
-    usual_rise_m = STEP_SIZES.usual_riser_heights * person.height_m * step_count
+    usual_rise_m = STEP_SIZES.usual_riser_per_height * person.height_m * step_count
     relative_rise = (riser_m + DOWNHILL_AS_STAIR * downhill_m) / usual_rise_m
     stair = np.minimum(np.abs(relative_rise) ** EXCURSION_EXPONENT, MOST_STAIR_WEIGHT)
     stair *= np.clip(np.abs(relative_rise) / LOW_RELATIVE_RISER, 0, 1)
@@ -227,7 +227,7 @@ def _step_type_weights(person: Person, footprints: list[Footprint], step_count: 
         length_m = np.maximum(dot(moves_m, (facing[end] + facing[start]) / 2), 0)
     else:
         length_m = norm(moves_m[:, :2])
-    relative_length = length_m / (STEP_SIZES.length_heights * person.height_m * step_count)
+    relative_length = length_m / (STEP_SIZES.length_per_height * person.height_m * step_count)
     level = np.minimum(relative_length, LONGEST_RELATIVE_STEP) ** EXCURSION_EXPONENT
     level *= np.maximum(1 - stair, 0) ** 2
 
@@ -241,7 +241,7 @@ def _step_type_weights(person: Person, footprints: list[Footprint], step_count: 
 
 def _step_times_s(person: Person, on_stairs: np.ndarray) -> np.ndarray:
     """The time of the step to each footprint, given its weights of ascent and descent."""
-    speed_m_s = person.pace * NATURAL_SPEED_HEIGHTS_S * person.height_m
+    speed_m_s = person.pace * NATURAL_SPEED_PER_HEIGHT * person.height_m
     level_s = step_length_m(person) / speed_m_s
     time_scale = np.sqrt(person.height_m / TIMING.stair_reference_height_m / person.pace)
     stair_s = np.array(TIMING.stair_step_s) * time_scale
@@ -251,15 +251,15 @@ def _step_times_s(person: Person, on_stairs: np.ndarray) -> np.ndarray:
     return step_s
 
 
-def _double_support_shares(
+def _double_support_fractions(
     person: Person, step_weights: np.ndarray, on_stairs: np.ndarray
 ) -> np.ndarray:
-    """The double support after each initial contact, as a share of the next step's time."""
+    """The double support after each initial contact, as a fraction of the next step's time."""
     natural = np.clip(TIMING.double_support.blend(step_weights), *TIMING.double_support_range)
-    shares = natural / np.clip(person.pace, *TIMING.slow_pace_range) ** TIMING.slow_pace_exponent
+    fractions = natural / np.clip(person.pace, *TIMING.slow_pace_range) ** TIMING.slow_pace_exponent
     if person.stairs == "one_at_a_time":
-        return shares + TIMING.step_to_double_support * on_stairs.sum(axis=1)
-    return shares
+        return fractions + TIMING.step_to_double_support * on_stairs.sum(axis=1)
+    return fractions
 
 
 def _round_to_frames(time_s: np.ndarray) -> np.ndarray:

@@ -32,11 +32,11 @@ FADE_S = 0.6
 
 # What each of the spine's three joints and the neck's two adds. The chest turns against the
 # pelvis, and over all five joints the pelvis's rotation and obliquity cancel.
-SPINE_ROTATION_SHARE = -0.45
-NECK_ROTATION_SHARE = 0.175
+SPINE_ROTATION_RATIO = -0.45
+NECK_ROTATION_RATIO = 0.175
 SPINE_OBLIQUITY_DIVISOR = -2.6
 NECK_OBLIQUITY_DIVISOR = 13
-NECK_LEAN_SHARE = -0.35
+NECK_LEAN_RATIO = -0.35
 
 _smooth = partial(gaussian_smooth, step_s=SOLVER_STEP_S)
 
@@ -99,11 +99,11 @@ def trunk_rotations(
     # The pelvis makes half of the lean, and the spine's three joints the other half.
     pelvis = _from_yaw_pitch_roll(heading_rad + rotation_rad, lean_rad / 2, obliquity_rad)
     spine = _from_yaw_pitch_roll(
-        SPINE_ROTATION_SHARE * rotation_rad, lean_rad / 6, obliquity_rad / SPINE_OBLIQUITY_DIVISOR
+        SPINE_ROTATION_RATIO * rotation_rad, lean_rad / 6, obliquity_rad / SPINE_OBLIQUITY_DIVISOR
     )
     neck = _from_yaw_pitch_roll(
-        NECK_ROTATION_SHARE * rotation_rad,
-        NECK_LEAN_SHARE * lean_rad,
+        NECK_ROTATION_RATIO * rotation_rad,
+        NECK_LEAN_RATIO * lean_rad,
         obliquity_rad / NECK_OBLIQUITY_DIVISOR,
     )
     return {"pelvis": pelvis} | dict.fromkeys(SPINE, spine) | dict.fromkeys(NECK_AND_HEAD, neck)

@@ -31,7 +31,7 @@ from lookwalk.tasks.pose import (
     upright,
 )
 
-# The pelvis's provisional height is that of standing on the smoothed ground, less this share of
+# The pelvis's provisional height is that of standing on the smoothed ground, less this fraction of
 # the leg's length.
 GROUND_SMOOTHING_S = 0.25
 PROVISIONAL_CROUCH = 0.03
@@ -41,7 +41,7 @@ FINAL_PASSES = 10
 # The error in the centre of pressure is smoothed, and fades out at the ends of the walk.
 COP_ERROR_SMOOTHING_S = 0.03
 COP_ERROR_FADE_S = 0.7
-# The feet stay put, so the centre of mass follows only this share of a shift of the pelvis.
+# The feet stay put, so the centre of mass follows only this fraction of a shift of the pelvis.
 COM_FOLLOWS_PELVIS = 0.9
 # Quintic splines have smooth accelerations, which inverse dynamics needs.
 SPLINE_DEGREE = 5
@@ -56,7 +56,7 @@ class _Walk:
     feet: dict[str, FootPlacement]  # by side
 
 
-def full_step(
+def walk_over(
     surface: WalkableSurface,
     skeleton: xr.Dataset,
     person: Person,
@@ -84,7 +84,8 @@ def full_step(
     Returns
     -------
     Gait
-        A movement of the trunk and the legs, with a footfall for each step.
+        A movement of the trunk and the legs, with a footfall for each step. Result tables call it
+        "full_step", though it is a whole walk.
     """
     events = time_gait_events(person, [*stance.in_order(steps[0].side), *steps])
 

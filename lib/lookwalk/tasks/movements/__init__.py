@@ -18,6 +18,9 @@ A new movement is a function, in one of these modules or a new one, that returns
    that, and `limb_ik` puts a hand or a foot at a place. A force goes in `hand_force`.
 4. Its contacts, if it has any: `footfalls` for the feet, and `touches` for hands and aids.
 
+Only the feet take the ground reaction force, and a `Touch` carries no force. So a movement that
+rests on anything else, such as kneeling or sitting down, can be posed but has no valid loads yet.
+
 Whatever can fail should do so before `move` is called, so that an impossible task is refused before
 any motion is made. `reaching.press` is a short example. Export the function here, and return its
 result from one of the planner's `STEPS`, which are what a scenario names.
@@ -25,7 +28,14 @@ result from one of the planner's `STEPS`, which are what a scenario names.
 
 from lookwalk.tasks.movements.arm_swing import hang, swing_arms
 from lookwalk.tasks.movements.lift import ride
-from lookwalk.tasks.movements.postures import blend, reset, seated, stoop, stooped, zero
+from lookwalk.tasks.movements.postures import (
+    blend,
+    relax_segments,
+    return_to_neutral,
+    seated,
+    stoop,
+    stooped,
+)
 from lookwalk.tasks.movements.reach_placement import bumps_head, least_stoop, standing_places
 from lookwalk.tasks.movements.reaching import (
     DOOR_BY_HAND_RAD,
@@ -51,12 +61,12 @@ __all__ = [
     "move_door",
     "press",
     "reach",
-    "reset",
+    "relax_segments",
+    "return_to_neutral",
     "ride",
     "seated",
     "standing_places",
     "stoop",
     "stooped",
     "swing_arms",
-    "zero",
 ]

@@ -28,7 +28,7 @@ HIPS_BEHIND_M = 0.25
 # Of both the hips and the knees.
 SEATED_FLEXION_RAD = np.radians(95)
 
-RESET_S = 0.6
+RETURN_TO_NEUTRAL_S = 0.6
 # An upper arm goes the long way round if it turns by more than this angle, and halfway through the
 # short way its direction would have more than this backward component.
 OVERHEAD_TURN_RAD = 2.5
@@ -53,7 +53,7 @@ def stooped(skeleton: xr.Dataset, stance: StandingPlace, depth: np.ndarray) -> P
     Posture
         One frame for each depth, with the feet flat on their footprints.
     """
-    if not stance.feet:
+    if stance.is_seated:
         zeros = np.zeros(len(depth))
         lean_rad = STOOP_SEATED_LEAN_RAD * depth
         return seated(stance.point, stance.heading_rad + zeros, zeros, lean_rad)
@@ -166,7 +166,7 @@ def stoop(
     return Gait("stoop", (*TRUNK, *LEGS), duration_s, move)
 
 
-def zero(segments: tuple[str, ...], duration_s: float = 0.9) -> Gait:
+def relax_segments(segments: tuple[str, ...], duration_s: float = 0.9) -> Gait:
     """Return some segments to neutral.
 
     Parameters
@@ -179,7 +179,7 @@ def zero(segments: tuple[str, ...], duration_s: float = 0.9) -> Gait:
     Returns
     -------
     Gait
-        A movement of those segments.
+        A movement of those segments. Result tables call it "zero".
     """
 
     def move(posture: Posture) -> Posture:
@@ -189,7 +189,7 @@ def zero(segments: tuple[str, ...], duration_s: float = 0.9) -> Gait:
     return Gait("zero", segments, duration_s, move)
 
 
-def reset(skeleton: xr.Dataset, stance: StandingPlace) -> Gait:
+def return_to_neutral(skeleton: xr.Dataset, stance: StandingPlace) -> Gait:
     """Return the whole body to neutral, apart from legs that must keep the feet flat on a slope.
 
     Parameters
@@ -202,14 +202,14 @@ def reset(skeleton: xr.Dataset, stance: StandingPlace) -> Gait:
     Returns
     -------
     Gait
-        A movement of every segment, which also opens the hands.
+        A movement of every segment, which also opens the hands. Result tables call it "reset".
     """
 
     def move(posture: Posture) -> Posture:
         neutral = stooped(skeleton, stance, depth=np.zeros(1))
-        return blend(posture, neutral, minimum_jerk(posture.time_s / RESET_S))
+        return blend(posture, neutral, minimum_jerk(posture.time_s / RETURN_TO_NEUTRAL_S))
 
-    return Gait("reset", (*SEGMENTS, *FINGERS), RESET_S, move)
+    return Gait("reset", (*SEGMENTS, *FINGERS), RETURN_TO_NEUTRAL_S, move)
 
 
 def _rotation_vectors(start: np.ndarray, end: np.ndarray) -> np.ndarray:

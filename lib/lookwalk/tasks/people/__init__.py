@@ -1,7 +1,7 @@
 """Who carries out a task: a body, its mobility aid and its capacities, and persona files."""
 
 from lookwalk.tasks.people.capacity import Capacity, first_rom_violation, joint_ranges
-from lookwalk.tasks.people.person import NATURAL_SPEED_HEIGHTS_S, SEAT_HEIGHT_M, Person
+from lookwalk.tasks.people.person import NATURAL_SPEED_PER_HEIGHT, SEAT_HEIGHT_M, Person
 from lookwalk.tasks.people.personas import (
     PERSONAS,
     describe_persona,
@@ -12,7 +12,7 @@ from lookwalk.tasks.people.personas import (
 )
 
 __all__ = [
-    "NATURAL_SPEED_HEIGHTS_S",
+    "NATURAL_SPEED_PER_HEIGHT",
     "PERSONAS",
     "SEAT_HEIGHT_M",
     "Capacity",

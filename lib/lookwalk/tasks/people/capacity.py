@@ -21,7 +21,8 @@ class _RangeOfMotion(NamedTuple):
     external_rotation: Range = (0, 0)
 
 
-# Our own round figures for a healthy adult. The ankle's and the ball's are under weight bearing.
+# Our own round figures for a healthy adult. "ball" is the metatarsophalangeal (MTP) joint.
+# Its range and the ankle's are under weight bearing.
 HEALTHY_ROM_DEG = {
     "hip": _RangeOfMotion(flexion=(-35, 125), abduction=(-30, 45), external_rotation=(-45, 60)),
     "knee": _RangeOfMotion(flexion=(0, 145)),
@@ -49,9 +50,11 @@ class Capacity:
     ankle_nm_per_kg, shoulder_nm_per_kg, elbow_nm_per_kg
         The highest torque at any angle, in N·m per kg of body mass.
     overload
-        The multiple of the knee's and the hip's isometric strength that a movement may use.
+        The multiple of the knee's and the hip's isometric strength that a movement may use. With 1
+        it may use just that strength, and with 1.2 a fifth more.
     weak_leg
-        The strength of the other leg, as a share of that on the person's strong side.
+        The strength of the weaker leg, as a fraction of that on the person's strong side. With 1
+        both legs are equally strong, and with 0.5 the weaker has half the strength.
     knee_contact_bw
         The highest knee contact force, in body weights.
     push_n

@@ -10,16 +10,16 @@ from lookwalk.errors import require_choice, require_range
 from lookwalk.place.navigation import Clearance
 from lookwalk.tasks.people.capacity import Capacity
 
-# A name that ends in HEIGHTS is a length in body heights, and HEIGHTS_S is that per second.
-NATURAL_SPEED_HEIGHTS_S = 0.71  # Bovi 2011, adults
-FASTEST_SPEED_HEIGHTS_S = 1.1
+# A name that ends in PER_HEIGHT is a length in body heights, or a speed in body heights a second.
+NATURAL_SPEED_PER_HEIGHT = 0.71  # Bovi 2011, adults
+FASTEST_SPEED_PER_HEIGHT = 1.1
 SLOWEST_SPEED_M_S = 0.2
 PACE_WITH_AID = 0.5  # as a multiple of the natural speed
-SHOULDER_WIDTH_HEIGHTS = 0.26
-HIGHEST_STEP_HEIGHTS = 0.155
+SHOULDER_WIDTH_PER_HEIGHT = 0.26
+HIGHEST_STEP_PER_HEIGHT = 0.155
 STEEPEST_WALK_DEG = 20.0
 SEAT_HEIGHT_M = 0.5  # of the hips in a wheelchair
-HIPS_TO_CROWN_HEIGHTS = 0.49
+HIPS_TO_CROWN_PER_HEIGHT = 0.49
 
 AIDS = ("", "walker", "cane", "wheelchair")
 STAIR_PATTERNS = ("step_over_step", "one_at_a_time")
@@ -130,7 +130,7 @@ class Person:
             if getattr(self, trait):
                 require_range(trait, getattr(self, trait), low, high)
         if self.speed_m_s:
-            fastest_m_s = round(FASTEST_SPEED_HEIGHTS_S * self.height_m, 2)
+            fastest_m_s = round(FASTEST_SPEED_PER_HEIGHT * self.height_m, 2)
             require_range("speed_m_s", self.speed_m_s, SLOWEST_SPEED_M_S, fastest_m_s)
 
     @property
@@ -143,7 +143,7 @@ class Person:
         """The speed, as a multiple of the natural speed for this height."""
         if not self.speed_m_s:
             return PACE_WITH_AID if self.aid else 1.0
-        return self.speed_m_s / self.height_m / NATURAL_SPEED_HEIGHTS_S
+        return self.speed_m_s / self.height_m / NATURAL_SPEED_PER_HEIGHT
 
     def skeleton(self) -> xr.Dataset:
         """Build the person's rigid-body model.
@@ -164,12 +164,12 @@ class Person:
             The stated width, step and slope, or else the usual ones; and the headroom.
         """
         on_foot = _RouteLimits(
-            width_m=SHOULDER_WIDTH_HEIGHTS * self.height_m,
-            step_m=HIGHEST_STEP_HEIGHTS * self.height_m,
+            width_m=SHOULDER_WIDTH_PER_HEIGHT * self.height_m,
+            step_m=HIGHEST_STEP_PER_HEIGHT * self.height_m,
             slope_deg=STEEPEST_WALK_DEG,
         )
         usual = WHEELED_AIDS.get(self.aid, on_foot)
-        seated_height_m = SEAT_HEIGHT_M + HIPS_TO_CROWN_HEIGHTS * self.height_m
+        seated_height_m = SEAT_HEIGHT_M + HIPS_TO_CROWN_PER_HEIGHT * self.height_m
         return Clearance(
             radius_m=(self.width_m or usual.width_m) / 2,
             headroom_m=seated_height_m if self.is_seated else self.height_m,

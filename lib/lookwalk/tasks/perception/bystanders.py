@@ -15,7 +15,7 @@ from lookwalk.tasks.pose import upright
 
 VISITOR = 0  # the position in a cast of the person who carries out the scenario
 BODY_MASS_INDEX_KG_M2 = 24.0
-HALF_STANCE_WIDTH_HEIGHTS = 0.05
+HALF_STANCE_WIDTH_PER_HEIGHT = 0.05
 PROBE_BELOW_PELVIS_M = 0.3
 SPEAKING_TURN_RANGE_S = (2.5, 6.0)
 PAUSE_BETWEEN_TURNS_S = 0.3
@@ -55,7 +55,7 @@ def _standing_plan(visit: Plan, name: str, bystander: Bystander) -> Plan:
     forces = visit.forces.assign(
         force=0 * visit.forces["force"], point=visit.forces["point"].copy(data=hands)
     )
-    to_left_foot = rotate(facing, HALF_STANCE_WIDTH_HEIGHTS * height_m * Y)
+    to_left_foot = rotate(facing, HALF_STANCE_WIDTH_PER_HEIGHT * height_m * Y)
     foot_contacts = [
         (f"{side}_foot", 0.0, time_s[-1], bystander.point + sign * to_left_foot, Z)
         for side, sign in SIDE_SIGN.items()

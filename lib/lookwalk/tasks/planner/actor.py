@@ -1,5 +1,6 @@
 """The person who is planned for: where the steps so far have left them, and how they move on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,13 +9,20 @@ import xarray as xr
 from lookwalk.place import Scene
 from lookwalk.place.navigation import Route, WalkableSurface
 from lookwalk.tasks import aids, movements
-from lookwalk.tasks.gait import StandingPlace, full_step, plan_footsteps, stand
+from lookwalk.tasks.gait import StandingPlace, plan_footsteps, stand, walk_over
 from lookwalk.tasks.people import Person
 from lookwalk.tasks.pose import Gait
 
 # Phases run one after another. The movements of one phase run together, and each sees what those
 # before it in the list did. A movement of any kind is a `Gait`.
 Phases = list[list[Gait]]
+
+# For each aid to walking, and for none: what makes the arms' movement that goes with the legs'.
+ARMS_BY_AID: dict[str, Callable[[xr.Dataset, Person, StandingPlace, Gait], Gait]] = {
+    "": lambda skeleton, _person, _start, _legs: movements.swing_arms(skeleton),
+    "cane": aids.lean_on_cane,
+    "walker": lambda skeleton, person, start, _legs: aids.push_walker(skeleton, person, start),
+}
 
 
 @dataclass
@@ -103,13 +111,21 @@ def travel(actor: Actor, route: Route, facing_rad: float | None) -> Phases:
     -------
     Phases
         One phase, or none if the actor is there already.
+
+    Raises
+    ------
+    NotImplementedError
+        If no movement is known for the person's aid.
     """
-    if actor.person.is_seated:
+    aid = actor.person.aid
+    if aid == "wheelchair":
         phase, actor.stance = aids.roll(
             actor.skeleton, actor.person, actor.stance, route, facing_rad
         )
-    else:
+    elif aid in ARMS_BY_AID:
         phase, actor.stance = _walk(actor, route, facing_rad)
+    else:
+        raise NotImplementedError(f"The planner has no movement for the aid {aid!r}.")
     if not phase:
         return []
     actor.routes.append(route)
@@ -122,13 +138,8 @@ def _walk(actor: Actor, route: Route, facing_rad: float | None) -> tuple[list[Ga
     footprints, end = plan_footsteps(actor.surface, skeleton, person, start, route, facing_rad)
     if not footprints:
         return [], end
-    legs = full_step(actor.surface, skeleton, person, start, footprints)
-    if person.aid == "cane":
-        arms = aids.lean_on_cane(skeleton, person, start, legs)
-    elif person.aid == "walker":
-        arms = aids.push_walker(skeleton, person, start)
-    else:
-        arms = movements.swing_arms(skeleton)
+    legs = walk_over(actor.surface, skeleton, person, start, footprints)
+    arms = ARMS_BY_AID[person.aid](skeleton, person, start, legs)
     return [legs, arms], end
 
 
@@ -152,6 +163,6 @@ def ride_lift(actor: Actor, arrival: np.ndarray) -> Phases:
         actor.surface, actor.skeleton, actor.person, arrival, boarding.heading_rad
     )
     return [
-        [movements.reset(actor.skeleton, boarding)],
+        [movements.return_to_neutral(actor.skeleton, boarding)],
         [movements.ride(actor.skeleton, boarding, actor.stance)],
     ]

@@ -9,6 +9,7 @@ from lookwalk.tasks.planner.planned_motion import Plan
 TOUCHING_M = 0.003  # a point of the sole that is this near to the ground is in contact
 # Deeper than this under a surface, a foot is under a stair or a ramp, not in it.
 DEEPEST_PENETRATION_M = 0.3
+# Along each sole. The ball is under the metatarsophalangeal (MTP) joint.
 POINTS_HEEL_TO_BALL = 8
 POINTS_BALL_TO_TIP = 4
 

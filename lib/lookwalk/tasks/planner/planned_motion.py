@@ -18,7 +18,7 @@ from lookwalk.tasks.planner.timeline import ScheduledMovement, Timeline
 from lookwalk.tasks.pose import Footprint, Posture
 
 FIST_FLEXION_DEG = 75.0  # of each finger joint
-ANKLE_TO_MIDFOOT_HEIGHTS = 0.04
+ANKLE_TO_MIDFOOT_PER_HEIGHT = 0.04
 # The ground is found by looking down from a point, which must be clear of it.
 PROBE_ABOVE_FOOT_M = 0.05
 PROBE_BELOW_PELVIS_M = 0.3
@@ -167,7 +167,7 @@ def _footstep_table(actor: Actor, stances: list[_StancePhase]) -> pd.DataFrame:
     points = np.reshape([footprint.point for footprint in footprints], (-1, 3))
     headings_deg = [np.degrees(footprint.heading_rad) for footprint in footprints]
     ahead, _ = heading_axes(np.radians(headings_deg))
-    midfoot = points + ANKLE_TO_MIDFOOT_HEIGHTS * actor.person.height_m * ahead
+    midfoot = points + ANKLE_TO_MIDFOOT_PER_HEIGHT * actor.person.height_m * ahead
 
     times_s = [(stance.start_s, stance.end_s) for stance in stances]
     table = pd.DataFrame(times_s, columns=["start_s", "end_s"])

@@ -13,7 +13,7 @@ from lookwalk.errors import InputError, require_range
 from lookwalk.place import Place, Scene
 from lookwalk.place.navigation import WalkableSurface, find_route, standing_point, walkable_surface
 from lookwalk.tasks.gait import StandingPlace
-from lookwalk.tasks.movements import DOOR_OPEN_RAD, reset, stooped
+from lookwalk.tasks.movements import DOOR_OPEN_RAD, return_to_neutral, stooped
 from lookwalk.tasks.people import Person, first_rom_violation
 from lookwalk.tasks.planner.actor import Actor, come_to_rest
 from lookwalk.tasks.planner.planned_motion import PROBE_BELOW_PELVIS_M, Plan, assemble_plan
@@ -189,7 +189,7 @@ def _expand_steps(actor: Actor, steps: Sequence[Step]) -> list[tuple[str, list[G
             for phase in expand_step(actor, step):
                 check_phase(phase)
                 phases.append((label, phase))
-    phases.append(("The end", [reset(actor.skeleton, actor.stance)]))
+    phases.append(("The end", [return_to_neutral(actor.skeleton, actor.stance)]))
     return phases
 
 

@@ -17,8 +17,8 @@ FULL_STOOP_S = 1.2  # is added in proportion to the depth of the stoop
 OVERHEAD_S = 0.4  # is added for a target above the head
 # The best level distance from a target, by its height above the floor, both in body heights.
 # One stands back from what is low, to leave room for the head, and close in under what is high.
-TARGET_LEVELS_HEIGHTS = (0.2, 0.4, 0.9, 1.05)
-BEST_DISTANCES_HEIGHTS = (0.32, 0.26, 0.26, 0.18)
+TARGET_LEVELS_PER_HEIGHT = (0.2, 0.4, 0.9, 1.05)
+BEST_DISTANCES_PER_HEIGHT = (0.32, 0.26, 0.26, 0.18)
 
 
 class Approach(NamedTuple):
@@ -55,8 +55,11 @@ def best_distance_m(actor: Actor, target: np.ndarray) -> float:
         In metres.
     """
     height_m = actor.person.height_m
-    level_heights = (target[2] - actor.stance.point[2]) / height_m
-    return float(np.interp(level_heights, TARGET_LEVELS_HEIGHTS, BEST_DISTANCES_HEIGHTS)) * height_m
+    level_per_height = (target[2] - actor.stance.point[2]) / height_m
+    return (
+        float(np.interp(level_per_height, TARGET_LEVELS_PER_HEIGHT, BEST_DISTANCES_PER_HEIGHT))
+        * height_m
+    )
 
 
 def find_approach(
@@ -147,7 +150,7 @@ def extend_arm(actor: Actor, hand: str, target: np.ndarray, approach: Approach) 
     duration_s = round(REACH_S + FULL_STOOP_S * depth + OVERHEAD_S * is_overhead, 1)
     reaching = movements.reach(actor.skeleton, hand, target, duration_s)
     return [
-        [movements.reset(actor.skeleton, actor.stance)],
+        [movements.return_to_neutral(actor.skeleton, actor.stance)],
         [*change_stoop(actor, hand, 0, depth, duration_s), reaching],
     ]
 
@@ -170,7 +173,10 @@ def withdraw_arm(actor: Actor, hand: str, depth: float) -> list[Gait]:
         The movements of one phase.
     """
     duration_s = round(REACH_S + FULL_STOOP_S * depth, 1)
-    return [*change_stoop(actor, hand, depth, 0, duration_s), movements.zero(arm(hand), duration_s)]
+    return [
+        *change_stoop(actor, hand, depth, 0, duration_s),
+        movements.relax_segments(arm(hand), duration_s),
+    ]
 
 
 def change_stoop(

@@ -228,7 +228,7 @@ def talk_to(actor: Actor, name: str, *, seconds: float = 12.0, distance_m: float
 def _keep_still(actor: Actor, name: str, duration_s: float) -> Phases:
     """Return to the neutral pose and hold it, under a name for the plan's table of gaits."""
     holding = Gait(name, (), duration_s, lambda posture: posture)
-    return [[movements.reset(actor.skeleton, actor.stance)], [holding]]
+    return [[movements.return_to_neutral(actor.skeleton, actor.stance)], [holding]]
 
 
 def _first_shut_door(actor: Actor, route: Route) -> tuple[str, np.ndarray] | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lookwalk.place import short_name
-from lookwalk.tasks import VERDICTS
+from lookwalk.tasks import VERDICTS, LoadKind
 from lookwalk.views.style import COLOURS, label
 
 if TYPE_CHECKING:
@@ -14,15 +14,16 @@ if TYPE_CHECKING:
     import xarray as xr
     from matplotlib.axes import Axes
 
-LOAD_COLOURS = {
-    "knee extension torque": "#0072B2",
-    "knee contact force": COLOURS["contact"],
-    "hip extension torque": "#009E73",
-    "ankle push-off torque": "#999999",
-    "shoulder torque": "#E69F00",
-    "elbow torque": "#56B4E9",
-    "hand push or pull": "#222222",
-    "hand rim force": "#882255",
+# By the joint, without its side, and the quantity.
+LOAD_COLOURS: dict[tuple[str, str], str] = {
+    ("knee", LoadKind.EXTENSION_TORQUE): "#0072B2",
+    ("knee", LoadKind.CONTACT_FORCE): COLOURS["contact"],
+    ("hip", LoadKind.EXTENSION_TORQUE): "#009E73",
+    ("ankle", LoadKind.PUSH_OFF_TORQUE): "#999999",
+    ("shoulder", LoadKind.ARM_TORQUE): "#E69F00",
+    ("elbow", LoadKind.ARM_TORQUE): "#56B4E9",
+    ("hand", LoadKind.PUSH_OR_PULL): "#222222",
+    ("hand", LoadKind.RIM_FORCE): "#882255",
 }
 MAX_CURVES = 3
 
@@ -44,7 +45,8 @@ def draw_demand(ax: "Axes", demand: "xr.Dataset", *, fatigue_margin: float = 0.2
     ax
         The axes to draw on.
     demand
-        A result of `tasks.measure_demand`, with `ratio` by time and load.
+        A result of `tasks.measure_demand`, with `ratio` by time and load, and each load's `joint`
+        and `quantity`.
     fatigue_margin
         The width of the shaded band below capacity, as a share of capacity.
 
@@ -52,21 +54,20 @@ def draw_demand(ax: "Axes", demand: "xr.Dataset", *, fatigue_margin: float = 0.2
     --------
     >>> import xarray as xr
     >>> from lookwalk.views import panels
-    >>> axes = {"time": [0.0, 1.0], "load": ["left elbow torque", "right elbow torque"]}
-    >>> demand = xr.DataArray([[0.1, 0.3], [0.9, 0.2]], axes).to_dataset(name="ratio")
+    >>> ratio = ("time", "load"), [[0.1, 0.3], [0.9, 0.2]]
+    >>> joint, quantity = ("load", ["left_elbow", "right_elbow"]), ("load", ["torque", "torque"])
+    >>> coordinates = {"time": [0.0, 1.0], "joint": joint, "quantity": quantity}
+    >>> demand = xr.Dataset({"ratio": ratio}, coordinates)
     >>> figure, (ax,) = panels(["Opening a door"])
     >>> draw_demand(ax, demand)
     >>> ax.lines[0].get_label(), ax.lines[0].get_ydata().tolist()
     ('elbow torque', [0.3, 0.9])
     """
-    ratio = demand["ratio"].to_numpy()
-    # A load's name starts with its side, as in "left elbow torque".
-    kinds = np.array([name.partition(" ")[2] for name in demand["load"].to_numpy()])
-    curves = {kind: ratio[:, kinds == kind].max(axis=1) for kind in dict.fromkeys(kinds)}
-    highest_first = sorted(curves, key=lambda kind: -curves[kind].max())
-    for kind in reversed(highest_first[:MAX_CURVES]):  # so that the highest is drawn on top
-        colour = LOAD_COLOURS.get(kind, COLOURS["barrier"])
-        ax.plot(demand["time"], curves[kind], color=colour, linewidth=0.7, label=kind)
+    curves = _greater_of_both_sides(demand)
+    highest_first = sorted(curves, key=lambda load: -curves[load].max())
+    for load in reversed(highest_first[:MAX_CURVES]):  # so that the highest is drawn on top
+        colour = LOAD_COLOURS.get(load, COLOURS["barrier"])
+        ax.plot(demand["time"], curves[load], color=colour, linewidth=0.7, label=" ".join(load))
     ax.axhspan(1 - fatigue_margin, 1, color=COLOURS["fatigue"], alpha=0.3, linewidth=0)
     ax.axhline(1, color=COLOURS["failed"], linewidth=0.8)
     ax.set(xlabel="time (s)", ylabel="demand / capacity", xlim=(0, demand["time"][-1]))
@@ -119,6 +120,19 @@ def draw_verdicts(ax: "Axes", table: "pd.DataFrame") -> None:
     ax.set_ylim(len(personas) - 0.5, -0.5)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
+
+
+def _greater_of_both_sides(demand: "xr.Dataset") -> dict[tuple[str, str], np.ndarray]:
+    """The demand ratio over time, by joint (such as "knee", for both knees) and quantity."""
+    joints = demand["joint"].to_numpy().tolist()
+    quantities = demand["quantity"].to_numpy().tolist()
+    curves: dict[tuple[str, str], np.ndarray] = {}
+    for joint, quantity, ratio in zip(
+        joints, quantities, demand["ratio"].to_numpy().T, strict=True
+    ):
+        load = (joint.removeprefix("left_").removeprefix("right_"), quantity)
+        curves[load] = np.maximum(curves.get(load, ratio), ratio)
+    return curves
 
 
 def _label_goals(ax: "Axes", goals: list[str]) -> None:

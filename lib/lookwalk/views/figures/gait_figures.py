@@ -23,7 +23,7 @@ LIGHTEST_GREY = 0.96
 GREY_RANGE = 0.45
 DARKEST_HEIGHT_M = 2.7  # above the lowest footprint
 DOOR_ARC_POINTS = 12
-HEEL_WIDTH_SHARE = 0.6  # of the width at the ball of the foot
+HEEL_WIDTH_SHARE = 0.6  # of the width at the metatarsophalangeal (MTP) joint
 
 # The view from the side.
 GROUND_SAMPLES = 240

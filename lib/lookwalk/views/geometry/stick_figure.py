@@ -209,8 +209,10 @@ def _aid(plan: "Plan", poses: _Poses, frames: np.ndarray) -> list[np.ndarray]:
         left_grip = np.where(is_held, grips["left"], np.nan)
         right_grip = np.where(is_held, grips["right"], np.nan)
         return _walking_frame(left_grip, right_grip, person.height_m)
-    pelvis = SEGMENT_INDEX["pelvis"]
-    return _wheelchair(poses.position[:, pelvis], left=rotate(poses.rotation[:, pelvis], Y))
+    if person.aid == "wheelchair":
+        pelvis = SEGMENT_INDEX["pelvis"]
+        return _wheelchair(poses.position[:, pelvis], left=rotate(poses.rotation[:, pelvis], Y))
+    raise NotImplementedError(f"The stick figure has no drawing of the aid {person.aid!r}.")
 
 
 def _walking_frame(
