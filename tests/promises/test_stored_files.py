@@ -5,6 +5,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,9 @@ import yaml
 
 from lookwalk import body, head, place, tasks
 from lookwalk.runs.configuration.run_config import configure_run, read_request
+from lookwalk.runs.storage.file_comparison import compare_files
 from lookwalk.runs.storage.result_files import read_dataset
-from support import lookwalk, run_folder
+from support import ROOT, lookwalk, run_folder
 
 STORED = Path(__file__).with_name("stored")
 
@@ -105,17 +107,33 @@ def test_marker_sets(released):
         )
 
 
-@pytest.mark.full
-@pytest.mark.parametrize(
-    "arguments", [["run", "--only", "03"], ["sweep", "--only", "01", "--grid", "seed=0,1"]]
-)
-def test_a_run_that_the_release_made_is_compared_and_verified(released, tmp_path, arguments):
-    released_library = os.environ | {"PYTHONPATH": str(released / "lib")}
-    released_library["NUMBA_CACHE_DIR"] = str(tmp_path / "kernels")
-    verb, *options = arguments
-    run = run_folder(lookwalk(verb, "smoke", *options, cwd=tmp_path, env=released_library))
+def made_by_the_release(released, folder, *arguments):
+    environment = {"PYTHONPATH": str(released / "lib"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
+    return run_folder(lookwalk(*arguments, cwd=folder, env=os.environ | environment))
 
+
+@pytest.mark.full
+def test_a_released_head_study_gives_its_numbers_again_by_the_changelog(released, tmp_path):
+    options = ["--only", "03", "-p", "travel_actions", "walking"]
+    earlier = made_by_the_release(released, tmp_path, "run", "smoke", *options)
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    settings = re.search(r"```\n(profile_estimator.*?)```", changelog, re.S)[1]
+    (tmp_path / "again.yaml").write_text(f"extends: smoke\n{settings}")
+    again = run_folder(lookwalk("run", "again.yaml", *options, cwd=tmp_path))
+
+    results = [path for path in earlier.glob("*/*") if path.suffix in (".csv", ".nc")]
+    assert len(results) > 10
+    for path in [*results, earlier / "03_profiles/profiles.json"]:
+        changes = compare_files(path, again / path.relative_to(earlier))
+        assert re.sub(r"\w+ \(added\)(, )?", "", changes) == "", path.name
+    assert "recordings.csv: heading_removed (added)" in lookwalk("compare", earlier, again).stdout
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("arguments", [["run"], ["sweep", "--grid", "size=1,2"]])
+def test_a_run_that_the_release_made_is_compared_and_verified(released, project, arguments):
+    run = made_by_the_release(released, project, *arguments, "--only", "01")
     assert lookwalk("compare", run, run).stdout == "The runs do not differ.\n"
-    result = lookwalk("verify", run, cwd=tmp_path)
+    result = lookwalk("verify", run, cwd=project)
     assert result.returncode == 0, result.stdout + result.stderr
     assert "lookwalk: 0.1.0 with source" in result.stdout, "the two should be different libraries"
