@@ -1,20 +1,61 @@
-"""Paired statistics with one observation a person, and agreement between curves."""
+"""Paired tests, a mixed-effects model, agreement between curves, and seeds for repeats."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+
+from lookwalk._core.seeds import named_generator
 
 __all__ = [
     "limits_of_agreement",
     "mean_interval",
     "relative_rmse_pct",
     "rmse",
+    "split_seed",
 ]
 
 NORMALITY_ALPHA = 0.05
 MIN_PAIRS = 3  # the fewest that the Shapiro-Wilk test takes
 ROUNDING_ERROR = 1e-12  # anything smaller is taken for zero
 NORMAL_95_PERCENT_SD = 1.96
+MIN_ACTIONS = 2  # the fewest that have a variance
+MIXED_MODEL_FIGURES = (
+    "difference",
+    "ci_low",
+    "ci_high",
+    "standard_error",
+    "df",
+    "p",
+    "participant_sd",
+    "action_sd",
+    "residual_sd",
+)
+# In standard deviations of the data. Less is an exact fit, whose likelihood has no maximum.
+MIN_RESIDUAL_SD = 1e-4
+MIN_SD_RATIO = 1e-4  # of a random effect to the residual; statsmodels divides by it
+
+
+def split_seed(seed: int, *names: object) -> int:
+    """Derive a seed for one purpose, so that different purposes and seeds share no draws.
+
+    Parameters
+    ----------
+    seed
+        The run's seed, which may be negative.
+    *names
+        What the new seed is for, such as a test and its repeat. Each counts as its text.
+
+    Returns
+    -------
+    int
+        At least 0, and the same for the same seed and names.
+
+    Examples
+    --------
+    >>> split_seed(1, "jitter", 0) == split_seed(-1, "jitter", 0)
+    False
+    """
+    return int(named_generator(seed, *names).integers(2**63))
 
 
 def mean_interval(values: ArrayLike) -> tuple[float, float, float]:
@@ -89,6 +130,112 @@ def paired_test(differences: ArrayLike) -> dict[str, float | str]:
         "effect_size": float(effect_size),
         "effect_kind": effect_kind,
     }
+
+
+def mixed_effects_test(differences: pd.Series) -> dict[str, float | str]:
+    """Test paired differences against zero, with crossed random effects of participant and action.
+
+    The model is ``difference = mean + participant + action + residual``, whose last three terms are
+    independent and Gaussian. It is fitted by restricted maximum likelihood (REML). The mean is
+    tested by Student's t, with one degree of freedom fewer than there are actions or participants,
+    whichever are fewer. That is conservative, where a z test on a few actions is far too liberal.
+
+    Parameters
+    ----------
+    differences
+        In any unit, indexed by `participant` and `action`. Those that are not finite are left out.
+
+    Returns
+    -------
+    dict
+        A row for a table: the numbers of differences (`n`), `participants` and `actions`; the mean
+        `difference` with `ci_low`, `ci_high`, `standard_error`, `df` and the two-sided `p`; and
+        `participant_sd`, `action_sd` and `residual_sd`. Its `status` is `fitted`, or else says why
+        those figures are NaN: `too_few_participants`, `too_few_actions`, `no_residual_variance` or
+        `not_converged`.
+    """
+    from scipy import stats
+
+    sample = differences[np.isfinite(differences.to_numpy(float))]
+    values = sample.to_numpy(float)
+    # For each factor, a column for each of its levels that marks the rows of that level.
+    indicators = {
+        factor: pd.get_dummies(sample.index.get_level_values(factor)).to_numpy(float)
+        for factor in ("participant", "action")
+    }
+    participants, actions = (columns.shape[1] for columns in indicators.values())
+    row: dict[str, float | str] = {"n": len(values), "participants": participants}
+    row |= {"actions": actions, **dict.fromkeys(MIXED_MODEL_FIGURES, np.nan)}
+    if participants < MIN_PAIRS:
+        return row | {"status": "too_few_participants"}
+    if actions < MIN_ACTIONS:
+        return row | {"status": "too_few_actions"}
+    if _is_additive(values, indicators):
+        return row | {"status": "no_residual_variance"}
+    variances = _reml_variances(values, indicators)
+    if variances is None:
+        return row | {"status": "not_converged"}
+
+    # The mean and its standard error, by generalised least squares.
+    covariance = variances["residual"] * np.eye(len(values))
+    for factor, columns in indicators.items():
+        covariance += variances[factor] * columns @ columns.T
+    weights = np.linalg.solve(covariance, np.ones(len(values)))
+    mean = float(weights @ values / weights.sum())
+    standard_error = float(weights.sum() ** -0.5)
+    degrees_of_freedom = min(participants, actions) - 1
+    ci_low, ci_high = stats.t.interval(0.95, degrees_of_freedom, mean, standard_error)
+    return row | {
+        "difference": mean,
+        "ci_low": float(ci_low),
+        "ci_high": float(ci_high),
+        "standard_error": standard_error,
+        "df": degrees_of_freedom,
+        "p": float(2 * stats.t.sf(abs(mean) / standard_error, degrees_of_freedom)),
+        **{f"{term}_sd": variance**0.5 for term, variance in variances.items()},
+        "status": "fitted",
+    }
+
+
+def _is_additive(values: np.ndarray, indicators: dict[str, np.ndarray]) -> bool:
+    """Whether an effect for each level of each factor explains the values, with nothing left."""
+    design = np.hstack(list(indicators.values()))
+    centred = values - values.mean()
+    residuals = centred - design @ np.linalg.lstsq(design, centred, rcond=None)[0]
+    return bool(residuals.std() <= max(MIN_RESIDUAL_SD * values.std(), ROUNDING_ERROR))
+
+
+def _reml_variances(
+    values: np.ndarray, indicators: dict[str, np.ndarray]
+) -> dict[str, float] | None:
+    """The variance of each factor's effects and of the residual, or None if the fit fails."""
+    from scipy.optimize import minimize
+    from statsmodels.regression.mixed_linear_model import MixedLM, VCSpec
+
+    # statsmodels takes crossed effects as variance components within a single group.
+    components = VCSpec(
+        names=list(indicators),
+        colnames=[[list(range(columns.shape[1]))] for columns in indicators.values()],
+        mats=[[columns] for columns in indicators.values()],
+    )
+    standardised = (values - values.mean()) / values.std()
+    ones = np.ones(len(values))
+    model = MixedLM(standardised, ones, groups=ones, exog_vc=components)
+    model.reml, model.cov_pen = True, None
+
+    # `MixedLM.fit` often fails where the best variance is zero, so we maximise its likelihood
+    # ourselves. The parameters are each factor's standard deviation over the residual's.
+    def deviance(sd_ratios: np.ndarray) -> float:
+        return -2 * model.loglike(np.hypot(sd_ratios, MIN_SD_RATIO))
+
+    best = minimize(deviance, np.ones(len(indicators)), method="Nelder-Mead")
+    if not best.success:
+        return None
+    ratios = np.hypot(best.x, MIN_SD_RATIO) ** 2
+    no_random_slopes = np.empty((0, 0))
+    mean, _ = model.get_fe_params(no_random_slopes, ratios)
+    residual = float(model.get_scale(mean, no_random_slopes, ratios) * values.var())
+    return dict(zip(indicators, (residual * ratios).tolist(), strict=True)) | {"residual": residual}
 
 
 def holm(p_values: pd.Series) -> pd.Series:
