@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.ready
 UV := $(BIN)/python -m uv --system-certs
 
-.PHONY: demo public test test-full lint lab bench notebooks reference lock setup validator
+.PHONY: demo public test test-full lint lab bench notebooks reference profiles lock setup validator
 
 demo: $(READY)
 	@$(BIN)/lookwalk run
@@ -44,6 +44,9 @@ notebooks: $(READY)
 
 reference: $(READY)
 	$(BIN)/python scripts/write_reference.py
+
+profiles: $(READY)
+	$(BIN)/python scripts/fit_classyglass_profiles.py
 
 lock: $(READY)
 	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

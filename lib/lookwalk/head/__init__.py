@@ -16,7 +16,7 @@ Head-Orientation Behavior Using Wearable IMU Data*. `docs/methods.md` lists our 
 from lookwalk.head.agents.agent_simulation import Simulation, follow_schedule, simulate
 from lookwalk.head.agents.behaviour_table import Behaviour, Rules
 from lookwalk.head.agents.lifelike_agent import start_lifelike, step_lifelike
-from lookwalk.head.agents.lifelike_fitting import fit_individuals
+from lookwalk.head.agents.lifelike_cohort import fit_individuals, refit_individuals
 from lookwalk.head.agents.simulated_cohorts import as_cohort, simulate_like
 from lookwalk.head.agents.state_machine import start_crowd, step_crowd
 from lookwalk.head.cohort import (
@@ -26,7 +26,7 @@ from lookwalk.head.cohort import (
     select_recording,
     select_recordings,
 )
-from lookwalk.head.evaluation.agent_comparisons import compare_agents
+from lookwalk.head.evaluation.agent_comparisons import compare_agents, compare_agents_mixed
 from lookwalk.head.evaluation.agreement_metrics import METRICS
 from lookwalk.head.evaluation.leave_one_subject_out import (
     hold_out_each,
@@ -61,7 +61,11 @@ from lookwalk.head.profiles.action_profile import (
 from lookwalk.head.profiles.estimator_choice import estimate_sessions, label_states
 from lookwalk.head.profiles.lifelike_profile import LIFELIKE_STATES, Lifelike, pool_individuals
 from lookwalk.head.profiles.profile_pooling import fit_profiles, summarize_sessions
-from lookwalk.head.profiles.published_results import published_profiles, published_table
+from lookwalk.head.profiles.published_results import (
+    classyglass_profiles,
+    published_profiles,
+    published_table,
+)
 from lookwalk.head.profiles.window_estimator import session_parameters
 from lookwalk.head.segmentation.direction_switches import find_switches
 from lookwalk.head.segmentation.orientation_states import (
@@ -82,6 +86,7 @@ __all__ = [
     "STATES",
     "Cleaning",
     "Hints",
+    "Lifelike",
     "Profile",
     "Profiles",
     "Rules",
@@ -90,8 +95,10 @@ __all__ = [
     "Surroundings",
     "as_cohort",
     "attach_truth",
+    "classyglass_profiles",
     "clean",
     "compare_agents",
+    "compare_agents_mixed",
     "describe_clips",
     "describe_recordings",
     "estimate_sessions",
@@ -110,10 +117,12 @@ __all__ = [
     "measure_drift",
     "measure_sight",
     "measure_windows",
+    "pool_individuals",
     "published_profiles",
     "published_table",
     "quality_table",
     "read_recordings",
+    "refit_individuals",
     "resample",
     "save_profiles",
     "score_people",
@@ -138,10 +147,8 @@ __all__ += [
     "RECORDING_KEYS",
     "SECONDS_PER",
     "Behaviour",
-    "Lifelike",
     "UnreadableFilesError",
     "describe_export",
     "points_in_view",
-    "pool_individuals",
     "select_recordings",
 ]

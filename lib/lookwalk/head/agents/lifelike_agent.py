@@ -122,18 +122,15 @@ def start_lifelike(
     Examples
     --------
     >>> from lookwalk import head
-    >>> recordings = head.synthesize_recordings(
-    ...     participants=3, sessions=1, duration_s=30, actions=["walking"]
-    ... )
-    >>> cohort = head.clean(head.resample(recordings))
-    >>> walking = head.pool_individuals(head.fit_individuals(cohort).values())
-    >>> head.start_lifelike({"walking": walking}, character=[0.1, 0.9]).state.tolist()
+    >>> profiles = head.classyglass_profiles()
+    >>> head.start_lifelike(profiles.lifelike, character=[0.1, 0.9]).state.tolist()
     [-1, -1]
     """
     if not isinstance(profiles, Mapping) or set(map(type, profiles.values())) != {Lifelike}:
         raise InputError(
             "A lifelike crowd needs the `lifelike` part of profiles that were fitted to "
-            "recordings, as notebook 03 writes them. The published profiles have none."
+            "recordings, as notebook 03 writes them and classyglass_profiles() gives them. "
+            "The published profiles have none."
         )
     characters = np.array(character, float, ndmin=1)
     is_in_range = (characters >= 0) & (characters <= 1)
@@ -211,12 +208,8 @@ def step_lifelike(
     Examples
     --------
     >>> from lookwalk import head
-    >>> recordings = head.synthesize_recordings(
-    ...     participants=3, sessions=1, duration_s=30, actions=["walking"]
-    ... )
-    >>> cohort = head.clean(head.resample(recordings))
-    >>> walking = head.pool_individuals(head.fit_individuals(cohort).values())
-    >>> crowd = head.start_lifelike({"walking": walking}, character=[0.1, 0.5, 0.9])
+    >>> profiles = head.classyglass_profiles()
+    >>> crowd = head.start_lifelike(profiles.lifelike, character=[0.1, 0.5, 0.9])
     >>> head.step_lifelike(crowd, "walking", np.random.default_rng(0), dt_s=1 / 60).shape
     (3, 2)
     """

@@ -6,20 +6,15 @@ depend on the *zone*: whether the head is near to its median direction or far fr
 
 The E-step is the forward-backward algorithm. The M-step is a weighted ridge regression for each
 state, and normalised transition counts. Priors on both let a minute of data suffice.
-
-Nobody's fit depends on anyone else's data, so leaving a person out needs no new fit.
 """
 
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-import xarray as xr
 from numpy.lib.stride_tricks import sliding_window_view
 
-from lookwalk.head.cohort import RATE_HZ, continuous_segments, require_variables
-from lookwalk.head.preprocessing.yaw_cleaning import filter_settings, unfiltered_yaw
+from lookwalk.head.cohort import RATE_HZ
 from lookwalk.head.profiles.lifelike_profile import (
     PITCH_LAGS,
     STATE_COUNT,
@@ -30,9 +25,6 @@ from lookwalk.head.profiles.lifelike_profile import (
 
 EM_ITERATIONS = 25
 PITCH_ITERATIONS = 3
-MAX_SAMPLES = 3600  # six minutes, for each person and action
-# Just under the artifact speed, or the last digit would decide whether the fastest move is one.
-MAX_SHARE_OF_ARTIFACT_SPEED = 0.99
 
 RANGE_PERCENTILE = 1  # the usual range leaves out this much at either end
 FAR_PERCENTILE = 80  # of the distance from the centre, where the far zone begins
@@ -97,83 +89,24 @@ class _HiddenMarkovModel(NamedTuple):
     posterior: np.ndarray  # by tick and state
 
 
-def fit_individuals(cohort: xr.Dataset) -> dict[tuple[str, str], Individual]:
-    """Fit the lifelike agent's model to each person in each action.
-
-    Each is an autoregressive hidden Markov model with six states, fitted by
-    expectation-maximisation with the forward-backward algorithm. It uses at most six minutes,
-    shared among the person's sessions. It is fitted to yaw before the low-pass filter, so that an
-    agent's yaw can be cleaned like a person's.
+def fit_individual(
+    yaw_segments: list[np.ndarray], pitch_segments: list[np.ndarray], max_increment_deg: float
+) -> Individual:
+    """Fit yaw by EM, put the states in their named order, and fit pitch on the same states.
 
     Parameters
     ----------
-    cohort
-        The result of `clean`.
+    yaw_segments, pitch_segments
+        One person's continuous segments of one action, at 10 Hz in degrees. Pitch is NaN where it
+        was not recorded.
+    max_increment_deg
+        Larger changes in one tick are clipped to this.
 
     Returns
     -------
-    dict
-        An `Individual` for each pair of participant and action, for `fit_profiles` or
-        `hold_out_each`.
-
-    Notes
-    -----
-    The model is our own, and `docs/lifelike.md` describes it.
-
-    Examples
-    --------
-    >>> from lookwalk import head
-    >>> recordings = head.synthesize_recordings(
-    ...     participants=3, sessions=1, duration_s=30, actions=["walking"]
-    ... )
-    >>> cohort = head.clean(head.resample(recordings))
-    >>> individuals = head.fit_individuals(cohort)
-    >>> np.shape(individuals["S01", "walking"].near)
-    (6, 6)
+    Individual
+        The fitted model.
     """
-    require_variables(cohort, "clean", "yaw")
-    artifact_speed_deg_s = filter_settings(cohort).artifact_speed_deg_s
-    max_increment_deg = MAX_SHARE_OF_ARTIFACT_SPEED * artifact_speed_deg_s / RATE_HZ
-    yaw_deg = unfiltered_yaw(cohort)
-    pitch_deg = cohort["pitch"].values if "pitch" in cohort else np.full(len(yaw_deg), np.nan)
-    return {
-        participant_and_action: _fit_individual(
-            [yaw_deg[segment] for segment in segments],
-            [pitch_deg[segment] for segment in segments],
-            max_increment_deg,
-        )
-        for participant_and_action, segments in _training_segments(cohort).items()
-    }
-
-
-def _training_segments(cohort: xr.Dataset) -> dict[tuple[str, str], list[slice]]:
-    """Each person's segments in each action, cut short in proportion to fit `MAX_SAMPLES`."""
-    segments = continuous_segments(cohort)
-    table = pd.DataFrame(
-        {
-            "participant": cohort["participant"].values[segments.recording],
-            "action": cohort["action"].values[segments.recording],
-            "start": segments.start,
-            "length": segments.length,
-        }
-    )
-    # An increment takes two samples.
-    usable = table[segments.length >= 2]
-    training = {}
-    for key, rows in usable.groupby(["participant", "action"], sort=False):
-        kept_share = min(MAX_SAMPLES / rows["length"].sum(), 1)
-        kept_lengths = np.ceil(rows["length"] * kept_share).clip(lower=2)
-        training[key] = [
-            slice(start, start + int(length))
-            for start, length in zip(rows["start"], kept_lengths, strict=True)
-        ]
-    return training
-
-
-def _fit_individual(
-    yaw_segments: list[np.ndarray], pitch_segments: list[np.ndarray], max_increment_deg: float
-) -> Individual:
-    """Fit yaw by EM, put the states in their named order, and fit pitch on the same states."""
     yaw = _observe(yaw_segments, YAW_LAGS, max_increment_deg)
     distance_deg = np.abs(yaw.offsets_deg)
     far_deg = _round_significant(np.percentile(distance_deg, FAR_PERCENTILE))

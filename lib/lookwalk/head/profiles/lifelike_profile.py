@@ -129,6 +129,13 @@ class Lifelike:
     ----------
     individuals
         A model for each person, from the calmest to the liveliest.
+
+    Examples
+    --------
+    >>> from lookwalk import head
+    >>> calmest, *_, liveliest = head.classyglass_profiles().lifelike["standing"].individuals
+    >>> calmest.speed_deg_s < liveliest.speed_deg_s
+    True
     """
 
     __pydantic_config__: ClassVar = {"extra": "forbid"}
@@ -149,12 +156,20 @@ def pool_individuals(individuals: Iterable[Individual]) -> Lifelike:
     Parameters
     ----------
     individuals
-        Models from `fit_individuals`, all of one action.
+        Models from `fit_individuals`, usually all of one action.
 
     Returns
     -------
     Lifelike
         The individuals in order of mean speed.
+
+    Examples
+    --------
+    >>> from lookwalk import head
+    >>> lifelike = head.classyglass_profiles().lifelike
+    >>> on_foot = lifelike["walking"].individuals + lifelike["running"].individuals
+    >>> len(on_foot), len(head.pool_individuals(on_foot).individuals)
+    (40, 20)
     """
     by_speed = sorted(individuals, key=lambda individual: individual.speed_deg_s)
     long_enough = [individual for individual in by_speed if individual.recorded_s >= MIN_RECORDED_S]

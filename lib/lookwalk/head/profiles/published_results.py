@@ -1,4 +1,4 @@
-"""The published tables and profiles of the head-orientation paper, which ship under `data/`."""
+"""What ships under `data/`: the paper's tables and profiles, and profiles of real people."""
 
 import pandas as pd
 
@@ -55,3 +55,25 @@ def published_profiles() -> Profiles:
     2.2
     """
     return load_profiles(bundled("data", "published", "head_profiles.json"))
+
+
+def classyglass_profiles() -> Profiles:
+    """Load the profiles of 20 real people, for lifelike head motion without any recordings.
+
+    They were fitted, with the default settings, to the ClassyGlass Dataset by MU-Smart. Its licence
+    is CC BY 4.0, so credit it in whatever you make with them.
+
+    Returns
+    -------
+    Profiles
+        Both the paper's kind of profile and the lifelike kind, for `browsing`, `moving_head_body`,
+        `reading`, `running`, `standing` and `walking`.
+
+    Examples
+    --------
+    >>> from lookwalk import head
+    >>> profiles = head.classyglass_profiles()
+    >>> profiles.origin, len(profiles.lifelike["walking"].individuals)
+    ('measured', 20)
+    """
+    return load_profiles(bundled("data", "classyglass", "profiles.json"))
