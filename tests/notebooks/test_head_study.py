@@ -177,7 +177,7 @@ def test_an_awkward_cohort_of_three_from_a_users_files(tmp_path):
     )
     run = run_folder(result)
     assert list(table(run, "recordings").query("action == 'loop'")["heading_removed"]) == [True] * 3
-    assert "RuntimeWarning" not in result.stderr
+    assert "Warning:" in result.stderr and "RuntimeWarning" not in result.stderr
     assert not any(b'"name": "stderr"' in path.read_bytes() for path in run.glob("*/*.ipynb"))
     assert 'class="origin synthetic"' not in report(run)
     assert "<b>sit" not in report(run)
