@@ -8,7 +8,7 @@ import pandas as pd
 from lookwalk import runs
 from lookwalk._core.bundled import bundled
 
-SMALL_BYTES = 64_000
+SMALL_BYTES = 78_000
 
 reference = bundled("outputs", "reference")
 with tempfile.TemporaryDirectory() as out:
