@@ -13,8 +13,8 @@ from measuring import report
 # For each notebook, the slider to drag in each of its explorers.
 SLIDERS = {
     "01_preprocessing": ["yaw_cutoff_hz"],
-    "02_segmentation": ["state_window_s", "rapid_percentile"],
-    "03_profiles": ["steady_percentile"],
+    "02_segmentation": ["min_movement_deg", "yaw_cutoff_hz"],
+    "03_profiles": ["min_movement_deg"],
     "04_loso_evaluation": ["scan_amplitude_deg"],
     "10_gaze_control": ["azimuth_deg"],
 }

@@ -51,7 +51,11 @@ def test_the_server_wants_its_token(browser, lab):
 def test_binders_workspace_opens_the_tour_which_needs_no_earlier_run(browser, lab, tmp_path):
     with opened(browser, lab, "", 3) as page:
         states, agents, upload = page.locator(".lookwalk-explorer").all()
-        assert_answers(states, lambda: drag(states, "state_window_s", 0.55), "tour_states")
+        assert_answers(states, lambda: drag(states, "min_movement_deg", 0.95), "tour_states")
+        expect(control(states, "state_window_s")).to_be_hidden()
+        estimators = control(states, "profile_estimator").locator("select")
+        assert_answers(states, lambda: estimators.select_option("windows"), "tour_estimator")
+        assert_answers(states, lambda: drag(states, "state_window_s", 0.55), "tour_windows")
         assert_answers(agents, lambda: drag(agents, "scan_amplitude_deg", 0.9), "tour_agents")
         before = agents.locator("img").screenshot()
         time.sleep(1)
@@ -81,7 +85,7 @@ def test_binders_workspace_opens_the_tour_which_needs_no_earlier_run(browser, la
         field.press("Enter")
         expect(caption(upload)).to_contain_text("my head ü.csv: 45 s at 10.0 Hz", timeout=60_000)
         expect(caption(upload)).to_contain_text("Measured data")
-        assert_answers(upload, lambda: drag(upload, "rapid_percentile", 0.1), "tour_upload")
+        assert_answers(upload, lambda: drag(upload, "yaw_cutoff_hz", 0.02), "tour_upload")
 
 
 @pytest.mark.parametrize(
@@ -90,8 +94,8 @@ def test_binders_workspace_opens_the_tour_which_needs_no_earlier_run(browser, la
         # The last one first, since Run All must work in any order.
         ("04_loso_evaluation", 1, "recording", "directional_bias_deg"),
         ("01_preprocessing", 1, "recording", "yaw_cutoff_hz"),
-        ("02_segmentation", 2, "recording", "steady_percentile"),
-        ("03_profiles", 1, "action", "state_window_s"),
+        ("02_segmentation", 2, "recording", "yaw_cutoff_hz"),
+        ("03_profiles", 1, "action", "yaw_cutoff_hz"),
         ("08_measured_motion", 1, "stance", "cutoff_hz"),
         ("10_gaze_control", 1, "binocular", "azimuth_deg"),
         ("11_virtual_human", 1, "persona", "time_s"),

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lookwalk import head, views
+from lookwalk.views.explorers.recording_controls import SETTING_RANGES
 
 
 @pytest.mark.parametrize("estimator", head.ESTIMATORS)
@@ -39,3 +40,19 @@ def test_an_explorer_takes_a_corner_out_as_a_run_does(last_explorer):
 def test_every_slider_works_at_both_ends(assert_sliders_work_at_both_ends, cohort, explore):
     explore(cohort)
     assert_sliders_work_at_both_ends()
+
+
+@pytest.mark.parametrize("estimator", head.ESTIMATORS)
+def test_the_sliders_on_show_are_those_that_change_the_profile(last_explorer, cohort, estimator):
+    views.explore_states(cohort)
+    controls, _, _ = last_explorer()
+    controls["profile_estimator"].value = estimator
+
+    cleaned = head.clean(cohort)
+    settings = {"profile_estimator": estimator}
+    before, _ = head.estimate_sessions(cleaned, head.Segmentation(**settings))
+    for name in vars(head.Segmentation()).keys() & SETTING_RANGES.keys():
+        changed = head.Segmentation(**settings, **{name: SETTING_RANGES[name].high})
+        after, _ = head.estimate_sessions(cleaned, changed)
+        is_shown = controls[name].layout.display != "none"
+        assert is_shown == (not after.equals(before)), name

@@ -44,10 +44,22 @@ SETTING_RANGES = {
     "min_extremum_deg": SliderRange(0, 5, step=0.25),
     "switch_threshold_deg": SliderRange(2, 45, step=1),
 }
+ESTIMATOR_SETTINGS = {
+    "movements": ("min_movement_deg", "scan_pause_s", "min_turn_speed_deg_s"),
+    "windows": (
+        "state_window_s",
+        "steady_percentile",
+        "rapid_percentile",
+        "min_extremum_deg",
+        "switch_threshold_deg",
+    ),
+}
 
 
 def setting_sliders(*settings: Cleaning | Segmentation) -> dict[str, "Widget"]:
     """Make a menu or a slider for each of these settings' fields that can be explored.
+
+    An estimator's sliders are shown only while it is chosen, since they do nothing to the other.
 
     Parameters
     ----------
@@ -65,11 +77,23 @@ def setting_sliders(*settings: Cleaning | Segmentation) -> dict[str, "Widget"]:
         for name, choices in SETTING_CHOICES.items()
         if name in starting_values
     }
-    return menus | {
+    controls = menus | {
         name: slider(starting_values[name], *slider_range)
         for name, slider_range in SETTING_RANGES.items()
         if name in starting_values
     }
+    if "profile_estimator" in controls:
+        _show_chosen_estimator(controls)
+        controls["profile_estimator"].observe(lambda _: _show_chosen_estimator(controls), "value")
+    return controls
+
+
+def _show_chosen_estimator(controls: Mapping[str, "Widget"]) -> None:
+    """Show the sliders of the estimator that its menu names, and hide the other's."""
+    chosen = controls["profile_estimator"].value
+    for estimator, names in ESTIMATOR_SETTINGS.items():
+        for name in names:
+            controls[name].layout.display = None if estimator == chosen else "none"
 
 
 def apply_sliders(settings: Settings, slider_values: Mapping[str, Any]) -> Settings:
