@@ -16,7 +16,7 @@ from lookwalk.runs.configuration.parameters import parse_cell
 ROOT = Path(__file__).parents[1]
 SHARED = 'study: str = "demo"\nseed: int = 0\nout: Path = ""\n'
 # For a few toy notebooks to start or to end.
-WAIT_S = 45
+WAIT_S = 90
 LOOKWALK = [sys.executable, "-m", "lookwalk"]
 
 

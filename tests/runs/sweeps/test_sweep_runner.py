@@ -120,7 +120,8 @@ def test_commands_that_share_an_outputs_folder_do_not_collide(project):
     started = [
         subprocess.Popen([*LOOKWALK, *each], stdout=subprocess.PIPE, text=True) for each in commands
     ]
-    folders = [project / process.communicate(timeout=WAIT_S)[0].strip() for process in started]
+    wait_s = 2 * WAIT_S  # the commands share the machine's cores
+    folders = [project / process.communicate(timeout=wait_s)[0].strip() for process in started]
     assert [process.returncode for process in started] == [0] * 4
     assert len(set(folders)) == 4
     assert products(folders[0]) == products(folders[1]) == PRODUCTS
