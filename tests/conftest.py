@@ -14,7 +14,7 @@ from support import ROOT, lookwalk, run_folder, write_toy_project
 
 # A test that uses one of these belongs to `make test-full`.
 FULL_FIXTURES = {"browser", "public_data", "smoke_run"}
-FULL_TIMEOUT_S = 900
+FULL_TIMEOUT_S = 1500  # the public study takes ten minutes beside other tests
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
