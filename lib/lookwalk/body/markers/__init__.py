@@ -8,6 +8,7 @@ In the order in which a trial passes through them:
 - `joint_centres`, `upper_body`: joint centres and segment axes.
 - `body_tracking`: runs the cleaning and those two.
 - `segment_placement`: the skeleton's segments on the tracked joints.
+- `marker_residuals`: how well that pose fits the markers.
 - `body_fitting`: `fit_body`, which also settles the mass and the height.
 
 This package uses `force_plates` to weigh a person, and knows nothing of motion files.

@@ -13,6 +13,7 @@ from lookwalk.body.force_plates.body_weight import weigh
 from lookwalk.body.gait_events import find_contacts
 from lookwalk.body.ground_reaction import estimate_ground_force
 from lookwalk.body.markers.body_tracking import track_body
+from lookwalk.body.markers.marker_residuals import marker_residuals
 from lookwalk.body.markers.segment_placement import measure_lengths, place_segments
 from lookwalk.body.markers.trajectories import trajectories_of
 from lookwalk.body.motion import time_step
@@ -69,7 +70,10 @@ def fit_body(
         As from `build_skeleton`. Its attribute `mass_from` is given, file, plates or assumed, and
         `height_from` is given, file or bones.
     motion : xarray.Dataset
-        Unfiltered, over the longest stretch in which both legs are tracked.
+        Unfiltered, over the longest stretch in which both legs are tracked. Its
+        `marker_residual(marker)` is the root mean square distance in metres between each marker
+        of the pelvis and the legs and its place on the fitted segment, which the coordinate
+        `marker_segment` names. Filtering drops it.
 
     Raises
     ------
@@ -94,7 +98,8 @@ def fit_body(
     stated_mass = _stated(trial, "mass_kg", mass_kg, MASS_RANGE_KG)
     stated_height = _stated(trial, "height_m", height_m, HEIGHT_RANGE_M)
 
-    tracked = track_body(trajectories_of(trial), gap_s)
+    markers = trajectories_of(trial)
+    tracked = track_body(markers, gap_s)
     lengths_m = measure_lengths(tracked)
     height = _choose_height(stated_height, _height_from_bones(lengths_m, sex), name)
 
@@ -127,7 +132,7 @@ def fit_body(
     _check_body_mass_index(skeleton, name)
     if np.isnan(weighed_kg):
         _check_feet_can_balance(skeleton, motion, name)
-    return skeleton, motion
+    return skeleton, motion.assign(marker_residual=marker_residuals(markers, motion))
 
 
 def _stated(
