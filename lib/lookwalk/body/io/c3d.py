@@ -15,6 +15,7 @@ from lookwalk._io import normalize_name
 from lookwalk.body.anatomy import LEG_JOINTS, SIDES
 from lookwalk.body.force_plates.plate_signals import PlateSignals
 from lookwalk.body.io.capture import Capture, blank_gaps
+from lookwalk.body.io.plug_in_gait import model_outputs
 from lookwalk.errors import InputError, warn
 
 BLOCK_BYTES = 512
@@ -110,6 +111,7 @@ def read_c3d(path: Path) -> Capture:
         person=_person(parameters),
         moments=_plug_in_gait_moments(labels, points),
         events=_gait_events(parameters),
+        model_outputs=model_outputs(labels, points),
     )
 
 

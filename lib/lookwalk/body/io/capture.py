@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+import xarray as xr
 
 from lookwalk.body.force_plates.plate_signals import PlateSignals
 
@@ -32,6 +33,8 @@ class Capture:
         The capture system's own extension moments in N·m/kg, by joint, such as left_knee.
     events
         The times in seconds of the gait events that were marked, by names such as leftfootstrike.
+    model_outputs
+        The capture system's own angles, moments and powers, as from `plug_in_gait`.
     """
 
     path: Path
@@ -43,6 +46,7 @@ class Capture:
     person: dict[str, float | str] = field(default_factory=dict)
     moments: dict[str, np.ndarray] = field(default_factory=dict)
     events: dict[str, list[float]] = field(default_factory=dict)
+    model_outputs: xr.DataArray | None = None
 
 
 def blank_gaps(points: np.ndarray) -> np.ndarray:

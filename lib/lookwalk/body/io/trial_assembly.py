@@ -49,6 +49,7 @@ def read_trial(
         - With plates: `plate_force`, the centre of pressure `plate_point` and the free moment
           `plate_torque`, by plate_time, plate and space.
         - With moments: `reference(time, joint)`, whose attributes give its `units` and `source`.
+        - With Plug-in-Gait's angles, moments and powers: `model_outputs(time, side, quantity)`.
 
         Its attributes are `file`, `marker_set`, and the file's own `unit`, `up` and `forward`,
         with any mass, height, sex and gait events that the file states.
@@ -92,6 +93,8 @@ def assemble_trial(
     markers = choose_markers(capture, static_capture, marker_set)
     axes = find_axes(markers.moving.landmark, capture.unit, capture.path)
     trial = _marker_dataset(capture, markers, axes)
+    if capture.model_outputs is not None:
+        trial = trial.assign(model_outputs=capture.model_outputs)
 
     stored_plates = read_plates(Path(forces)) if forces else capture.plates
     if stored_plates:
