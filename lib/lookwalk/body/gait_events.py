@@ -104,7 +104,8 @@ def classify_activity(skeleton: xr.Dataset, motion: xr.Dataset, contacts: pd.Dat
     Returns
     -------
     str
-        The first that applies of in_place, treadmill, stairs_up, stairs_down, turn and level.
+        The first that applies of running, in_place, treadmill, stairs_up, stairs_down, turn and
+        level. In running, most steps have a flight from one foot to the other.
 
     Examples
     --------
@@ -115,9 +116,11 @@ def classify_activity(skeleton: xr.Dataset, motion: xr.Dataset, contacts: pd.Dat
     'in_place'
     """
     stances = pd.concat(contacts_by_foot(contacts)).sort_values("start_s")
+    if _is_running(stances):
+        return "running"
     if len(stances) <= len(FEET):
         return "in_place"
-    if _belt_velocity(sole_points(skeleton, motion), time_step(motion)).any():
+    if belt_velocity(skeleton, motion).any():
         return "treadmill"
     heights_m = stances["z_m"].to_numpy()
     if np.ptp(heights_m) > MIN_CLIMB_M:
@@ -125,6 +128,32 @@ def classify_activity(skeleton: xr.Dataset, motion: xr.Dataset, contacts: pd.Dat
     facing = rotations.rotate(segment_poses(motion).rotation[:, ROOT], X)
     heading_deg = np.degrees(np.unwrap(np.arctan2(facing[:, 1], facing[:, 0])))
     return "turn" if np.ptp(heading_deg) > MIN_TURN_DEG else "level"
+
+
+def _is_running(stances: pd.DataFrame) -> bool:
+    """Whether most of these successive stances start after a flight from the other foot."""
+    earlier = stances.shift().iloc[1:]
+    later = stances.iloc[1:]
+    follows_flight = later["start_s"] > earlier["end_s"]
+    is_running_step = follows_flight & (later["segment"] != earlier["segment"])
+    # After a jump both feet land, so that at most every second stance follows a flight.
+    return bool(is_running_step.sum() > len(later) / 2)
+
+
+def belt_velocity(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
+    """Find the velocity of a treadmill's belt, from the feet that rest on it.
+
+    Parameters
+    ----------
+    skeleton, motion
+        The body and its filtered motion.
+
+    Returns
+    -------
+    numpy.ndarray
+        In m/s, of shape (3,). It is zero over ground.
+    """
+    return _belt_velocity(sole_points(skeleton, motion), time_step(motion))
 
 
 def contact_table(contacts: Iterable[Contact]) -> pd.DataFrame:
