@@ -48,7 +48,7 @@ from lookwalk.body.motion_filters import (
 from lookwalk.body.muscles import knee_contact
 from lookwalk.body.newton_euler import apply_force, inverse_dynamics, make_forces, to_anatomical
 from lookwalk.body.skeleton import MASS_RANGE_KG, SEXES, build_skeleton, sole_geometry
-from lookwalk.body.synthetic_trial import synthesize_squats
+from lookwalk.body.synthetic_trial import synthesize_markers, synthesize_squats
 from lookwalk.body.trial_summary import TRIAL_OPTIONS, describe_trial
 
 __all__ = [
@@ -76,6 +76,7 @@ __all__ = [
     "public_trials",
     "read_trial",
     "remove_spikes",
+    "synthesize_markers",
     "synthesize_squats",
     "to_anatomical",
 ]

@@ -100,26 +100,58 @@ def synthesize_squats(
     joints = [f"{side}_{joint}" for side in SIDES for joint in LEG_JOINTS]
     reference = true_loads["extension"].sel(joint=joints).assign_attrs(source="known answer")
 
+    trial = synthesize_markers(skeleton, motion, name="squats", noise_m=noise_m, seed=seed)
+    return trial.assign(
+        reference=reference,
+        plate_force=(PLATE_DIMS, ground["force"].to_numpy()),
+        plate_torque=(PLATE_DIMS, ground["torque"].to_numpy()),
+        plate_point=(PLATE_DIMS, ground["point"].to_numpy()),
+    ).assign_coords(plate_time=motion["time"].to_numpy())
+
+
+def synthesize_markers(
+    skeleton: xr.Dataset,
+    motion: xr.Dataset,
+    *,
+    name: str = "synthetic",
+    noise_m: float = 0.0005,
+    seed: int = 0,
+) -> xr.Dataset:
+    """Simulate a trial of any motion, with markers but no force plates.
+
+    Parameters
+    ----------
+    skeleton, motion
+        The body and its motion, which must start from standing.
+    name
+        What messages call the trial.
+    noise_m
+        The standard deviation of the markers' noise.
+    seed
+        The source of that noise.
+
+    Returns
+    -------
+    xarray.Dataset
+        A trial, as from `read_trial`. Its static pose is the first frame.
+    """
     sites = _marker_sites()
-    markers = _marker_positions(list(sites.values()), motion, height_m)
-    noise = named_generator(seed, "squats", mass_kg, height_m).normal(0, noise_m, markers.shape)
+    markers = _marker_positions(list(sites.values()), motion, skeleton.height_m)
+    generator = named_generator(seed, name, skeleton.mass_kg, skeleton.height_m)
+    noise = generator.normal(0, noise_m, markers.shape)
     return xr.Dataset(
         {
             "markers": (("time", "marker", "space"), markers + noise),
             "static": (("marker", "space"), markers[0]),
             "member": (("landmark", "marker"), np.eye(len(sites), dtype=bool)),
-            "reference": reference,
-            "plate_force": (PLATE_DIMS, ground["force"].to_numpy()),
-            "plate_torque": (PLATE_DIMS, ground["torque"].to_numpy()),
-            "plate_point": (PLATE_DIMS, ground["point"].to_numpy()),
         },
         {
-            "plate_time": motion["time"].to_numpy(),
+            "time": motion["time"],
             "marker": list(sites),
             "landmark": list(sites),
             "space": list(SPACE),
         },
-        {"file": "squats", "marker_set": "synthetic", "unit": "m", "up": "+Z", "forward": "+X"},
+        {"file": name, "marker_set": "synthetic", "unit": "m", "up": "+Z", "forward": "+X"},
     )
 
 
