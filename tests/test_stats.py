@@ -124,3 +124,12 @@ def test_split_seeds_differ_for_every_seed_and_name():
     assert len(set(seeds)) == len(seeds)
     assert min(seeds) >= 0
     assert stats.split_seed(-1, "test", 0) == seeds[0]
+
+
+def test_limits_of_agreement_count_each_person_once_and_hold_for_a_single_difference():
+    generator = np.random.default_rng(0)
+    people = np.repeat(np.arange(2000), generator.integers(1, 6, 2000))
+    differences = generator.normal(1, 3, 2000)[people] + generator.normal(0, 4, len(people))
+    limits = stats.limits_of_agreement(differences, people)
+    assert limits == pytest.approx((1, 1 - 1.96 * 5, 1 + 1.96 * 5), abs=0.35)
+    assert stats.limits_of_agreement([0, 0, 0, 4], list("aaab"))[0] == 2

@@ -303,13 +303,18 @@ def relative_rmse_pct(estimate: ArrayLike, measured: ArrayLike) -> float:
     return np.nan
 
 
-def limits_of_agreement(differences: ArrayLike) -> tuple[float, float, float]:
+def limits_of_agreement(
+    differences: ArrayLike, people: ArrayLike | None = None
+) -> tuple[float, float, float]:
     """Give Bland and Altman's bias and 95% limits of agreement between two methods.
 
     Parameters
     ----------
     differences
         One method's value less the other's, in any unit. Those that are not finite are left out.
+    people
+        Whose each difference is, if a person may have several. Each person then counts once, and
+        the limits are those of a single difference: the variance between people plus that within.
 
     Returns
     -------
@@ -321,9 +326,17 @@ def limits_of_agreement(differences: ArrayLike) -> tuple[float, float, float]:
     >>> limits_of_agreement([-1, 0, 1])
     (0.0, -1.96, 1.96)
     """
-    sample = _finite(differences)
-    bias = float(sample.mean()) if sample.size else np.nan
-    margin = NORMAL_95_PERCENT_SD * float(sample.std(ddof=1)) if sample.size > 1 else np.nan
+    values = np.asarray(differences, float).ravel()
+    owners = np.arange(len(values)) if people is None else np.asarray(people)
+    is_finite = np.isfinite(values)
+    by_person = pd.Series(values[is_finite]).groupby(owners[is_finite])
+    means, within_variance = by_person.mean(), by_person.var().mean()
+    variance = means.var() if len(means) > 1 else within_variance
+    if len(means) > 1 and np.isfinite(within_variance):
+        # The variance of the people's means already holds a part of that within them.
+        variance += (1 - (1 / by_person.size()).mean()) * within_variance
+    bias = float(means.mean())
+    margin = NORMAL_95_PERCENT_SD * float(np.sqrt(variance))
     return bias, bias - margin, bias + margin
 
 

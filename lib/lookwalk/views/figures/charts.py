@@ -69,7 +69,14 @@ def draw_intervals(
     ax.grid(axis="x", color="0.92")
 
 
-def draw_agreement(ax: "Axes", estimate: ArrayLike, measured: ArrayLike, **options: Any) -> None:
+def draw_agreement(
+    ax: "Axes",
+    estimate: ArrayLike,
+    measured: ArrayLike,
+    *,
+    people: ArrayLike | None = None,
+    **options: Any,
+) -> None:
     """Draw a Bland-Altman plot, with the bias and the 95% limits of agreement.
 
     Parameters
@@ -78,6 +85,8 @@ def draw_agreement(ax: "Axes", estimate: ArrayLike, measured: ArrayLike, **optio
         The axes to draw on.
     estimate, measured
         Paired values in one unit, each of shape (pair,).
+    people
+        Whose each pair is, as for `stats.limits_of_agreement`.
     **options
         Passed to `seaborn.scatterplot`.
 
@@ -96,7 +105,7 @@ def draw_agreement(ax: "Axes", estimate: ArrayLike, measured: ArrayLike, **optio
     difference = estimate - measured
     seaborn.scatterplot(x=(estimate + measured) / 2, y=difference, s=18, ax=ax, **options)
     ax.axhline(0, color="0.85", zorder=0)
-    bias, lower_limit, upper_limit = limits_of_agreement(difference)
+    bias, lower_limit, upper_limit = limits_of_agreement(difference, people)
     for level, linestyle in ((bias, "-"), (lower_limit, "--"), (upper_limit, "--")):
         if np.isfinite(level):
             ax.axhline(level, color="0.25", linestyle=linestyle, linewidth=0.8)
