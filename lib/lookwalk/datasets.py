@@ -11,7 +11,7 @@ from typing import NamedTuple
 import platformdirs
 
 from lookwalk._core.bundled import bundled
-from lookwalk._io import user_path
+from lookwalk._io import declare_input
 from lookwalk.errors import LookwalkError, require_choice
 
 __all__ = ["credit", "fetch", "find"]
@@ -63,7 +63,7 @@ def data_folder() -> Path:
         `LOOKWALK_DATA`, or else the user's cache folder.
     """
     folder = os.environ.get("LOOKWALK_DATA") or platformdirs.user_cache_dir("lookwalk")
-    return user_path(folder, Path.cwd())
+    return Path(folder).expanduser().resolve()
 
 
 def credit(name: str) -> str:
@@ -108,7 +108,10 @@ def fetch(name: str) -> Path:
         recordings = fetch("classyglass")
     """
     terms = credit(name)
-    download(_files_of(name), terms)
+    files = _files_of(name)
+    download(files, terms)
+    for remote in files:
+        declare_input(data_folder() / remote.file)
     return data_folder() / name
 
 

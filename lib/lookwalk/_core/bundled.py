@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from lookwalk._core.ledger import declare_input
+
 PACKAGE = Path(__file__).parents[1]
 
 
 def bundled(*parts: str) -> Path:
-    """Find a shipped file or folder.
+    """Find a shipped file or folder, and declare it as an input.
 
     Parameters
     ----------
@@ -20,4 +22,4 @@ def bundled(*parts: str) -> Path:
     """
     in_wheel = PACKAGE / "_bundled"
     root = in_wheel if in_wheel.is_dir() else PACKAGE.parents[1]
-    return root.joinpath(*parts)
+    return declare_input(root.joinpath(*parts))

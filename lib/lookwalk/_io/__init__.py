@@ -5,9 +5,15 @@
 - `yaml_files`: YAML documents, and the records that validate them.
 - `tables`: text tables and workbooks. It has a face of its own, since it loads NumPy.
 - `spelling`: names, compared without their case and punctuation.
+- `list_columns`: which columns of a user's list are ours.
+
+Every reader here calls `declare_input`. So must any other code that opens a user's file or lists
+a user's folder, or a step could be reused after that has changed.
 """
 
-from lookwalk._io.spelling import normalize_name
+from lookwalk._core.ledger import declare_input
+from lookwalk._io.list_columns import ListColumns, find_columns, match_columns
+from lookwalk._io.spelling import normalize_name, unify_names
 from lookwalk._io.stored_files import (
     FORMAT_VERSIONS,
     METRES_PER_UNIT,
@@ -30,9 +36,13 @@ from lookwalk._io.yaml_files import (
 __all__ = [
     "FORMAT_VERSIONS",
     "METRES_PER_UNIT",
+    "ListColumns",
     "Record",
     "check_format",
+    "declare_input",
     "explain_invalid",
+    "find_columns",
+    "match_columns",
     "normalize_name",
     "output_path",
     "read_json",
@@ -42,6 +52,7 @@ __all__ = [
     "read_yaml",
     "resolve_data_file",
     "text_encoding",
+    "unify_names",
     "user_path",
     "write_atomically",
     "write_json",

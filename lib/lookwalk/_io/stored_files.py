@@ -8,6 +8,7 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+from lookwalk._core.ledger import declare_input, look_up
 from lookwalk.errors import InputError
 
 # The newest version of each kind of file: the one that is written, and the last that is read.
@@ -72,7 +73,7 @@ def user_path(text: str | Path, base: Path) -> Path:
         The absolute path, which need not exist.
     """
     # Path.expanduser would raise on a ~name that is nobody's home, which is a valid file name.
-    return (base / os.path.expanduser(text)).resolve()  # noqa: PTH111
+    return look_up((base / os.path.expanduser(text)).absolute())  # noqa: PTH111
 
 
 def output_path(file: str | Path, suffix: str) -> Path:
@@ -163,7 +164,7 @@ def read_json(path: Path) -> Any:
         If the file cannot be opened, or is not valid JSON.
     """
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(declare_input(path).read_bytes())
     except OSError as error:
         raise InputError(f"{path}: cannot be opened ({error.strerror}).") from None
     except ValueError as error:

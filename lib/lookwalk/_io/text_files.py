@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from lookwalk._core.ledger import declare_input
 from lookwalk.errors import InputError
 
 # Every further code page would be one more wrong reading of a short file to choose from.
@@ -40,6 +41,7 @@ def read_start(path: Path, count: int) -> bytes:
     InputError
         If the path is not a regular file, or cannot be opened.
     """
+    declare_input(path)
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: this is not a file. Name one, such as a file inside it.")

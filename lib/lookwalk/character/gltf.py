@@ -16,6 +16,7 @@ from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
+from lookwalk._io import declare_input
 from lookwalk.errors import InputError
 
 GLB_MAGIC = b"glTF"
@@ -99,7 +100,7 @@ def read_gltf(path: Path) -> Gltf:
         If the file cannot be opened, is cut short, or is not glTF 2.
     """
     try:
-        content = path.read_bytes()
+        content = declare_input(path).read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot be opened ({error.strerror}).") from None
     is_binary = content.startswith(GLB_MAGIC)
@@ -161,7 +162,7 @@ def linked_files(gltf: Gltf, path: Path) -> list[LinkedFile]:
         uri = entry.get("uri")
         if uri is None or uri.startswith("data:"):
             continue
-        linked_path = path.parent / unquote(uri)
+        linked_path = declare_input(path.parent / unquote(uri))
         if urlsplit(uri).scheme or not linked_path.is_file():
             raise InputError(f"it needs {uri}, which is not a file beside it.")
         links.append(LinkedFile(entry, linked_path))

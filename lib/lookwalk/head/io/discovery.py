@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from lookwalk._io import normalize_name, user_path
+from lookwalk._io import declare_input, normalize_name, user_path
 from lookwalk._io.tables import Layout, find_layouts, parse_numbers, read_table
 from lookwalk.errors import InputError, require_choice, valid_choices, warn
 from lookwalk.head.io.hints import Hints
@@ -151,6 +151,7 @@ def _walk(folder: Path) -> list[Path]:
         if is_link_loop or is_run:
             subfolders.clear()
             continue
+        declare_input(current)
         subfolders[:] = [name for name in subfolders if not SYSTEM_FILE.fullmatch(name)]
         files += [current / name for name in names if not SYSTEM_FILE.fullmatch(name)]
     return sorted(files)

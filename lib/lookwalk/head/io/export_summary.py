@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lookwalk._io import declare_input
 from lookwalk.errors import InputError
 from lookwalk.head.io.discovery import Entry
 from lookwalk.head.io.export_reader import Stream, read_streams
@@ -95,7 +96,7 @@ def _find_partner(stream: Stream, wanted: Signal, hints: Hints) -> Stream:
         return session_name(Entry(path, path.name, hints))
 
     partners = []
-    for path in sorted(stream.path.parent.iterdir(), key=file_preference):
+    for path in sorted(declare_input(stream.path.parent).iterdir(), key=file_preference):
         if path.name == stream.path.name or session_of(path) != session_of(stream.path):
             continue
         try:

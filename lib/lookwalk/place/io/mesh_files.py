@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from lookwalk._io import METRES_PER_UNIT, Record, read_start, read_text, user_path
+from lookwalk._io import METRES_PER_UNIT, Record, declare_input, read_start, read_text, user_path
 from lookwalk.character import Y_UP_TO_Z_UP
 from lookwalk.errors import InputError, require_choice
 
@@ -116,6 +116,7 @@ def _parse(content: bytes, path: Path) -> Any:
 
     class UriResolver(trimesh.resolvers.FilePathResolver):
         def get(self, name: str) -> Any:
+            declare_input(path.parent / unquote(name))
             return super().get(unquote(name))  # glTF writes a space as %20
 
     return trimesh.load_scene(

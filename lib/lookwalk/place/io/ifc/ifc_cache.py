@@ -73,8 +73,6 @@ def _run_mesher(key: str, text: bytes, path: Path) -> MeshedModel:
     with tempfile.TemporaryDirectory() as folder:
         model_file, result_file = Path(folder, "model.ifc"), Path(folder, "result.npz")
         model_file.write_bytes(text)
-        # A file that a notebook reads, and did not write itself, counts as one of its inputs.
-        result_file.write_bytes(b"")
         command = [sys.executable, "-P", str(MESHER), str(model_file), str(result_file)]
         process = subprocess.run(command, capture_output=True, errors="replace")
         if process.returncode != ExitCode.DONE:
