@@ -4,6 +4,7 @@ Arrays over segments follow the order of `SEGMENTS`, in which a parent precedes 
 `JOINTS` has the same order, and names the joint between each segment and its parent.
 """
 
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +62,55 @@ ROOT = SEGMENT_INDEX["pelvis"]
 FEET = ("left_foot", "right_foot")
 FOOT_INDICES = [SEGMENT_INDEX[foot] for foot in FEET]
 LEG_JOINTS = ("hip", "knee", "ankle")
+
+
+class Support(StrEnum):
+    """What bears the body's weight in a frame: the variable `support` of a ground reaction force.
+
+    Attributes
+    ----------
+    FEET
+        The feet, and any forces that are known.
+    SEAT
+        Also something unmeasured, in a sitting posture. It may press on the thighs, the trunk and
+        the arms.
+    RAIL
+        Also something unmeasured, in any other posture: a rail, a cane, a frame or a harness. It
+        may press on the trunk and the arms.
+    """
+
+    FEET = "feet"
+    SEAT = "seat"
+    RAIL = "rail"
+
+
+def on_feet(frames: int) -> np.ndarray:
+    """Make the `support` of a body that only its feet bear.
+
+    Parameters
+    ----------
+    frames
+        The length of the motion.
+
+    Returns
+    -------
+    numpy.ndarray
+        Strings, wide enough for any other `Support`.
+    """
+    return np.full(frames, Support.FEET.value, f"U{max(map(len, Support))}")
+
+
+def _joints_among(*names: str) -> np.ndarray:
+    """Whether each joint is one of these, on either side."""
+    return np.array([joint.endswith(names) for joint in JOINTS])
+
+
+# Whether each joint's load can be known from the feet's measured forces. It can if the support
+# touches nothing beyond the joint.
+KNOWN_JOINTS = {
+    Support.SEAT: _joints_among("neck", "knee", "ankle", "ball"),
+    Support.RAIL: _joints_among("neck", "hip", "knee", "ankle", "ball"),
+}
 
 _FLEXION_SIGN = np.array([link.flexion_sign for link in _TREE.values()], float)
 _MIRROR_SIGN = np.array([-1.0 if segment.startswith("right") else 1.0 for segment in SEGMENTS])

@@ -14,7 +14,8 @@ import xarray as xr
 from lookwalk._core import rotations
 from lookwalk._core.rotations import Y, Z, dot, unit
 from lookwalk._core.signals import gaussian_smooth, smoothstep
-from lookwalk.body.anatomy import FEET, FOOT_INDICES, ROOT
+from lookwalk.body.anatomy import FEET, FOOT_INDICES, ROOT, Support, on_feet
+from lookwalk.body.external_support import support_by_balance
 from lookwalk.body.gait_events import NORMAL_COLUMNS, POINT_COLUMNS, contacts_by_foot, sole_points
 from lookwalk.body.motion import centre_of_mass, segment_poses, time_step
 from lookwalk.body.motion_filters import exponential_average
@@ -101,6 +102,7 @@ def estimate_ground_force(
     *known: xr.Dataset,
     model: str = "full",
     smoothing_s: float = 0.03,
+    all_forces_known: bool = False,
 ) -> xr.Dataset:
     """Estimate each foot's ground reaction force, free moment and centre of pressure.
 
@@ -117,12 +119,17 @@ def estimate_ground_force(
         during double support. "paper" splits the vertical part equally, and lags it.
     smoothing_s
         The time constant of that lag.
+    all_forces_known
+        True if nothing touches the body but the ground and the `known` forces, as in a planned
+        motion. No seat or rail is then looked for.
 
     Returns
     -------
     xarray.Dataset
         `force` (N), the free moment `torque` (N m) and the centre of pressure `point` (m), by
         time, load (left_foot, right_foot) and space. `inverse_dynamics` takes it as it is.
+        `support` gives the `Support` of each frame. While the feet alone cannot balance the body,
+        a seat or rail bears weight that is unknown, and the other three are NaN.
 
     References
     ----------
@@ -149,10 +156,20 @@ def estimate_ground_force(
     ground = _ground_under_feet(time_s, stances)
     base = _base_of_support(skeleton, motion, ground)
     mid_sole = base.middle
+    if all_forces_known:
+        support = on_feet(len(time_s))
+    else:
+        support = support_by_balance(skeleton, motion, ground.is_stance, total_force, total_moment)
+
+    def labelled(*vectors: np.ndarray) -> xr.Dataset:
+        is_on_feet = (support == Support.FEET)[:, None, None]
+        forces = make_forces(time_s, FEET, *np.where(is_on_feet, vectors, np.nan))
+        return forces.assign(support=("time", support))
+
     if model == "paper":
         alpha = -np.expm1(-time_step(motion) / smoothing_s) if smoothing_s else 1.0
         grf = _split_vertical_force_equally(total_force, ground.is_stance, alpha)
-        return make_forces(time_s, FEET, grf, np.zeros_like(grf), mid_sole)
+        return labelled(grf, np.zeros_like(grf), mid_sole)
 
     # 1. Each foot's share of the load.
     root = segment_poses(motion).position[:, ROOT, None]
@@ -172,7 +189,7 @@ def estimate_ground_force(
 
     cop = base.shifted_from_middle(_cop_shift(total_force, residual_moment(mid_sole))[:, None])
     free_moment = share * residual_moment(cop)[:, None] * Z
-    return make_forces(time_s, FEET, grf, free_moment, cop)
+    return labelled(grf, free_moment, cop)
 
 
 def _split_vertical_force_equally(

@@ -11,7 +11,7 @@ import numpy as np
 import xarray as xr
 
 from lookwalk._core import rotations
-from lookwalk.body.anatomy import SEGMENTS
+from lookwalk.body.anatomy import SEGMENTS, Support
 from lookwalk.errors import InputError, listing
 
 SPACE = ("x", "y", "z")
@@ -168,6 +168,44 @@ def finite_array(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray
     labels = {dim: SEGMENTS if dim == "segment" else data[dim].to_numpy() for dim in dims}
     where = [f"{dim} {labels[dim][index]}" for dim, index in zip(dims, first_bad, strict=True)]
     raise InputError(f"{name} is not a finite number at {', '.join(where)}.")
+
+
+def is_externally_supported(loads: xr.Dataset) -> np.ndarray:
+    """Find the frames in which a seat or rail bears weight that is unknown.
+
+    Parameters
+    ----------
+    loads
+        External loads or joint loads, with or without `support`.
+
+    Returns
+    -------
+    numpy.ndarray
+        A boolean for each frame.
+    """
+    if "support" not in loads.variables:
+        return np.zeros(loads.sizes.get("time", 0), bool)
+    return loads.variables["support"].to_numpy() != Support.FEET
+
+
+def load_array(loads: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray:
+    """Read joint loads as `finite_array` does, but allow the NaN that their `support` explains.
+
+    Parameters
+    ----------
+    loads, name, dims
+        As for `ordered_array`.
+
+    Returns
+    -------
+    numpy.ndarray
+        Floats, which are finite wherever the feet bear the body.
+    """
+    is_explained = is_externally_supported(loads)
+    if not is_explained.any():
+        return finite_array(loads, name, dims)
+    finite_array(loads.isel(time=~is_explained), name, dims)
+    return ordered_array(loads, name, dims)
 
 
 def unit_quaternions(data: xr.Dataset, name: str) -> np.ndarray:

@@ -8,7 +8,7 @@ import xarray as xr
 
 from lookwalk._core.bundled import bundled
 from lookwalk.body.anatomy import LEG_JOINTS, SIDES
-from lookwalk.body.motion import finite_array
+from lookwalk.body.motion import load_array
 from lookwalk.errors import InputError, require_range
 
 # The height of the person whose moment arms the table of muscles gives.
@@ -44,7 +44,7 @@ def knee_contact(
     -------
     xarray.Dataset
         In N, by time and side: the size of the `net` force, the `contact` force along the tibia,
-        and by muscle the `muscle_force`.
+        and by muscle the `muscle_force`. Each is NaN where a load that it needs is unknown.
 
     Notes
     -----
@@ -69,7 +69,7 @@ def knee_contact(
 
     def by_side(data: xr.Dataset, name: str, joint: str) -> np.ndarray:
         selected = data.sel(joint=[f"{side}_{joint}" for side in sides])
-        return finite_array(selected, name, ["time", "joint"])
+        return load_array(selected, name, ["time", "joint"])
 
     moments_nm = np.stack([by_side(loads, "extension", joint) for joint in LEG_JOINTS], axis=-1)
     muscle_force = _muscle_forces(moments_nm, skeleton.height_m, two_joint_cost)
@@ -148,9 +148,9 @@ def _muscle_forces(moments_nm: np.ndarray, height_m: float, two_joint_cost: floa
     # No muscle has an upper limit, so a dearer muscle is the same as a weaker one.
     cost = np.where(is_biarticular, two_joint_cost, 1)
     strength_n = muscles["strength_n"].to_numpy() / np.sqrt(cost)
-    activations = static_optimisation(
-        moment_arms_m * strength_n, moments_nm.reshape(-1, len(LEG_JOINTS))
-    )
+    by_leg_nm = moments_nm.reshape(-1, len(LEG_JOINTS))
+    activations = static_optimisation(moment_arms_m * strength_n, np.nan_to_num(by_leg_nm))
+    activations[np.isnan(by_leg_nm).any(axis=1)] = np.nan
     return activations.reshape(*moments_nm.shape[:2], -1) * strength_n
 
 

@@ -1,6 +1,7 @@
 """Inverse dynamics by the recursive Newton-Euler algorithm, in the world's frame."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -8,12 +9,23 @@ from numpy.typing import ArrayLike
 
 from lookwalk._core import rotations
 from lookwalk.body import anatomy
-from lookwalk.body.anatomy import GRAVITY_M_S2, JOINTS, PARENTS, ROOT, SEGMENT_INDEX, SEGMENTS
+from lookwalk.body.anatomy import (
+    GRAVITY_M_S2,
+    JOINTS,
+    KNOWN_JOINTS,
+    PARENTS,
+    ROOT,
+    SEGMENT_INDEX,
+    SEGMENTS,
+    on_feet,
+)
 from lookwalk.body.motion import (
     RATE_UNITS,
     SPACE,
     VECTOR_DIMS,
     finite_array,
+    is_externally_supported,
+    load_array,
     make_coordinates,
     ordered_array,
     segment_poses,
@@ -25,6 +37,13 @@ from lookwalk.errors import InputError, require_choice
 EXTERNAL_LOAD_DIMS = ("time", "load", "space")
 JOINT_LOAD_DIMS = ("time", "joint", "space")
 SAME_TIME_TOLERANCE_S = 1e-6
+
+
+class _UnknownLoads(NamedTuple):
+    """The `Support` by time, and by time and joint whether it leaves the load unknown."""
+
+    support: np.ndarray
+    is_unknown: np.ndarray
 
 
 def make_forces(
@@ -135,7 +154,9 @@ def inverse_dynamics(skeleton: xr.Dataset, motion: xr.Dataset, *forces: xr.Datas
     Returns
     -------
     xarray.Dataset
-        `force` (N) and `torque` (N m) in the world's axes, by time, joint and space.
+        `force` (N) and `torque` (N m) in the world's axes, by time, joint and space. A load is
+        NaN while it depends on a seat or rail whose force is unknown. The result then has the
+        coordinate `support`, which gives the `Support` of each frame.
 
     Raises
     ------
@@ -166,6 +187,10 @@ def inverse_dynamics(skeleton: xr.Dataset, motion: xr.Dataset, *forces: xr.Datas
     )
     vectors = {name: ordered_array(motion, name, VECTOR_DIMS) for name in ("position", *RATE_UNITS)}
     world = kernels.WorldState(rotation=unit_quaternions(motion, "rotation"), **vectors)
+    _require_same_times(forces, time_s)
+    unknown = _unknown_loads(forces)
+    if unknown:
+        forces = tuple(_zero_where_withheld(loads) for loads in forces)
     external = kernels.ExternalLoads(
         force=_join_loads(forces, "force", time_s),
         torque=_join_loads(forces, "torque", time_s),
@@ -178,24 +203,57 @@ def inverse_dynamics(skeleton: xr.Dataset, motion: xr.Dataset, *forces: xr.Datas
     if not np.isfinite(torque[:, ROOT]).all():
         for name in vectors:
             finite_array(motion, name, VECTOR_DIMS)
+    coords = make_coordinates(time_s, joint=JOINTS, space=SPACE)
+    if unknown:
+        force[unknown.is_unknown] = torque[unknown.is_unknown] = np.nan
+        coords = coords.assign(support=("time", unknown.support))
     return xr.Dataset(
         {
             "force": (JOINT_LOAD_DIMS, force, {"units": "N"}),
             "torque": (JOINT_LOAD_DIMS, torque, {"units": "N m"}),
         },
-        make_coordinates(time_s, joint=JOINTS, space=SPACE),
+        coords,
     )
 
 
-def _join_loads(forces: Sequence[xr.Dataset], name: str, time_s: np.ndarray) -> np.ndarray:
-    """One variable of all the external loads, by time, load and space."""
-    arrays = [finite_array(loads, name, EXTERNAL_LOAD_DIMS) for loads in forces]
+def _unknown_loads(forces: Sequence[xr.Dataset]) -> _UnknownLoads | None:
+    """The joint loads that an unmeasured support leaves unknown, if there is one."""
+    supported = [loads for loads in forces if is_externally_supported(loads).any()]
+    if not supported:
+        return None
+    support = on_feet(supported[0].sizes["time"])
+    is_unknown = np.zeros((len(support), len(JOINTS)), bool)
+    for loads in supported:
+        is_withheld = np.isnan(ordered_array(loads, "force", EXTERNAL_LOAD_DIMS)).any(axis=(1, 2))
+        is_unknown[is_withheld] = True
+        for kind, is_known in KNOWN_JOINTS.items():
+            frames = loads["support"].to_numpy() == kind
+            support[frames] = kind
+            is_unknown[frames] |= ~is_known
+    return _UnknownLoads(support, is_unknown)
+
+
+def _zero_where_withheld(loads: xr.Dataset) -> xr.Dataset:
+    """External loads with zeros for the NaN that a support explains. Any other NaN stays."""
+    is_explained = xr.DataArray(is_externally_supported(loads), dims="time")
+    vectors = loads[["force", "torque", "point"]]
+    return vectors.where(vectors.notnull() | ~is_explained, 0)
+
+
+def _require_same_times(forces: Sequence[xr.Dataset], time_s: np.ndarray) -> None:
+    """Refuse external loads that are not at the motion's frames."""
     for loads in forces:
+        ordered_array(loads, "force", EXTERNAL_LOAD_DIMS)  # refuses any other kind of Dataset
         load_time_s = loads.variables["time"].to_numpy()
         if load_time_s.shape != time_s.shape or (
             not np.abs(load_time_s - time_s).max(initial=0) <= SAME_TIME_TOLERANCE_S
         ):
             raise InputError("External forces must be given at the times of the motion's frames.")
+
+
+def _join_loads(forces: Sequence[xr.Dataset], name: str, time_s: np.ndarray) -> np.ndarray:
+    """One variable of all the external loads, by time, load and space."""
+    arrays = [finite_array(loads, name, EXTERNAL_LOAD_DIMS) for loads in forces]
     if len(arrays) == 1:
         return arrays[0]
     return np.concatenate([np.empty((len(time_s), 0, 3)), *arrays], axis=1)
@@ -224,7 +282,7 @@ def to_anatomical(loads: xr.Dataset, motion: xr.Dataset) -> xr.Dataset:
     xarray.Dataset
         By time and joint: the internal moments `extension` (plantar flexion at the ankle),
         `abduction` and `external_rotation` in N m, and the forces `compression`, `forward_shear`
-        and `outward_shear` in N.
+        and `outward_shear` in N. Unknown loads stay NaN, and keep their `support`.
 
     Examples
     --------
@@ -242,7 +300,7 @@ def to_anatomical(loads: xr.Dataset, motion: xr.Dataset) -> xr.Dataset:
     def components(
         load: str, names: Sequence[str], signs: np.ndarray, units: str
     ) -> dict[str, xr.Variable]:
-        in_world = finite_array(loads, load, JOINT_LOAD_DIMS)
+        in_world = load_array(loads, load, JOINT_LOAD_DIMS)
         is_same_size = in_world.shape[:2] == world_to_segment.shape[:2]
         if not is_same_size or tuple(loads["joint"].to_numpy()) != JOINTS:
             raise InputError("The loads must be this motion's, with all its frames and joints.")

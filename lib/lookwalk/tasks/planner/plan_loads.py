@@ -41,7 +41,7 @@ def measure_loads(
     skeleton = plan.skeleton
     kinematics = body.with_rates(plan.motion if motion is None else motion)
     ground_reaction = body.estimate_ground_force(
-        skeleton, kinematics, plan.contacts, plan.forces, model=model
+        skeleton, kinematics, plan.contacts, plan.forces, model=model, all_forces_known=True
     )
     world_loads = body.inverse_dynamics(skeleton, kinematics, ground_reaction, plan.forces)
     loads = body.to_anatomical(world_loads, kinematics)
