@@ -5,6 +5,7 @@ The mechanics, which is the same for both kinds of motion:
 - `anatomy`, `skeleton`: the kinematic tree, and a person's segment parameters.
 - `motion`, `kinematics`, `motion_filters`: segment poses, joint angles and smoothing.
 - `gait_events`, `ground_reaction`: stance phases and ground reaction forces from motion alone.
+- `external_support`: when a seat or rail bears weight, so that loads are unknown.
 - `newton_euler`, `newton_euler_kernels`: inverse dynamics.
 - `muscles`: static optimisation, and the knee's contact force.
 
@@ -25,6 +26,7 @@ from lookwalk.body.anatomy import (
     SEGMENTS,
     SIDE_SIGN,
     SIDES,
+    Support,
 )
 from lookwalk.body.force_plates.plate_assignment import assign_plates
 from lookwalk.body.force_plates.stance_problems import StanceProblem
@@ -54,6 +56,7 @@ from lookwalk.body.trial_summary import TRIAL_OPTIONS, describe_trial
 __all__ = [
     "GRAVITY_M_S2",
     "StanceProblem",
+    "Support",
     "add_jitter",
     "apply_force",
     "assign_plates",

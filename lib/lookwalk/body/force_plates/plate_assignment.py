@@ -8,6 +8,7 @@ import pandas as pd
 import xarray as xr
 
 from lookwalk.body.anatomy import FEET
+from lookwalk.body.external_support import support_by_shortfall
 from lookwalk.body.force_plates.body_weight import (
     MIN_WEIGHT_SHARE,
     bears_whole_body,
@@ -61,7 +62,8 @@ def assign_plates(
     forces : xarray.Dataset
         For `inverse_dynamics`: each foot's `force` (N) and its `torque` (N m) about the `point`
         under the metatarsophalangeal (MTP) joint, at the motion's frames. `is_measured` says
-        where a foot's force is known: in swing, or cleanly on plates.
+        where a foot's force is known: in swing, or cleanly on plates. `support` says where a seat
+        or rail bears the weight that the plates miss.
     stances : pandas.DataFrame
         A row for each stance. `side`; `start_s` and `end_s`, by the plates where they can be;
         `start_error_s` and `end_error_s`, the errors of the motion's own events against those;
@@ -114,7 +116,9 @@ def assign_plates(
                 f"{name}: {fault.description}. If the plates' origin is off, so are the joint "
                 "moments."
             )
-    return forces, stance_table(stances)
+    full_weight_n = measured_over_expected(forces, expected_n) * expected_n
+    support = support_by_shortfall(motion, forces, full_weight_n)
+    return forces.assign(support=("time", support)), stance_table(stances)
 
 
 def _mark_missing_weight(

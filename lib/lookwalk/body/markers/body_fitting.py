@@ -6,9 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import xarray as xr
 
-from lookwalk._core.rotations import norm
 from lookwalk._core.signals import true_runs
-from lookwalk.body.anatomy import GRAVITY_M_S2, ROOT
 from lookwalk.body.force_plates.body_weight import weigh
 from lookwalk.body.gait_events import find_contacts
 from lookwalk.body.ground_reaction import estimate_ground_force
@@ -16,9 +14,8 @@ from lookwalk.body.markers.body_tracking import track_body
 from lookwalk.body.markers.marker_residuals import marker_residuals
 from lookwalk.body.markers.segment_placement import measure_lengths, place_segments
 from lookwalk.body.markers.trajectories import trajectories_of
-from lookwalk.body.motion import time_step
+from lookwalk.body.motion import is_externally_supported
 from lookwalk.body.motion_filters import default_cutoff_hz, filter_motion
-from lookwalk.body.newton_euler import inverse_dynamics
 from lookwalk.body.skeleton import HEIGHT_RANGE_M, MASS_RANGE_KG, SEXES, build_skeleton, proportions
 from lookwalk.errors import InputError, listing, require_choice, require_range, warn
 
@@ -28,10 +25,6 @@ MAX_BMI_KG_M2 = 50.0
 # A stated value that differs from the measured one by over this share warns.
 MASS_TOLERANCE = 0.07
 HEIGHT_TOLERANCE = 0.12
-# A tipping moment that the feet cannot supply, in body weights times heights, and how long it
-# must last to warn. Walks, turns and stairs stay under a third of it.
-MAX_TIPPING_MOMENT_BW_HEIGHT = 0.05
-MAX_TIPPING_S = 0.3
 
 
 class _Measure(NamedTuple):
@@ -179,16 +172,13 @@ def _check_feet_can_balance(skeleton: xr.Dataset, raw: xr.Dataset, name: str) ->
     """Warn if the body seems to rest on more than its feet."""
     motion = filter_motion(raw, cutoff_hz=default_cutoff_hz(raw))
     ground = estimate_ground_force(skeleton, motion, find_contacts(skeleton, motion))
-    residual = inverse_dynamics(skeleton, motion, ground)["torque"].to_numpy()[:, ROOT]
-    limit_nm = MAX_TIPPING_MOMENT_BW_HEIGHT * skeleton.mass_kg * GRAVITY_M_S2 * skeleton.height_m
     time_s = motion["time"].to_numpy()
     spans = [
         f"{time_s[start]:.2f}-{time_s[stop - 1]:.2f} s"
-        for start, stop in true_runs(norm(residual[:, :2]) > limit_nm)
-        if (stop - start) * time_step(motion) > MAX_TIPPING_S
+        for start, stop in true_runs(is_externally_supported(ground))
     ]
     if spans:
         warn(
             f"{name}: the feet alone cannot balance the body at {listing(spans, 4)}. A seat or "
-            "rail probably bears weight, so loads from the estimated ground force are wrong."
+            "rail probably bears weight, so no loads are given there."
         )
