@@ -98,16 +98,27 @@ def write_mot(
     return path
 
 
-def write_c3d(path):
-    """Write the squats' markers, with the person's mass and height, and no plates."""
-    points = markers()
+def write_c3d(path, points=None, *, plates=None, mass_kg=MASS_KG):
+    """Write markers at 100 Hz, by default the squats', with the person's mass and height.
+
+    `plates` holds the FORCE_PLATFORM parameters, a sample of each channel a frame, and the units.
+    """
+    points = markers() if points is None else points
     content = ezc3d.c3d()
     content["parameters"]["POINT"]["RATE"]["value"] = [100]
     content["parameters"]["POINT"]["UNITS"]["value"] = ["mm"]
     content["parameters"]["POINT"]["LABELS"]["value"] = [f"Ann:{label}" for label in points]
     values = 1000 * np.array(list(points.values())).transpose(2, 0, 1)
     content["data"]["points"] = np.concatenate([values, np.ones_like(values[:1])])
-    content.add_parameter("PROCESSING", "Bodymass", [MASS_KG])
+    if plates:
+        group, samples, units = plates
+        content["parameters"]["ANALOG"]["RATE"]["value"] = [100]
+        content["parameters"]["ANALOG"]["LABELS"]["value"] = [f"A{n}" for n in range(len(units))]
+        content["parameters"]["ANALOG"]["UNITS"]["value"] = units
+        content["data"]["analogs"] = samples.T[None]
+        for name, value in group.items():
+            content["parameters"]["FORCE_PLATFORM"][name]["value"] = value
+    content.add_parameter("PROCESSING", "Bodymass", [mass_kg])
     content.add_parameter("PROCESSING", "Height", [1000 * HEIGHT_M])
     draft = path.with_name("draft.c3d")
     content.write(str(draft))

@@ -13,10 +13,10 @@ import numpy as np
 
 from lookwalk._io import normalize_name
 from lookwalk.body.anatomy import LEG_JOINTS, SIDES
-from lookwalk.body.force_plates.plate_signals import PlateSignals
+from lookwalk.body.io.c3d_plates import Analogs, resolve_plates
 from lookwalk.body.io.capture import Capture, blank_gaps
 from lookwalk.body.io.plug_in_gait import model_outputs
-from lookwalk.errors import InputError, warn
+from lookwalk.errors import InputError
 
 BLOCK_BYTES = 512
 # A file's first byte is the number of its parameter block, and its second is this key.
@@ -39,7 +39,7 @@ Parameters = dict[str, dict[str, Any]]
 
 
 class _Header(NamedTuple):
-    """The eight 16-bit words that follow a file's first two bytes."""
+    """The nine 16-bit words that follow a file's first two bytes."""
 
     point_count: int
     analog_count: int
@@ -49,6 +49,15 @@ class _Header(NamedTuple):
     scale_first_word: int
     scale_second_word: int
     data_block: int
+    samples_per_frame: int
+
+
+class _Layout(NamedTuple):
+    """How a file's frames are stored."""
+
+    header: _Header
+    processor: int
+    sample_bytes: int
 
 
 def is_c3d(start: bytes) -> bool:
@@ -86,28 +95,31 @@ def read_c3d(path: Path) -> Capture:
     InputError
         If the file is damaged, cut off or in the SGI byte order, or has no markers.
     """
-    _check_header(path)
+    layout = _read_layout(path)
     content = _parse_in_subprocess(path)
     parameters, rate_hz = content["parameters"], content["rate_hz"]
-    points = blank_gaps(content["points"].T)
+    points, analogs = content["points"].T, content["analogs"].T
+    if layout.header.analog_count and not analogs.size:
+        points, analogs = _decode_frames(path, layout, parameters)
+    points = blank_gaps(points)
     if not (points.size and 0 < rate_hz < MAX_FRAME_RATE_HZ):
         raise InputError(f"{path}: this C3D file holds no marker trajectories.")
-    if content["plate_error"]:
-        warn(f"{path.name}: its force plates cannot be read ({content['plate_error']}).")
 
     time_s = (content["first_frame"] + np.arange(len(points))) / rate_hz
     labels = [str(label).strip() for label in _values(parameters, "POINT", "LABELS")]
     labels = labels[: points.shape[1]]
     outputs = {label for kind in MODEL_OUTPUTS for label in _values(parameters, "POINT", kind)}
     markers = [index for index, label in enumerate(labels) if label not in outputs]
-    units = _values(parameters, "POINT", "UNITS")
+    unit = "".join(map(str, _values(parameters, "POINT", "UNITS")[:1]))
+    sample_s = time_s[0] + np.arange(len(analogs)) * len(points) / max(1, len(analogs)) / rate_hz
+    channels = Analogs(sample_s, analogs, list(map(str, _values(parameters, "ANALOG", "UNITS"))))
     return Capture(
         path=path,
         time_s=time_s,
         labels=[labels[index] for index in markers],
         points=points[:, markers],
-        unit=str(units[0]) if units else "",
-        plates=_plate_signals(content["plates"], time_s, rate_hz),
+        unit=unit,
+        plates=resolve_plates(parameters.get("FORCE_PLATFORM", {}), channels, unit, path.name),
         person=_person(parameters),
         moments=_plug_in_gait_moments(labels, points),
         events=_gait_events(parameters),
@@ -115,7 +127,7 @@ def read_c3d(path: Path) -> Capture:
     )
 
 
-def _check_header(path: Path) -> None:
+def _read_layout(path: Path) -> _Layout:
     """Refuse what ezc3d cannot read, and a file that is cut off, which it reads as a short one."""
     size_bytes = path.stat().st_size
     with path.open("rb") as stream:
@@ -135,7 +147,7 @@ def _check_header(path: Path) -> None:
     if processor not in (INTEL_PROCESSOR, DEC_PROCESSOR):
         raise InputError(f"{path}: the C3D header is damaged: it names no known processor type.")
 
-    header = _Header(*struct.unpack_from("<8H", first_block, offset=2))
+    header = _Header(*struct.unpack_from("<9H", first_block, offset=2))
     # A negative scale factor means that samples are floats, and not 16-bit integers.
     sign_word = (
         header.scale_second_word if processor == INTEL_PROCESSOR else header.scale_first_word
@@ -150,6 +162,38 @@ def _check_header(path: Path) -> None:
             f"{path}: the C3D file is cut off: it holds {data_bytes // frame_bytes} of the "
             f"{promised_frames} frames that its header promises. Copy or export it again."
         )
+    return _Layout(header, processor, sample_bytes)
+
+
+def _decode_frames(
+    path: Path, layout: _Layout, parameters: Parameters
+) -> tuple[np.ndarray, np.ndarray]:
+    """The points and analog channels of a file that states no ANALOG:RATE, as BTS's older ones.
+
+    ezc3d takes such a file to have no channels, and so reads their samples as coordinates.
+    """
+    header = layout.header
+    channel_count = header.analog_count // max(1, header.samples_per_frame)
+    offsets = _values(parameters, "ANALOG", "OFFSET")[:channel_count]
+    scales = _values(parameters, "ANALOG", "SCALE")[:channel_count]
+    is_described = len(offsets) == len(scales) == channel_count > 0
+    is_intel_floats = layout.processor == INTEL_PROCESSOR and layout.sample_bytes == 4
+    if not (is_described and is_intel_floats) or header.analog_count % channel_count:
+        raise InputError(
+            f"{path}: this C3D file holds analog channels that its ANALOG parameters do not "
+            "describe. Save it again, for example with Mokka."
+        )
+    frame_count = header.last_frame - header.first_frame + 1
+    point_values = 4 * header.point_count
+    count = frame_count * (point_values + header.analog_count)
+    frames = np.fromfile(path, "<f4", count, offset=(header.data_block - 1) * BLOCK_BYTES)
+    frames = frames.reshape(frame_count, -1).astype(float)
+    points = frames[:, :point_values].reshape(frame_count, -1, 4)
+    # A negative residual marks a point that was not seen.
+    coordinates = np.where(points[..., 3:] < 0, np.nan, points[..., :3])
+    general_scale = np.prod(_values(parameters, "ANALOG", "GEN_SCALE"))
+    samples = frames[:, point_values:].reshape(-1, channel_count)
+    return coordinates, (samples - offsets) * scales * general_scale
 
 
 def _parse_in_subprocess(path: Path) -> dict[str, Any]:
@@ -175,23 +219,6 @@ def _values(parameters: Parameters, group: str, name: str) -> list[Any]:
     members = parameters.get(group, {})
     parts = [name, *(f"{name}{number}" for number in range(2, 100))]
     return [value for part in parts for value in np.ravel(members.get(part, [])).tolist()]
-
-
-def _plate_signals(
-    plates: list[dict[str, np.ndarray]], frame_time_s: np.ndarray, rate_hz: float
-) -> PlateSignals | None:
-    """The plates as ezc3d resolves them, on a clock with several samples to each frame."""
-    if not plates or not plates[0]["force"].size:
-        return None
-
-    def signal(name: str) -> np.ndarray:
-        values = np.stack([plate[name].T for plate in plates], axis=1)
-        return np.where(np.isfinite(values), values, np.nan)
-
-    force = signal("force")
-    step_s = len(frame_time_s) / len(force) / rate_hz
-    time_s = frame_time_s[0] + step_s * np.arange(len(force))
-    return PlateSignals(time_s, force, signal("center_of_pressure"), signal("Tz"))
 
 
 def _person(parameters: Parameters) -> dict[str, float | str]:

@@ -12,7 +12,6 @@ RESULT = Path("trial.pickle")
 # The memory that reading may take: this much, and this many times the file's size.
 BASE_MEMORY_BYTES = 2**29
 MEMORY_PER_FILE_BYTE = 200
-PLATE_SIGNALS = ("force", "center_of_pressure", "Tz")
 
 
 def _limit_memory() -> None:
@@ -29,16 +28,11 @@ def _limit_memory() -> None:
 
 
 def _main() -> None:
-    """Read the file with its plates, or without them if only they are damaged."""
+    """Read the file, and store what it holds."""
     import ezc3d
 
     _limit_memory()
-    try:
-        c3d = ezc3d.c3d(str(SOURCE), extract_forceplat_data=True)
-        plates, plate_error = c3d["data"]["platform"], ""
-    except (RuntimeError, ValueError, OSError, IndexError) as error:
-        c3d = ezc3d.c3d(str(SOURCE))
-        plates, plate_error = [], str(error)
+    c3d = ezc3d.c3d(str(SOURCE))
     parameters = {
         group.upper(): {
             name.upper(): member["value"] for name, member in members.items() if "value" in member
@@ -50,8 +44,7 @@ def _main() -> None:
         "first_frame": c3d["header"]["points"]["first_frame"],
         "parameters": parameters,
         "points": c3d["data"]["points"][:3],
-        "plates": [{name: plate[name] for name in PLATE_SIGNALS} for plate in plates],
-        "plate_error": plate_error,
+        "analogs": c3d["data"]["analogs"][0],
     }
     RESULT.write_bytes(pickle.dumps(content))
 
