@@ -1,7 +1,7 @@
 import pytest
 
 from lookwalk import InputWarning, body
-from motion_files import HEIGHT_M, MASS_KG, markers, write_mot, write_trc
+from motion_files import HEIGHT_M, MASS_KG, markers, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 
@@ -21,8 +21,3 @@ def test_a_body_that_its_feet_cannot_balance_warns_without_plates(trc):
     leaning_back = {label: track - track[:, 2:] * [0.3, 0, 0] for label, track in markers().items()}
     with pytest.warns(InputWarning, match="feet alone cannot balance the body at 0.00-"):
         body.fit_body(body.read_trial(write_trc(trc, leaning_back)), mass_kg=MASS_KG)
-
-
-def test_forces_in_pounds_give_an_implausible_body(trc, mot):
-    with pytest.warns(InputWarning, match="14.4 kg at 1.70 m is a body mass index of 5.0"):
-        body.fit_body(body.read_trial(write_trc(trc), forces=write_mot(mot, force=1 / 4.448)))

@@ -9,6 +9,7 @@ In the order in which a trial passes through them:
 - `foot_forces`: the loads, summed by foot and filtered.
 - `plate_checks`: whether the forces can belong to the motion.
 - `body_weight`: the weight that the plates carry.
+- `body_mass`: the body's own mass, apart from a load.
 - `plate_assignment`: `assign_plates`, which runs all of that.
 
 Nothing here knows of files or markers.

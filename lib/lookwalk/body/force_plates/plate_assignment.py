@@ -12,6 +12,7 @@ from lookwalk.body.external_support import support_by_shortfall
 from lookwalk.body.force_plates.body_weight import (
     MIN_WEIGHT_SHARE,
     bears_whole_body,
+    full_weight_n,
     measured_over_expected,
     vertical_force_per_kg,
 )
@@ -91,21 +92,18 @@ def assign_plates(
         )
     forces, stances = measure_foot_forces(plates, loads, skeleton, motion, contacts, cutoff_hz)
 
-    expected_n = skeleton.mass_kg * vertical_force_per_kg(skeleton, motion)
-    bears_body = bears_whole_body(forces, expected_n)
-    forces, stances = _mark_missing_weight(forces, stances, contacts, expected_n, bears_body)
+    force_per_kg = vertical_force_per_kg(skeleton, motion)
+    bears_body = bears_whole_body(forces, full_weight_n(skeleton, forces, force_per_kg))
+    forces, stances = _mark_missing_weight(forces, stances, contacts, force_per_kg, bears_body)
+    if skeleton.attrs.get("load_kg", 0) < 0:
+        stances = _with_problem(stances, StanceProblem.EXTERNAL_SUPPORT)
     bears_body &= forces["is_measured"].to_numpy().all(axis=1)
 
     contradiction = find_contradiction(skeleton, motion, forces, bears_body)
     if contradiction:
         warn(f"{name}: {contradiction.description}. Its plates are not used.")
         forces["is_measured"][:] = False
-        stances = [
-            replace(stance, problem=StanceProblem.CONTRADICTS_MOTION)
-            if stance.is_measured
-            else stance
-            for stance in stances
-        ]
+        stances = _with_problem(stances, StanceProblem.CONTRADICTS_MOTION)
 
     clean_loads = [load for load in loads if _is_most_of_clean_stance(load, stances)]
     if plates is not None and clean_loads:
@@ -116,16 +114,22 @@ def assign_plates(
                 f"{name}: {fault.description}. If the plates' origin is off, so are the joint "
                 "moments."
             )
-    full_weight_n = measured_over_expected(forces, expected_n) * expected_n
-    support = support_by_shortfall(motion, forces, full_weight_n)
+    support = support_by_shortfall(motion, forces, full_weight_n(skeleton, forces, force_per_kg))
     return forces.assign(support=("time", support)), stance_table(stances)
+
+
+def _with_problem(stances: list[Stance], problem: StanceProblem) -> list[Stance]:
+    """Give a problem of the whole trial to each stance that was measured."""
+    return [
+        replace(stance, problem=problem) if stance.is_measured else stance for stance in stances
+    ]
 
 
 def _mark_missing_weight(
     forces: xr.Dataset,
     stances: list[Stance],
     contacts: pd.DataFrame,
-    expected_n: np.ndarray,
+    force_per_kg: np.ndarray,
     bears_body: np.ndarray,
 ) -> tuple[xr.Dataset, list[Stance]]:
     """Mark the stances in which the plates read too little.
@@ -137,14 +141,14 @@ def _mark_missing_weight(
     is_measured = forces["is_measured"].to_numpy().copy()
     is_light = is_measured.all(axis=1) & ~bears_body
     is_single_support = _single_support(time_s, contacts)
-    weight_shares = forces["force"].to_numpy()[..., 2] / expected_n[:, None]
-    min_share = MIN_WEIGHT_SHARE * measured_over_expected(forces, expected_n)
+    borne_kg = forces["force"].to_numpy()[..., 2] / force_per_kg[:, None]
+    min_kg = MIN_WEIGHT_SHARE * measured_over_expected(forces, force_per_kg)
     marked = []
     for stance in stances:
         if stance.is_measured:
             during = (time_s >= stance.start_s) & (time_s <= stance.end_s)
-            alone = weight_shares[during & is_single_support[:, stance.foot], stance.foot]
-            if len(alone) >= MIN_SINGLE_SUPPORT_FRAMES and np.median(alone) < min_share:
+            alone = borne_kg[during & is_single_support[:, stance.foot], stance.foot]
+            if len(alone) >= MIN_SINGLE_SUPPORT_FRAMES and np.median(alone) < min_kg:
                 stance = replace(stance, problem=StanceProblem.PARTLY_OFF_PLATE)
                 is_measured[during, stance.foot] = False
             elif is_light[during].sum() * time_step(forces) > MIN_EXTERNAL_SUPPORT_S:

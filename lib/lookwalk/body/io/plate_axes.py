@@ -80,6 +80,25 @@ def align_plates(
     return repair_plates(aligned, _is_stepping(trial, plates.time_s), path.name)
 
 
+def toe_trajectories(trial: xr.Dataset) -> np.ndarray:
+    """Follow the toes, which is enough to tell the feet apart before a body is fitted.
+
+    Parameters
+    ----------
+    trial
+        With its markers.
+
+    Returns
+    -------
+    numpy.ndarray
+        In metres, with NaN in gaps. Shape (side, time, 3).
+    """
+    members = trial["member"].sel(landmark=["left_toe", "right_toe"]).to_numpy()
+    markers = trial["markers"].to_numpy()
+    is_tracked = np.isfinite(markers).any(axis=(0, 2))
+    return np.array([markers[:, member & is_tracked].mean(axis=1) for member in members])
+
+
 def _metres_per_cop_unit(cop: np.ndarray, trial: xr.Dataset, axes: LabAxes) -> float:
     """The first of metres, the markers' unit and millimetres that keeps the CoP by the markers.
 
@@ -98,8 +117,7 @@ def _metres_per_cop_unit(cop: np.ndarray, trial: xr.Dataset, axes: LabAxes) -> f
 def _is_stepping(trial: xr.Dataset, sample_s: np.ndarray) -> np.ndarray:
     """Whether either toe is in swing, at each of the plates' samples."""
     time_s = trial["time"].to_numpy()
-    is_toe = trial["member"].sel(landmark=["left_toe", "right_toe"]).any("landmark").to_numpy()
-    toes = trial["markers"].to_numpy()[:, is_toe]
+    toes = toe_trajectories(trial).swapaxes(0, 1)
     last_frame = len(time_s) - 1
     before = np.searchsorted(time_s, sample_s - SWING_WINDOW_S / 2).clip(max=last_frame)
     after = np.searchsorted(time_s, sample_s + SWING_WINDOW_S / 2).clip(max=last_frame)

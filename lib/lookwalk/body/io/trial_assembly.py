@@ -1,18 +1,21 @@
 """Assemble a trial: named markers and force plates, in metres, with Z up and X along the walk."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
 import xarray as xr
 
-from lookwalk.body.force_plates.plate_signals import with_plates
+from lookwalk.body.force_plates.body_weight import weigh_standing
+from lookwalk.body.force_plates.plate_signals import plates_of, with_plates
 from lookwalk.body.io.capture import Capture
 from lookwalk.body.io.lab_axes import LabAxes, find_axes
 from lookwalk.body.io.marker_matching import ChosenMarkers, choose_markers
 from lookwalk.body.io.motion_formats import read_capture, read_plates
 from lookwalk.body.io.opensim import read_moments
-from lookwalk.body.io.plate_axes import align_plates
+from lookwalk.body.io.plate_axes import align_plates, toe_trajectories
 from lookwalk.body.motion import SPACE
+from lookwalk.errors import InputError
 
 
 def read_trial(
@@ -52,7 +55,8 @@ def read_trial(
         - With Plug-in-Gait's angles, moments and powers: `model_outputs(time, side, quantity)`.
 
         Its attributes are `file`, `marker_set`, and the file's own `unit`, `up` and `forward`,
-        with any mass, height, sex and gait events that the file states.
+        with any mass, height, sex and gait events that the file or the static trial states.
+        `static_mass_kg` is what the static trial's plates read, if both feet are on them.
 
     Raises
     ------
@@ -93,6 +97,8 @@ def assemble_trial(
     markers = choose_markers(capture, static_capture, marker_set)
     axes = find_axes(markers.moving.landmark, capture.unit, capture.path)
     trial = _marker_dataset(capture, markers, axes)
+    if static_capture:
+        trial.attrs = _person_in_static(static_capture, marker_set) | trial.attrs
     if capture.model_outputs is not None:
         trial = trial.assign(model_outputs=capture.model_outputs)
 
@@ -140,6 +146,22 @@ def _marker_dataset(capture: Capture, markers: ChosenMarkers, axes: LabAxes) -> 
             **{f"{event}_s": times_s for event, times_s in capture.events.items()},
         },
     )
+
+
+def _person_in_static(static: Capture, marker_set: str | Path) -> dict[str, float | str]:
+    """What a static trial states of the person, and the mass that its plates read."""
+    if not static.plates:
+        return static.person
+    # Its plates are a second opinion, so the trial does not fail or warn for their sake.
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            standing = assemble_trial(static, marker_set=marker_set)
+        except InputError:
+            return static.person
+        plates = plates_of(standing)
+        left, right = (np.nanmedian(toes, axis=0) for toes in toe_trajectories(standing))
+        mass_kg = weigh_standing(plates, left, right) if plates else np.nan
+    return static.person | ({"static_mass_kg": mass_kg} if np.isfinite(mass_kg) else {})
 
 
 def _resampled_moments(path: Path, time_s: np.ndarray) -> dict[str, np.ndarray]:

@@ -7,6 +7,13 @@ import numpy as np
 import xarray as xr
 
 from lookwalk._core.signals import true_runs
+from lookwalk.body.force_plates.body_mass import (
+    ASSUMED_BMI_KG_M2,
+    BodyMass,
+    Weights,
+    settle_mass,
+    with_load,
+)
 from lookwalk.body.force_plates.body_weight import weigh
 from lookwalk.body.gait_events import find_contacts
 from lookwalk.body.ground_reaction import estimate_ground_force
@@ -19,11 +26,7 @@ from lookwalk.body.motion_filters import default_cutoff_hz, filter_motion
 from lookwalk.body.skeleton import HEIGHT_RANGE_M, MASS_RANGE_KG, SEXES, build_skeleton, proportions
 from lookwalk.errors import InputError, listing, require_choice, require_range, warn
 
-ASSUMED_BMI_KG_M2 = 23.0
-MIN_BMI_KG_M2 = 11.0
-MAX_BMI_KG_M2 = 50.0
-# A stated value that differs from the measured one by over this share warns.
-MASS_TOLERANCE = 0.07
+# A stated height that differs from that of the bones by over this share warns.
 HEIGHT_TOLERANCE = 0.12
 
 
@@ -41,6 +44,7 @@ def fit_body(
     height_m: float | None = None,
     sex: str = "",
     gap_s: float = 0.1,
+    load_kg: float | None = None,
 ) -> tuple[xr.Dataset, xr.Dataset]:
     """Fit a skeleton and its motion to a trial's markers.
 
@@ -49,19 +53,23 @@ def fit_body(
     trial
         From `read_trial`.
     mass_kg
-        If None or NaN: from the file, else from the plates, else assumed, with a warning.
+        If None or NaN: from the file, else from the plates in the static trial or in this one,
+        else assumed, with a warning.
     height_m
         If None or NaN: from the file, else from the lengths of the legs and the trunk.
     sex
         "female" or "male". If empty: from the file, else the mean of both.
     gap_s
         The longest gap in a marker to fill with a spline.
+    load_kg
+        A carried load, or minus the weight that a harness bears. If None or NaN: what the plates
+        read beyond the body's mass.
 
     Returns
     -------
     skeleton : xarray.Dataset
-        As from `build_skeleton`. Its attribute `mass_from` is given, file, plates or assumed, and
-        `height_from` is given, file or bones.
+        As from `build_skeleton`, with any `load_kg` on its upper trunk. Its attribute `mass_from`
+        is given, file, static, plates or assumed, and `height_from` is given, file or bones.
     motion : xarray.Dataset
         Unfiltered, over the longest stretch in which both legs are tracked. Its
         `marker_residual(marker)` is the root mean square distance in metres between each marker
@@ -71,7 +79,8 @@ def fit_body(
     Raises
     ------
     InputError
-        If labels seem to be exchanged, or the legs cannot be tracked for long enough.
+        If labels seem to be exchanged, the legs cannot be tracked for long enough, or the plates
+        contradict the mass.
 
     Notes
     -----
@@ -89,6 +98,8 @@ def fit_body(
     require_range("The longest gap to bridge, in seconds,", gap_s, 0, 1)
     require_choice("sex", sex, SEXES)
     stated_mass = _stated(trial, "mass_kg", mass_kg, MASS_RANGE_KG)
+    load_kg = np.nan if load_kg is None else load_kg
+    require_range("load_kg", np.nan_to_num(load_kg), -MASS_RANGE_KG[1], MASS_RANGE_KG[1])
     stated_height = _stated(trial, "height_m", height_m, HEIGHT_RANGE_M)
 
     markers = trajectories_of(trial)
@@ -96,34 +107,23 @@ def fit_body(
     lengths_m = measure_lengths(tracked)
     height = _choose_height(stated_height, _height_from_bones(lengths_m, sex), name)
 
-    def build(mass: _Measure) -> xr.Dataset:
+    def build(mass: BodyMass) -> xr.Dataset:
         try:
             skeleton = build_skeleton(
-                mass_kg=mass.value, height_m=height.value, sex=sex, lengths_m=lengths_m
+                mass_kg=mass.mass_kg, height_m=height.value, sex=sex, lengths_m=lengths_m
             )
         except InputError as error:
             raise InputError(f"{trial.file}: {error} Check its labels, mass and height.") from None
-        return skeleton.assign_attrs(mass_from=mass.source, height_from=height.source)
+        skeleton = skeleton.assign_attrs(mass_from=mass.source, height_from=height.source)
+        return with_load(skeleton, mass.load_kg)
 
     # The motion does not depend on the mass, so an assumed one will do until the plates are read.
-    skeleton = build(stated_mass or _Measure(ASSUMED_BMI_KG_M2 * height.value**2, "assumed"))
+    skeleton = build(BodyMass(ASSUMED_BMI_KG_M2 * height.value**2, "assumed"))
     motion = place_segments(skeleton, tracked)
-    weighed_kg = weigh(trial, skeleton, motion)
-    if stated_mass:
-        if abs(weighed_kg / stated_mass.value - 1) > MASS_TOLERANCE:
-            warn(
-                f"{name}: the mass is {stated_mass.value:g} kg, but the plates read "
-                f"{weighed_kg:.1f} kg."
-            )
-    elif np.isfinite(weighed_kg):
-        skeleton = build(_Measure(weighed_kg, "plates"))
-    else:
-        warn(
-            f"{name}: its mass is neither given nor on the plates. "
-            f"{skeleton.mass_kg:.0f} kg is assumed."
-        )
-    _check_body_mass_index(skeleton, name)
-    if np.isnan(weighed_kg):
+    weights = Weights(trial.attrs.get("static_mass_kg", np.nan), weigh(trial, skeleton, motion))
+    stated = BodyMass(*stated_mass) if stated_mass else None
+    skeleton = build(settle_mass(stated, load_kg, weights, height.value, name))
+    if np.isnan(weights.trial_kg):
         _check_feet_can_balance(skeleton, motion, name)
     return skeleton, motion.assign(marker_residual=marker_residuals(markers, motion))
 
@@ -156,16 +156,6 @@ def _choose_height(stated: _Measure | None, from_bones_m: float, name: str) -> _
             f"{name}: the height is {stated.value:g} m, but the bones suggest {from_bones_m:.2f} m."
         )
     return stated
-
-
-def _check_body_mass_index(skeleton: xr.Dataset, name: str) -> None:
-    """Warn of an implausible build, which points to a wrong unit."""
-    bmi = skeleton.mass_kg / skeleton.height_m**2
-    if not MIN_BMI_KG_M2 < bmi < MAX_BMI_KG_M2:
-        warn(
-            f"{name}: {skeleton.mass_kg:.1f} kg at {skeleton.height_m:.2f} m is a body mass index "
-            f"of {bmi:.1f}. Check the units of the mass, the forces and the markers."
-        )
 
 
 def _check_feet_can_balance(skeleton: xr.Dataset, raw: xr.Dataset, name: str) -> None:
