@@ -55,7 +55,7 @@ def test_gaps_in_a_reference_and_trials_without_loads_are_told(tmp_path):
         {
             f"{name}_{side[0]}_moment": sign * reference[f"{side}_{name.partition('_')[0]}"]
             for side in ("left", "right")
-            for name, sign in {"hip_flexion": -1, "knee_angle": 1, "ankle_angle": -1}.items()
+            for name, sign in {"hip_flexion": -1, "knee_extension": 1, "ankle_angle": -1}.items()
         }
     )
     theirs.iloc[0, :3] = theirs.iloc[:100, 3:] = np.nan

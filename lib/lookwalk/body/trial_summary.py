@@ -50,7 +50,7 @@ def describe_trial(path: Path, **options: Path) -> dict[str, Any]:
         capture = read_capture(path)
         summary = _describe_capture(capture)
         try:
-            trial = assemble_trial(capture, **options)
+            trial = assemble_trial(capture, **options, knee_positive="")
             summary |= {name: trial.attrs[name] for name in ("marker_set", "unit", "up", "forward")}
             summary["plates"] = trial.sizes.get("plate", 0)
             summary |= _describe_tracking(trial)

@@ -59,6 +59,11 @@ def measure_foot_forces(
                 near = (time_s >= start_s - CONTACT_MARGIN_S) & (time_s <= end_s + CONTACT_MARGIN_S)
                 is_measured[near, foot] = False
 
+    if plates is not None:
+        half_frame_s = (time_s[1] - time_s[0]) / 2
+        is_measured[time_s < plates.time_s[0] - half_frame_s] = False
+        is_measured[time_s > plates.time_s[-1] + half_frame_s] = False
+
     ball = sole_points(skeleton, motion)[:, :, BALL]
     force, moment = np.zeros_like(ball), np.zeros_like(ball)
     if plates is not None and plate_contacts:

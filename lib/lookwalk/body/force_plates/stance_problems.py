@@ -135,8 +135,9 @@ def judge_stance(
         return replace(stance, problem=StanceProblem.SHARED_PLATE)
     # A foot that never moves may bear nothing for a while, as under a seated person.
     never_moves = stance.start_s <= time_s[0] and stance.end_s >= time_s[-1]
-    if never_moves and np.ptp(plates.time_s) + EVENT_TOLERANCE_S > stance.end_s - stance.start_s:
-        return stance
+    if never_moves:
+        start_s, end_s = max(stance.start_s, plates.time_s[0]), min(stance.end_s, plates.time_s[-1])
+        return replace(stance, start_s=start_s, end_s=end_s)
     if _unloaded_time_s(stance, plates, loads) > EVENT_TOLERANCE_S:
         return replace(stance, problem=StanceProblem.PARTLY_OFF_PLATE)
     return _with_plate_events(stance, plates, loads, time_s)
@@ -193,13 +194,12 @@ def _has_dropout(stance: Stance, plates: PlateSignals, loads: list[PlateContact]
 
 
 def _unloaded_time_s(stance: Stance, plates: PlateSignals, loads: list[PlateContact]) -> float:
-    """For how much of a stance no plate bears the foot."""
+    """For how much of a stance no plate bears the foot, while the plates record."""
     is_loaded = np.zeros(len(plates.time_s), bool)
     for load in loads:
         is_loaded[load.samples] = True
     sample_step_s = plates.time_s[1] - plates.time_s[0]
-    loaded_s = is_loaded[_samples_during(stance, plates)].sum() * sample_step_s
-    return stance.end_s - stance.start_s - loaded_s
+    return (~is_loaded[_samples_during(stance, plates)]).sum() * sample_step_s
 
 
 def _with_plate_events(

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from lookwalk._io import normalize_name, read_text
 from lookwalk._io.tables import decimal_mark, find_layout, is_blank, parse_numbers
@@ -49,11 +50,17 @@ class TextTable(NamedTuple):
         The cells of the line of names, some of which may be empty.
     rows
         The lines below it.
+    separator
+        What the file's cells are separated by.
+    is_last_line_ended
+        Whether the text ends with a line break, as one that was cut off seldom does.
     """
 
     preamble: list[list[str]]
     names: list[str]
     rows: list[TextRow]
+    separator: str
+    is_last_line_ended: bool
 
 
 def split_table(path: Path, first_name: str, wanted: str) -> TextTable:
@@ -82,24 +89,28 @@ def split_table(path: Path, first_name: str, wanted: str) -> TextTable:
         # A marker's label may be a number, and then only the other lines show the separator.
         return 2 if is_header(cells) else int(len(cells) > 1)
 
-    rows = _read_rows(path, find_layout(path, score, wanted).separator)
+    separator = find_layout(path, score, wanted).separator
+    text = read_text(path, MAX_FILE_BYTES).rstrip("\0\x1a \t")
+    rows = _split_rows(text, separator)
     for index, row in enumerate(rows):
         if is_header(row.cells):
             preamble = [above.cells for above in rows[:index]]
-            return TextTable(preamble, row.cells, rows[index + 1 :])
+            return TextTable(preamble, row.cells, rows[index + 1 :], separator, text[-1] in "\r\n")
     opening = " ".join(rows[0].cells)[:60] if rows else ""
     raise InputError(f"{path}: no header row names {wanted}. It starts with {opening!r}.")
 
 
-def parse_rows(path: Path, rows: list[TextRow], names: list[str], stated_rows: str) -> np.ndarray:
-    """Check that a table is whole, and convert it to numbers.
+def parse_rows(path: Path, table: TextTable, names: list[str], stated_rows: str) -> np.ndarray:
+    """Check that a table's rows are whole, and convert them to numbers.
+
+    A count of rows is often stale, as after cropping, so fewer rows are no error.
 
     Parameters
     ----------
     path
         The file, for messages.
-    rows
-        The rows of data.
+    table
+        With only the rows of data.
     names
         A name for each column.
     stated_rows
@@ -113,10 +124,14 @@ def parse_rows(path: Path, rows: list[TextRow], names: list[str], stated_rows: s
     Raises
     ------
     InputError
-        If the file is cut off, a row does not fit the names, or a cell is not a number.
+        If the last row is cut off, a row does not fit the names, or a cell is not a number.
     """
-    width = len(names)
-    _check_not_cut_off(path, rows, width, stated_rows)
+    rows, width = table.rows, len(names)
+    _check_not_cut_off(path, rows, width)
+    is_short = stated_rows.isdecimal() and 1 < len(rows) < int(stated_rows)
+    if is_short and not table.is_last_line_ended:
+        # It may stop in the middle of a number.
+        rows = rows[:-1]
     _check_widths(path, rows, width)
     # Some exporters end a row at its last visible marker.
     cells = np.array([(row.cells + [""] * width)[:width] for row in rows], "T")
@@ -132,9 +147,29 @@ def parse_rows(path: Path, rows: list[TextRow], names: list[str], stated_rows: s
     return numbers
 
 
-def _read_rows(path: Path, separator: str) -> list[TextRow]:
+def without_copies(numbers: np.ndarray) -> np.ndarray:
+    """Find the rows that remain when copies of earlier rows are dropped.
+
+    Parameters
+    ----------
+    numbers
+        Shape (row, column). The first column is a time or a frame number.
+
+    Returns
+    -------
+    numpy.ndarray
+        Their indices. They are all the rows if that column would still not rise throughout: then
+        equal rows may be different samples, whose times were rounded.
+    """
+    if (np.diff(numbers[:, 0]) > 0).all():
+        return np.arange(len(numbers))
+    originals = np.flatnonzero(~pd.DataFrame(numbers).duplicated())
+    is_rising = (np.diff(numbers[originals, 0]) > 0).all()
+    return originals if is_rising else np.arange(len(numbers))
+
+
+def _split_rows(text: str, separator: str) -> list[TextRow]:
     """Every line of a file that is neither blank nor a comment."""
-    text = read_text(path, MAX_FILE_BYTES).rstrip("\0\x1a")
     rows = []
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         # A line at a time, so that a stray quotation mark cannot swallow the lines below.
@@ -152,15 +187,10 @@ def _split_lone_cell(cells: Sequence[str]) -> list[str]:
     return cells[0].split("\t" if "\t" in cells[0] else None)
 
 
-def _check_not_cut_off(path: Path, rows: list[TextRow], width: int, stated_rows: str) -> None:
-    """Refuse a file with fewer rows than it states, or whose last row stops short."""
+def _check_not_cut_off(path: Path, rows: list[TextRow], width: int) -> None:
+    """Refuse a file with no rows, or whose last row stops short."""
     if not rows:
         raise InputError(f"{path}: there are no rows of data under the header.")
-    if stated_rows.isdecimal() and len(rows) < int(stated_rows):
-        raise InputError(
-            f"{path}: the file is cut off: it holds {len(rows)} of the {stated_rows} rows that its "
-            "header promises. Export it again, or correct the header if you removed rows yourself."
-        )
     *earlier, last = rows
     earlier_widths = [len(row.cells) for row in earlier[-ROWS_BEFORE_LAST:]]
     if earlier and len(last.cells) < min(width, *earlier_widths):

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from lookwalk._core.rotations import norm
+from lookwalk._core.rotations import Z, norm
 from lookwalk._io import METRES_PER_UNIT
 from lookwalk.body.force_plates.plate_repair import repair_plates
 from lookwalk.body.force_plates.plate_signals import PlateSignals
@@ -18,6 +18,15 @@ MIN_PEAK_FORCE_N = 50
 MIN_VERTICAL_SHARE = 0.7
 # How much farther from the origin than any marker a centre of pressure may lie.
 COP_MARGIN_M = 1.0
+# Forces that miss more than this of the markers' time warn.
+MAX_UNCOVERED_S = 0.25
+# Horizontal moments with a greater lever than this are not about the centre of pressure.
+MAX_COP_LEVER_M = 0.01
+# Bounds on a moment over the vertical force, in the file's units. A foot twists the ground with a
+# lever of some millimetres, and no laboratory is 20 m long.
+MIN_TWIST_LEVER_MM = 0.03
+MAX_TWIST_LEVER_M = 0.2
+MAX_TIPPING_LEVER_M = 20.0
 # A toe that moves this fast, over this time, is in swing.
 MIN_SWING_SPEED_M_S = 0.5
 SWING_WINDOW_S = 0.1
@@ -55,6 +64,11 @@ def align_plates(
             f"{path}: its forces run from {plates.time_s[0]:g} to {plates.time_s[-1]:g} s, but the "
             f"markers from {time_s[0]:g} to {time_s[-1]:g} s. Are they of the same trial?"
         )
+    if max(plates.time_s[0] - time_s[0], time_s[-1] - plates.time_s[-1]) > MAX_UNCOVERED_S:
+        warn(
+            f"{path.name}: its forces cover only {plates.time_s[0]:g}-{plates.time_s[-1]:g} s of "
+            f"the markers' {time_s[0]:g}-{time_s[-1]:g} s. The rest counts as not measured."
+        )
     force = plates.force @ axes.file_to_world.T
     cop = plates.point @ axes.file_to_world.T
     free_moment = plates.torque @ axes.file_to_world.T
@@ -63,20 +77,25 @@ def align_plates(
     magnitude_n = norm(known_force)
     is_heavily_loaded = magnitude_n > max(MIN_PEAK_FORCE_N, magnitude_n.max() / 2)
     if not is_heavily_loaded.any():
-        warn(f"{path.name}: its force plates never carry {MIN_PEAK_FORCE_N} N, and are left out.")
+        warn(
+            f"{path.name}: its force plates never carry {MIN_PEAK_FORCE_N} N, and are left out. If "
+            "they were stepped on, export their forces in newtons, not volts or body weights."
+        )
         return None
-    total = known_force.sum(axis=(0, 1))
+    # Some systems store the foot's force on the plate, and not the reaction.
+    signs = np.where(known_force[..., 2].sum(axis=0) < 0, -1, 1)[:, None]
+    total = (signs * known_force).sum(axis=(0, 1))
     if abs(total[2]) < MIN_VERTICAL_SHARE * norm(total):
         raise InputError(
             f"{path}: the forces point along {axis_name(total @ axes.file_to_world)}, but the "
             f"markers' up axis is {axes.up_name}. Export both in the same axes."
         )
-    # Some systems store the foot's force on the plate, and not the reaction.
-    sign = np.sign(total[2])
     scale = _metres_per_cop_unit(cop[is_heavily_loaded], trial, axes)
-    aligned = PlateSignals(
-        plates.time_s, sign * force, blank_gaps(scale * cop), sign * scale * free_moment
-    )
+    force, cop = signs * force, blank_gaps(scale * cop)
+    moment = signs * _in_newton_metres(free_moment, force, is_heavily_loaded, scale)
+    for plate in range(force.shape[1]):
+        _move_to_centre_of_pressure(force[:, plate], cop[:, plate], moment[:, plate])
+    aligned = PlateSignals(plates.time_s, force, cop, moment)
     return repair_plates(aligned, _is_stepping(trial, plates.time_s), path.name)
 
 
@@ -112,6 +131,51 @@ def _metres_per_cop_unit(cop: np.ndarray, trial: xr.Dataset, axes: LabAxes) -> f
         if typical_distance * METRES_PER_UNIT[unit] < max_distance_m:
             return METRES_PER_UNIT[unit]
     return METRES_PER_UNIT["mm"]
+
+
+def _in_newton_metres(
+    moment: np.ndarray, force: np.ndarray, is_loaded: np.ndarray, metres_per_cop_unit: float
+) -> np.ndarray:
+    """Moments in N m. Some exporters convert the points from millimetres, or them, but not both."""
+    levers = np.nan_to_num(moment[is_loaded] / force[is_loaded, 2:])
+    tipping, twist = np.median(norm(levers[:, :2])), np.median(np.abs(levers[:, 2]))
+    millimetre = METRES_PER_UNIT["mm"]
+    is_too_large = twist > max(tipping, MAX_TWIST_LEVER_M) or tipping > MAX_TIPPING_LEVER_M
+    if metres_per_cop_unit == 1 and is_too_large:
+        return moment * millimetre
+    if metres_per_cop_unit == millimetre and max(tipping, twist) < MIN_TWIST_LEVER_MM:
+        return moment
+    return moment * metres_per_cop_unit
+
+
+def _move_to_centre_of_pressure(force: np.ndarray, point: np.ndarray, moment: np.ndarray) -> None:
+    """Make one plate's point its centre of pressure and its moment the free one, in place.
+
+    A file may hold the centre of pressure, but the moment about a fixed point such as the
+    laboratory's origin. Or it may hold both the point and the moment at the plate's middle.
+    """
+    is_known = np.isfinite(force + point + moment).all(axis=1)
+    peak_n = force[is_known, 2].max(initial=0)
+    heavy = is_known & (force[:, 2] > max(MIN_PEAK_FORCE_N, peak_n / 2))
+
+    def is_vertical(moments: np.ndarray) -> bool:
+        return bool(np.median(norm(moments[heavy, :2]) / force[heavy, 2]) < MAX_COP_LEVER_M)
+
+    if not heavy.any() or is_vertical(moment):
+        return
+    # The fixed point p for which (point - p) x force best gives the horizontal moments.
+    by_coordinate = np.cross(np.eye(3), force[heavy, None])[..., :2].swapaxes(1, 2)
+    unexplained = (np.cross(point, force) - moment)[heavy, :2]
+    fixed = np.linalg.lstsq(by_coordinate.reshape(-1, 3), unexplained.ravel())[0]
+    about_point = moment - np.cross(point - fixed, force)
+    is_point_moving = np.ptp(point[heavy], axis=0).max() > MAX_COP_LEVER_M
+    if is_point_moving and is_vertical(about_point):
+        moment[:] = about_point * Z
+        return
+    loaded = is_known & (force[:, 2] > 0)
+    shift = np.cross(Z, moment[loaded]) / force[loaded, 2:]
+    point[loaded] += shift
+    moment[loaded] -= np.cross(shift, force[loaded])
 
 
 def _is_stepping(trial: xr.Dataset, sample_s: np.ndarray) -> np.ndarray:

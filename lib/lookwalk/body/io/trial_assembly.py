@@ -12,8 +12,8 @@ from lookwalk.body.io.capture import Capture
 from lookwalk.body.io.lab_axes import LabAxes, find_axes
 from lookwalk.body.io.marker_matching import ChosenMarkers, choose_markers
 from lookwalk.body.io.motion_formats import read_capture, read_plates
-from lookwalk.body.io.opensim import read_moments
 from lookwalk.body.io.plate_axes import align_plates, toe_trajectories
+from lookwalk.body.io.reference_moments import opensim_reference, vicon_reference
 from lookwalk.body.motion import SPACE
 from lookwalk.errors import InputError
 
@@ -25,6 +25,7 @@ def read_trial(
     static: str | Path = "",
     moments: str | Path = "",
     marker_set: str | Path = "",
+    knee_positive: str = "",
 ) -> xr.Dataset:
     """Read a trial of motion capture, and work out its marker set, unit and axes.
 
@@ -41,6 +42,9 @@ def read_trial(
         moments if the C3D has them.
     marker_set
         A YAML file that names the markers. By default, the best of those that ship.
+    knee_positive
+        "flexion" or "extension": which makes knee_angle positive in the model behind `moments`.
+        By default it is worked out from that file, or else its knee moments are left out.
 
     Returns
     -------
@@ -52,6 +56,7 @@ def read_trial(
         - With plates: `plate_force`, the centre of pressure `plate_point` and the free moment
           `plate_torque`, by plate_time, plate and space.
         - With moments: `reference(time, joint)`, whose attributes give its `units` and `source`.
+          It is NaN where the other program computed none, or left out the ground's force.
         - With Plug-in-Gait's angles, moments and powers: `model_outputs(time, side, quantity)`.
 
         Its attributes are `file`, `marker_set`, and the file's own `unit`, `up` and `forward`,
@@ -69,7 +74,8 @@ def read_trial(
 
         read_trial("walk1.trc", forces="walk1_grf.mot").up
     """
-    return assemble_trial(read_capture(Path(file)), forces, static, moments, marker_set)
+    capture = read_capture(Path(file))
+    return assemble_trial(capture, forces, static, moments, marker_set, knee_positive)
 
 
 def assemble_trial(
@@ -78,6 +84,7 @@ def assemble_trial(
     static: str | Path = "",
     moments: str | Path = "",
     marker_set: str | Path = "",
+    knee_positive: str = "",
 ) -> xr.Dataset:
     """Do the part of `read_trial` that is the same for every format.
 
@@ -85,7 +92,7 @@ def assemble_trial(
     ----------
     capture
         What the trial's file holds.
-    forces, static, moments, marker_set
+    forces, static, moments, marker_set, knee_positive
         As for `read_trial`.
 
     Returns
@@ -109,10 +116,9 @@ def assemble_trial(
             trial = with_plates(trial, plates)
 
     if moments:
-        curves = _resampled_moments(Path(moments), capture.time_s)
-        return _with_reference(trial, curves, source="OpenSim", units="N m")
+        return opensim_reference(trial, Path(moments), knee_positive)
     if capture.moments:
-        return _with_reference(trial, capture.moments, source="Vicon", units="N m kg-1")
+        return vicon_reference(trial, capture.moments)
     return trial
 
 
@@ -162,21 +168,3 @@ def _person_in_static(static: Capture, marker_set: str | Path) -> dict[str, floa
         left, right = (np.nanmedian(toes, axis=0) for toes in toe_trajectories(standing))
         mass_kg = weigh_standing(plates, left, right) if plates else np.nan
     return static.person | ({"static_mass_kg": mass_kg} if np.isfinite(mass_kg) else {})
-
-
-def _resampled_moments(path: Path, time_s: np.ndarray) -> dict[str, np.ndarray]:
-    """OpenSim's moments at the trial's frames, by joint; NaN outside their own time."""
-    table = read_moments(path)
-    return {
-        joint: np.interp(time_s, table.index, table[joint], left=np.nan, right=np.nan)
-        for joint in table
-    }
-
-
-def _with_reference(
-    trial: xr.Dataset, curves: dict[str, np.ndarray], *, source: str, units: str
-) -> xr.Dataset:
-    """Add another program's extension moments, by joint."""
-    values = np.stack(list(curves.values()), axis=1)
-    reference = (("time", "joint"), values, {"units": units, "source": source})
-    return trial.assign(reference=reference).assign_coords(joint=list(curves))
