@@ -88,8 +88,9 @@ def opensim_reference(trial: xr.Dataset, path: Path, knee_positive: str) -> xr.D
 
     loads_n = _vertical_loads(trial)
     if unsigned_knees:
-        sign = KNEE_SIGNS.get(knee_positive) or _knee_sign(table, curves, loads_n, time_s, path)
-        curves |= {knee: sign * curves[knee] for knee in unsigned_knees}
+        stated = KNEE_SIGNS.get(knee_positive)
+        knee_sign = stated or _knee_sign(table, curves, loads_n, time_s, path)
+        curves |= {knee: knee_sign * curves[knee] for knee in unsigned_knees}
     is_empty = _lacks_ground_force(curves, loads_n, time_s)
     return _with_reference(trial, curves, is_empty, source="OpenSim", units="N m")
 
