@@ -22,7 +22,7 @@ def test_a_static_trial_supplies_knees_and_ankles(trc, mot, tmp_path):
         },
     )
     assert_true_moments(trc, mot, static=static)
-    with pytest.raises(InputError, match=r"left knee \(LFEO or LKNE\).*give a static trial"):
+    with pytest.raises(InputError, match=r"left knee, left ankle.*give a static trial"):
         body.read_trial(trc)
     write_trc(static, {label: 1.3 * track[:3] for label, track in points.items()})
     with pytest.raises(InputError, match="another person"):

@@ -16,17 +16,17 @@ def test_labels_match_whatever_their_case_separators_and_prefix(trc, mot, spell)
 
 
 def test_users_add_their_own_marker_set(trc, mot, tmp_path):
-    write_trc(trc, {f"{label[1:]}{label[0]}x": track for label, track in markers().items()})
+    write_trc(trc, {f"{label[1:]}{label[0]}q": track for label, track in markers().items()})
     names = {"asis": "ASI", "psis": "PSI", "hip": "FEP", "heel": "HEE", "toe": "TOE"}
     own_set = tmp_path / "ours.yaml"
     own_set.write_text(
         "".join(
-            f"{side}:\n  knee: [KNE{s}x, KNM{s}x]\n  ankle: [ANK{s}x, MED{s}x]\n"
-            + "".join(f"  {name}: {label}{s}x\n" for name, label in names.items())
+            f"{side}:\n  knee: [KNE{s}q, KNM{s}q]\n  ankle: [ANK{s}q, MED{s}q]\n"
+            + "".join(f"  {name}: {label}{s}q\n" for name, label in names.items())
             for side, s in (("left", "L"), ("right", "R"))
         )
     )
-    with pytest.raises(InputError, match=r"no left asis \(LASI\).*The file has FHDLx"):
+    with pytest.raises(InputError, match=r"as the left asis.*The file has FHDLq"):
         body.read_trial(trc)
     with pytest.warns(InputWarning, match="trunk"):
         assert_true_moments(trc, mot, 1.0, marker_set=own_set)

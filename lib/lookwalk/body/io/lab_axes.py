@@ -10,6 +10,12 @@ import numpy as np
 from lookwalk._core.rotations import dot, norm, unit
 from lookwalk._io import METRES_PER_UNIT, normalize_name
 from lookwalk.body.anatomy import SIDES
+from lookwalk.body.markers.label_checks import feet_pass_each_other
+from lookwalk.body.markers.marker_sets import (
+    FOREFOOT_LANDMARKS,
+    PELVIS_SIDE_LANDMARKS,
+    REARFOOT_LANDMARKS,
+)
 from lookwalk.body.markers.trajectories import STRAIGHT_LEG_QUANTILE
 from lookwalk.errors import InputError, warn
 
@@ -64,7 +70,10 @@ class LabAxes:
 
 
 class _LowerBody(NamedTuple):
-    """The landmarks that show the axes, each of shape (side, time, 3)."""
+    """The landmarks that show the axes, each of shape (side, time, 3).
+
+    Another landmark nearby stands in for one that the file lacks.
+    """
 
     asis: np.ndarray
     heel: np.ndarray
@@ -100,7 +109,8 @@ def find_axes(landmark: Callable[[str], np.ndarray], stated_unit: str, path: Pat
     Parameters
     ----------
     landmark
-        Gives the trajectory of a landmark such as left_heel, of shape (time, 3).
+        Gives the trajectory of a landmark such as left_heel, of shape (time, 3). It is NaN
+        if the file lacks that landmark.
     stated_unit
         The unit that the file states, which is used if it fits.
     path
@@ -125,7 +135,7 @@ def find_axes(landmark: Callable[[str], np.ndarray], stated_unit: str, path: Pat
     vertical = np.abs(rise).argmax()
     up = np.eye(3)[vertical] * np.sign(rise[vertical])
     facing = unit(np.cross(body.asis[0] - body.asis[1], up))
-    _check_feet_match_pelvis(body, facing, path)
+    _check_feet_match_pelvis(body, facing, leg_length, path)
 
     travel = body.asis[:, -1].mean(axis=0) - body.asis[:, 0].mean(axis=0)
     travel -= dot(travel, up) * up
@@ -139,12 +149,22 @@ def find_axes(landmark: Callable[[str], np.ndarray], stated_unit: str, path: Pat
 
 def _lower_body_when_seen(landmark: Callable[[str], np.ndarray], path: Path) -> _LowerBody:
     """Both sides' landmarks, in the frames in which all of them are seen."""
+
+    def first_seen(side: str, names: tuple[str, ...]) -> np.ndarray:
+        trajectories = [landmark(f"{side}_{name}") for name in names]
+        return next(
+            (points for points in trajectories if np.isfinite(points).any()), trajectories[0]
+        )
+
     asis, heel, toe = (
-        np.stack([landmark(f"{side}_{name}") for side in SIDES]) for name in _LowerBody._fields
+        np.stack([first_seen(side, names) for side in SIDES])
+        for names in (PELVIS_SIDE_LANDMARKS, REARFOOT_LANDMARKS, FOREFOOT_LANDMARKS)
     )
     all_seen = np.isfinite(asis + heel + toe).all(axis=(0, 2))
     if not all_seen.any():
-        raise InputError(f"{path}: in no frame are both ASIS, heel and toe markers all seen.")
+        raise InputError(
+            f"{path}: in no frame are the markers of the pelvis and both feet all seen."
+        )
     return _LowerBody(asis[:, all_seen], heel[:, all_seen], toe[:, all_seen])
 
 
@@ -168,14 +188,17 @@ def _choose_unit(leg_length: float, stated: str, path: Path) -> str:
     return best
 
 
-def _check_feet_match_pelvis(body: _LowerBody, facing: np.ndarray, path: Path) -> None:
-    """The feet point the way that the pelvis faces, and each is on its own side."""
+def _check_feet_match_pelvis(
+    body: _LowerBody, facing: np.ndarray, leg_length: float, path: Path
+) -> None:
+    """The feet point the way that the pelvis faces, and cross only if they step."""
     points_backward = dot(body.toe - body.heel, facing).mean(axis=1) < 0
     feet_leftward = body.heel[0] - body.heel[1] + body.toe[0] - body.toe[1]
     are_crossed = dot(feet_leftward, body.asis[0] - body.asis[1]).mean() < 0
+    may_cross = feet_pass_each_other(body.heel[0] - body.heel[1], leg_length)
     if points_backward.all() and not are_crossed:
         cause = "left and right are exchanged throughout, or the axes are left-handed"
-    elif points_backward.any() or are_crossed:
+    elif points_backward.any() or (are_crossed and not may_cross):
         cause = "left and right, or heel and toe, are exchanged for some markers"
     else:
         return

@@ -1,62 +1,48 @@
-"""Choose the marker set that fits a file, and find its markers there and in a static trial."""
+"""Settle a trial's marker set, and find its markers there and in a static trial."""
 
-from collections.abc import Iterable
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 import numpy as np
 
-from lookwalk._core.rotations import norm
+from lookwalk._io import normalize_name, resolve_data_file
+from lookwalk.body.anatomy import SIDES
 from lookwalk.body.io.capture import Capture
-from lookwalk.body.io.lab_axes import find_axes
+from lookwalk.body.io.matched_markers import MatchedMarkers, match_markers, seen_markers
+from lookwalk.body.io.static_trials import restore_markers, static_pose
 from lookwalk.body.markers.marker_sets import (
+    BLANK_LABEL,
+    COPY_MARK,
     MarkerSet,
-    candidate_marker_sets,
+    RequiredLandmark,
     describe_landmark,
-    match_labels,
+    draft_marker_set,
+    load_marker_set,
     missing_landmarks,
+    number_copies,
+    require_one_person,
+    shipped_marker_sets,
 )
-from lookwalk.body.markers.trajectories import is_seen
+from lookwalk.body.markers.recognition.label_words import subject_prefixes
+from lookwalk.body.markers.recognition.landmark_choice import Recognition, recognise_landmarks
+from lookwalk.body.markers.rigid_clusters import MIN_CLUSTER_MARKERS
 from lookwalk.errors import InputError, listing, warn
 
+# The name of a marker set that was made from a trial's own labels.
+RECOGNISED = "recognised"
 # It wins a tie.
 COMMONEST_MARKER_SET = "plug_in_gait"
-STATIC_WINDOW_S = 0.2
-MAX_STATIC_SWAY_M = 0.15
-# In the search for the stillest moment, an unseen marker counts as moving this far in a frame.
-UNSEEN_STEP_M = 1.0
-
-
-@dataclass(frozen=True)
-class MatchedMarkers:
-    """The markers of one set that a file has.
-
-    Attributes
-    ----------
-    marker_set
-        The set.
-    trajectories
-        By the set's own labels, in the file's axes and unit. Shape (time, 3).
-    """
-
-    marker_set: MarkerSet
-    trajectories: dict[str, np.ndarray]
-
-    def landmark(self, name: str) -> np.ndarray:
-        """Follow the middle of those of a landmark's markers that the file has.
-
-        Parameters
-        ----------
-        name
-            A landmark that has at least one.
-
-        Returns
-        -------
-        numpy.ndarray
-            Shape (time, 3).
-        """
-        labels = [label for label in self.marker_set[name] if label in self.trajectories]
-        return np.mean([self.trajectories[label] for label in labels], axis=0)
+MAX_LISTED_LABELS = 100
+# A shipped set is used only if it knows these of a file's landmarks, and agrees on the joints.
+_FOOT_AND_PELVIS = [f"{side}_{name}" for side in SIDES for name in ("asis", "heel", "toe")]
+_JOINTS = [
+    f"{side}_{joint}{aspect}"
+    for side in SIDES
+    for joint in ("knee", "ankle")
+    for aspect in ("", "_lateral", "_medial")
+]
 
 
 @dataclass(frozen=True)
@@ -66,7 +52,7 @@ class ChosenMarkers:
     Attributes
     ----------
     set_name
-        The name of their marker set.
+        The name of their marker set, or `RECOGNISED`.
     moving
         Those of the trial itself.
     static
@@ -81,7 +67,7 @@ class ChosenMarkers:
 def choose_markers(
     capture: Capture, static: Capture | None, marker_set: str | Path
 ) -> ChosenMarkers:
-    """Take the marker set of which a file has most markers, and check that it covers the legs.
+    """Find the markers of the legs and the upper body, and check that they are enough.
 
     Parameters
     ----------
@@ -90,7 +76,7 @@ def choose_markers(
     static
         Its static trial, if it has one.
     marker_set
-        The user's own set, or empty to try those that ship.
+        The user's own file, or the name of a set that ships. If empty, the labels are recognised.
 
     Returns
     -------
@@ -102,88 +88,175 @@ def choose_markers(
     InputError
         If a landmark that the legs need is missing, or nobody stands still in the static trial.
     """
-    candidates = {
-        name: _match_markers(capture, candidate)
-        for name, candidate in candidate_marker_sets(marker_set).items()
-    }
-    best = max(
-        candidates,
-        key=lambda name: (len(candidates[name].trajectories), name == COMMONEST_MARKER_SET),
-    )
-    moving = candidates[best]
-    static_pose = _static_pose(static, moving.marker_set) if static else {}
-    chosen = ChosenMarkers(best, moving, static_pose)
-    _check_legs_are_marked(chosen, capture, candidates)
+    captures = [capture, static] if static else [capture]
+    recognition = None
+    if marker_set:
+        path = resolve_data_file(marker_set, "marker_sets")
+        name, landmarks = path.stem, load_marker_set(path)
+    else:
+        recognition = recognise_landmarks(*_labelled_trajectories(captures))
+        name, landmarks = _prefer_shipped_set(recognition.marker_set, captures)
+
+    matches = [match_markers(file, landmarks) for file in captures]
+    for file, matched in zip(captures, matches, strict=True):
+        for label in matched.repeated:
+            warn(f"{file.path.name}: several markers are labelled {label}; the fullest is used.")
+    moving = matches[0]
+    missing = missing_landmarks(landmarks, moving.trajectories | matches[-1].trajectories)
+    if missing:
+        _refuse_missing(missing, name, moving, recognition, captures)
+    standing = static_pose(static, matches[-1]) if static else {}
+    chosen = ChosenMarkers(name, restore_markers(moving, standing), standing)
+    _check_static_markers_are_carried(chosen, capture, recognition)
     return chosen
 
 
-def _match_markers(capture: Capture, marker_set: MarkerSet) -> MatchedMarkers:
-    """The set's markers that are ever seen. Of several with one label, the fullest counts."""
-    frames_seen = is_seen(capture.points).sum(axis=0)
-    trajectories = {}
-    for label, columns in match_labels(capture.labels, marker_set, capture.path).items():
-        copies = np.count_nonzero(frames_seen[columns])
-        if copies > 1:
-            warn(
-                f"{capture.path.name}: {copies} markers are labelled {label}; the fullest is used."
-            )
-        if copies:
-            trajectories[label] = capture.points[:, columns[frames_seen[columns].argmax()]]
-    return MatchedMarkers(marker_set, trajectories)
+def _labelled_trajectories(captures: list[Capture]) -> list[dict[str, np.ndarray]]:
+    """The markers of a trial and of its static trial, if any, by one spelling of each label."""
+    files = []
+    for capture in captures:
+        labels, columns = seen_markers(capture)
+        sites_by_prefix = subject_prefixes(labels)
+        require_one_person(sites_by_prefix, capture.path)
+        prefix = max(sites_by_prefix, key=sites_by_prefix.__getitem__)
+        files.append(([label.removeprefix(prefix) for label in labels], columns))
+    counts = [Counter(map(normalize_name, labels)) for labels, _ in files]
+    shared = {name for count in counts for name in count if count[name] > 1}
+    spellings: dict[str, str] = {}
+    recordings: list[dict[str, np.ndarray]] = [{}, {}]
+    for recording, capture, (labels, columns) in zip(recordings, captures, files, strict=False):
+        for label, column in zip(number_copies(labels, shared), columns, strict=True):
+            recording[spellings.setdefault(normalize_name(label), label)] = capture.points[
+                :, column
+            ]
+    return recordings
 
 
-def _check_legs_are_marked(chosen: ChosenMarkers, capture: Capture, tried: Iterable[str]) -> None:
-    """Refuse a trial that lacks a landmark of the legs, and say what would mend it."""
-    marker_set, moving = chosen.moving.marker_set, chosen.moving.trajectories
-    missing = missing_landmarks(marker_set, moving | chosen.static) or [
-        landmark
-        for landmark in missing_landmarks(marker_set, moving)
-        if landmark.is_needed_in_motion
-    ]
-    if not missing:
-        return
-    if all(landmark.is_joint for landmark in missing) and not chosen.static:
-        remedy = "If these markers were taken off for walking, give a static trial that has them."
-    else:
-        remedy = "For other labels, write a marker set and pass it as marker_set."
-    set_names = list(tried)
-    among = f" (the nearest of {listing(set_names)})" if len(set_names) > 1 else ""
-    names = dict.fromkeys(describe_landmark(landmark, marker_set) for landmark in missing)
-    raise InputError(
-        f"{capture.path}: the legs cannot be tracked. With the marker set {chosen.set_name}"
-        f"{among}, there is no {listing(names, 12)}. The file has {listing(capture.labels, 40)}. "
-        f"{remedy}"
+def _prefer_shipped_set(recognised: MarkerSet, captures: list[Capture]) -> tuple[str, MarkerSet]:
+    """The shipped set that matches most labels if it fits, and otherwise the recognised one.
+
+    A shipped set knows what no vocabulary does, such as Plug-in-Gait's modelled axes.
+    """
+    shipped = {
+        name: match_markers(captures[0], labels) for name, labels in shipped_marker_sets().items()
+    }
+    name = max(
+        shipped, key=lambda name: (len(shipped[name].trajectories), name == COMMONEST_MARKER_SET)
+    )
+    moving = shipped[name]
+    in_files = moving.trajectories | match_markers(captures[-1], moving.marker_set).trajectories
+    present = {
+        landmark: labels
+        for landmark, labels in moving.marker_set.items()
+        if not in_files.keys().isdisjoint(labels)
+    }
+    is_complete = not missing_landmarks(present, in_files) and all(
+        landmark in present for landmark in _FOOT_AND_PELVIS if landmark in recognised
+    )
+    if not is_complete or _disagree_on_joints(present, recognised):
+        return RECOGNISED, recognised
+    taken = {normalize_name(label) for labels in present.values() for label in labels}
+    additions = {
+        landmark: labels
+        for landmark, labels in recognised.items()
+        if landmark not in present
+        and not any(part in landmark for part in ("toe", "foot", "pelvis", "sacrum"))
+        and taken.isdisjoint(map(normalize_name, labels))
+    }
+    return name, moving.marker_set | additions
+
+
+def _disagree_on_joints(shipped: MarkerSet, recognised: MarkerSet) -> bool:
+    """Whether the geometry gives a knee's or an ankle's label another meaning than a set does."""
+    meanings = {normalize_name(label): name for name in _JOINTS for label in shipped.get(name, [])}
+    return any(
+        meanings.get(normalize_name(COPY_MARK.sub("", label)), name) != name
+        for name in _JOINTS
+        for label in recognised.get(name, [])
     )
 
 
-def _static_pose(capture: Capture, marker_set: MarkerSet) -> dict[str, np.ndarray]:
-    """Each marker's mean place over a static trial's stillest moment, in metres with Z up."""
-    matched = _match_markers(capture, marker_set)
-    missing = [
-        describe_landmark(landmark, marker_set)
-        for landmark in missing_landmarks(marker_set, matched.trajectories)
-        if not landmark.is_joint
-    ]
-    if missing:
-        raise InputError(
-            f"{capture.path}: this static trial has no {listing(missing)}. Is it the right one?"
+def _refuse_missing(
+    missing: list[RequiredLandmark],
+    set_name: str,
+    moving: MatchedMarkers,
+    recognition: Recognition | None,
+    captures: list[Capture],
+) -> NoReturn:
+    """Stop with the landmarks that are missing, the labels that there are, and a remedy."""
+    capture, *static = captures
+    names = listing((describe_landmark(landmark, moving.marker_set) for landmark in missing), 12)
+    if recognition:
+        sentences = [f"No marker was recognised as the {names}."]
+        if recognition.misplaced:
+            misplaced = listing(dict.fromkeys(recognition.misplaced))
+            sentences.append(f"These do not lie where their labels say: {misplaced}.")
+    else:
+        sentences = [f"With the marker set {set_name}, there is no {names}."]
+    sentences.append(f"The file has {_list_labels(capture)}.")
+    has_clusters = any(moving.labels(f"{side}_shank_cluster") for side in SIDES)
+    is_misplaced = bool(recognition and recognition.misplaced)
+    if all(landmark.is_joint for landmark in missing) and has_clusters and not is_misplaced:
+        sentences.append(
+            f"Its static trial has {_list_labels(static[0])}."
+            if static
+            else "If those markers were taken off for walking, give a static trial that has them."
         )
-    axes = find_axes(matched.landmark, capture.unit, capture.path)
-    points = axes.to_world(np.stack(list(matched.trajectories.values()), axis=1))
-    still = np.ma.masked_invalid(points[_stillest_frames(points, capture.time_s)])
-    if norm(np.ma.ptp(still, axis=0).filled(0)).max() > MAX_STATIC_SWAY_M:
-        raise InputError(
-            f"{capture.path}: this is given as a static trial, but nobody stands still."
+    if recognition:
+        sentences.append(
+            _offer(moving.marker_set, [landmark.alternatives[0] for landmark in missing])
         )
-    places = zip(matched.trajectories, still.mean(axis=0).filled(np.nan), strict=True)
-    return {label: place for label, place in places if np.isfinite(place).all()}
+    raise InputError(f"{capture.path}: the legs cannot be tracked. {' '.join(sentences)}")
 
 
-def _stillest_frames(points: np.ndarray, time_s: np.ndarray) -> slice:
-    """The window in which most markers are seen, and they move least."""
-    from scipy.ndimage import uniform_filter1d
+def _check_static_markers_are_carried(
+    chosen: ChosenMarkers, capture: Capture, recognition: Recognition | None
+) -> None:
+    """Refuse a trial that has too few markers to carry a landmark that was taken off."""
+    moving = chosen.moving
 
-    half_window = max(1, int(np.searchsorted(time_s, time_s[0] + STATIC_WINDOW_S / 2)))
-    steps_m = np.nan_to_num(norm(np.diff(points, axis=0, prepend=points[:1])), nan=UNSEEN_STEP_M)
-    middle = uniform_filter1d(steps_m.sum(axis=1), 2 * half_window, mode="reflect").argmin()
-    return slice(max(0, middle - half_window), middle + half_window)
+    def carriers(*landmarks: str) -> int:
+        return len(
+            chosen.static.keys() & moving.trajectories.keys() & set(moving.labels(*landmarks))
+        )
+
+    clusters = {}
+    for required in missing_landmarks(moving.marker_set, moving.trajectories):
+        side, site, *_ = required.alternatives[0].split("_")
+        on_shank = carriers(
+            *(f"{side}_{name}" for name in ("shank_cluster", "knee_lateral", "ankle_lateral"))
+        )
+        on_thigh_with_hip = carriers(f"{side}_thigh_cluster") + 1
+        bone, count = {
+            "knee": (f"{side}_thigh", max(on_shank, on_thigh_with_hip)),
+            "ankle": (f"{side}_shank", on_shank),
+            "heel": (f"{side}_foot", 0),
+            "toe": (f"{side}_foot", 0),
+        }.get(site, ("pelvis", 0))
+        if count < MIN_CLUSTER_MARKERS:
+            clusters[describe_landmark(required, moving.marker_set)] = f"{bone}_cluster"
+    if clusters:
+        offer = f" {_offer(moving.marker_set, list(clusters.values()))}" if recognition else ""
+        raise InputError(
+            f"{capture.path}: the legs cannot be tracked. Only the static trial has the "
+            f"{listing(clusters, 12)}, and carrying a landmark takes a list of "
+            f"{MIN_CLUSTER_MARKERS} markers on its bone that both files have. "
+            f"The file has {_list_labels(capture)}.{offer}"
+        )
+
+
+def _list_labels(capture: Capture) -> str:
+    """The labels of a file's markers that are ever seen, as a marker set may name them."""
+    labels, _ = seen_markers(capture)
+    counts = Counter(map(normalize_name, labels))
+    numbered = number_copies(labels, [name for name in counts if counts[name] > 1])
+    return listing(numbered, MAX_LISTED_LABELS) or "no markers"
+
+
+def _offer(marker_set: MarkerSet, blanks: list[str]) -> str:
+    """The end of a message, which offers a marker set to complete."""
+    return (
+        f'To name the markers yourself, put a label in place of each "{BLANK_LABEL}" below, save '
+        "the text as a YAML file, and pass that as marker_set.\n"
+        + draft_marker_set(marker_set, blanks)
+    )

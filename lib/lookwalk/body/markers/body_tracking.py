@@ -13,7 +13,13 @@ from lookwalk.body.markers.gap_filling import (
     fill_from_rigid_neighbours,
     fill_short_gaps,
 )
-from lookwalk.body.markers.joint_centres import Leg, Pelvis, track_leg, track_pelvis
+from lookwalk.body.markers.joint_centres import (
+    Leg,
+    Pelvis,
+    has_iliac_spines,
+    track_leg,
+    track_pelvis,
+)
 from lookwalk.body.markers.label_checks import check_bone_lengths, check_labels
 from lookwalk.body.markers.stray_markers import blank_spikes, drop_upper_body_strays
 from lookwalk.body.markers.trajectories import MOVING, STATIC, Trajectories, is_seen
@@ -100,6 +106,11 @@ def track_body(raw: Trajectories, max_gap_s: float) -> TrackedBody:
         warn(
             f"{markers.name}: no markers on the {listing(upper_body.unmarked)}. Such a part is "
             "held still on its neighbour, which makes the estimated ground force less exact."
+        )
+    if not has_iliac_spines(markers):
+        warn(
+            f"{markers.name}: no markers on the iliac spines. The pelvis is taken to tilt with the "
+            "trunk, so the hip's flexion is the thigh's angle to the trunk."
         )
     segments = {"pelvis": pelvis_rotation} | upper_body.rotations
     for side, leg in legs.items():

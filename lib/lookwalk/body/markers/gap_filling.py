@@ -6,6 +6,7 @@ import numpy as np
 
 from lookwalk._core.signals import interpolate, true_runs
 from lookwalk.body.anatomy import SIDES
+from lookwalk.body.markers.marker_sets import FOREFOOT_LANDMARKS
 from lookwalk.body.markers.rigid_clusters import carry_point
 from lookwalk.body.markers.trajectories import MOVING, Trajectories, is_seen
 
@@ -17,7 +18,7 @@ _LEG_BONES = [
     for landmarks in (
         (f"{side}_thigh_cluster", f"{side}_knee_lateral", f"{side}_knee_medial"),
         (f"{side}_shank_cluster", f"{side}_ankle_lateral", f"{side}_ankle_medial"),
-        (f"{side}_foot_cluster", f"{side}_heel", f"{side}_toe"),
+        (f"{side}_foot_cluster", f"{side}_heel", *(f"{side}_{toe}" for toe in FOREFOOT_LANDMARKS)),
     )
 ]
 RIGID_GROUPS = [_PELVIS, ("head",), *_LEG_BONES]

@@ -10,6 +10,7 @@ import numpy as np
 from lookwalk._core.rotations import dot, norm, unit
 from lookwalk.body.anatomy import SIDE_SIGN, SIDES
 from lookwalk.body.markers.gap_filling import RIGID_GROUPS
+from lookwalk.body.markers.marker_sets import REARFOOT_LANDMARKS
 from lookwalk.body.markers.stray_markers import UPPER_BODY_LANDMARKS, find_jumps
 from lookwalk.body.markers.trajectories import (
     MOVING,
@@ -24,15 +25,17 @@ from lookwalk.errors import InputError, listing, warn
 # Skin moves a cluster's markers, and stretches a tracked bone, by a few centimetres at most.
 MAX_CLUSTER_DEFORMATION_M = 0.06
 MAX_BONE_STRETCH_SHARE = 0.3
+# A foot is allowed as much as a bone of this length, since noise does not shrink with it.
+MIN_BONE_PER_LEG = 0.35
 MAX_STATIC_CLUSTER_MISFIT_M = 0.03
 MAX_STATIC_BONE_MISFIT_M = 0.025
 MAX_ACROSS_MIDLINE_M = 0.04
 MAX_BELOW_JOINT_M = 0.03
+# In stepping, the distance between the feet varies by more than this, in leg lengths.
+MIN_STEPPING_RANGE = 0.3
 
 # Landmarks of which the left one stays on the left.
-UNCROSSED_LANDMARKS = ("psis", "hip", "knee", "knee_lateral", "ankle", "ankle_lateral", "shoulder")
-# For each bone's cluster, the pair of landmarks that marks the body's midline beside it.
-MIDLINE_LANDMARKS = {"thigh": "asis", "shank": "heel", "foot": "heel"}
+UNCROSSED_LANDMARKS = ("psis", "hip", "trochanter", "knee", "knee_lateral", "shoulder")
 # Landmarks that stay as far apart as in standing, whatever the pose.
 FIXED_DISTANCES = [("left_asis", "right_asis")] + [
     (f"{side}_{upper}", f"{side}_{lower}")
@@ -63,13 +66,23 @@ def check_labels(markers: Trajectories) -> None:
     InputError
         With the first finding. Jumps above the hips only warn.
     """
-    pelvis_left = unit(markers.point("left_asis") - markers.point("right_asis"))
+    pelvis_left = unit(markers.pelvis_side("left") - markers.pelvis_side("right"))
     _check_jumps(markers)
-    _check_left_and_right(markers, pelvis_left)
+    # A runner's feet may land across the midline. Legs that move apart are told from each other
+    # by the lengths of their bones instead.
+    rearfoot = markers.first_worn(*REARFOOT_LANDMARKS)
+    left_foot, right_foot = (markers.point(f"{side}_{rearfoot}")[MOVING] for side in SIDES)
+    may_cross = feet_pass_each_other(left_foot - right_foot, markers.leg_length_m())
+    _check_left_and_right(markers, pelvis_left, UNCROSSED_LANDMARKS)
+    if not may_cross:
+        _check_left_and_right(markers, pelvis_left, ("ankle", "ankle_lateral"))
     for side in SIDES:
         _check_order_along_leg(markers, side)
-    for bone in MIDLINE_LANDMARKS:
-        _check_cluster_sides(markers, bone, pelvis_left)
+    mid_pelvis = (markers.pelvis_side("left") + markers.pelvis_side("right")) / 2
+    _check_cluster_sides(markers, "thigh", mid_pelvis, pelvis_left)
+    mid_feet = (markers.point(f"left_{rearfoot}") + markers.point(f"right_{rearfoot}")) / 2
+    for bone in () if may_cross else ("shank", "foot"):
+        _check_cluster_sides(markers, bone, mid_feet, pelvis_left)
     for landmarks in RIGID_GROUPS:
         _check_cluster_is_rigid(markers, landmarks)
     for side in SIDES:
@@ -103,7 +116,10 @@ def check_bone_lengths(markers: Trajectories, joints: dict[str, np.ndarray], fra
         for upper, lower in TRACKED_BONES:
             length_m = norm(joints[f"{side}_{upper}"] - joints[f"{side}_{lower}"])
             usual_m = np.median(length_m)
-            is_stretched = np.abs(length_m / usual_m - 1) > MAX_BONE_STRETCH_SHARE
+            limit_m = MAX_BONE_STRETCH_SHARE * max(
+                usual_m, markers.leg_length_m() * MIN_BONE_PER_LEG
+            )
+            is_stretched = np.abs(length_m - usual_m) > limit_m
             if is_stretched.any():
                 first = is_stretched.argmax()
                 _refuse(
@@ -111,6 +127,25 @@ def check_bone_lengths(markers: Trajectories, joints: dict[str, np.ndarray], fra
                     f"at {time_s[first]:.2f} s the {side} {upper} and {lower} are "
                     f"{length_m[first]:.2f} m apart, against {usual_m:.2f} m as a rule",
                 )
+
+
+def feet_pass_each_other(right_to_left: np.ndarray, leg_length: float) -> bool:
+    """Tell whether the legs move apart, as in walking, or alike, as in a squat.
+
+    Parameters
+    ----------
+    right_to_left
+        The vector from one foot to the other. Shape (time, 3).
+    leg_length
+        In the same unit.
+
+    Returns
+    -------
+    bool
+        True if they move apart.
+    """
+    apart = norm(right_to_left)
+    return seen_quantile(apart, 0.95) - seen_quantile(apart, 0.05) > MIN_STEPPING_RANGE * leg_length
 
 
 def _refuse(markers: Trajectories, finding: str) -> NoReturn:
@@ -142,9 +177,11 @@ def _check_jumps(markers: Trajectories) -> None:
         )
 
 
-def _check_left_and_right(markers: Trajectories, pelvis_left: np.ndarray) -> None:
+def _check_left_and_right(
+    markers: Trajectories, pelvis_left: np.ndarray, landmarks: tuple[str, ...]
+) -> None:
     """Each left landmark lies to the left of its twin."""
-    for landmark in UNCROSSED_LANDMARKS:
+    for landmark in landmarks:
         right_to_left = markers.point(f"left_{landmark}") - markers.point(f"right_{landmark}")
         if seen_median(dot(right_to_left, pelvis_left)) < 0:
             _refuse(markers, f"the left {_in_words(landmark)} is on the right")
@@ -152,21 +189,24 @@ def _check_left_and_right(markers: Trajectories, pelvis_left: np.ndarray) -> Non
 
 def _check_order_along_leg(markers: Trajectories, side: str) -> None:
     """The knee lies above the ankle, and the pelvis faces the way the foot points."""
-    asis = markers.point(f"{side}_asis")
-    to_knee_m = norm(asis - markers.point(f"{side}_knee_lateral"))
-    to_ankle_m = norm(asis - markers.point(f"{side}_ankle_lateral"))
+    top = markers.pelvis_side(side)
+    knee, ankle = (markers.first_worn(f"{joint}_lateral", joint) for joint in ("knee", "ankle"))
+    to_knee_m = norm(top - markers.point(f"{side}_{knee}"))
+    to_ankle_m = norm(top - markers.point(f"{side}_{ankle}"))
     # In a deep squat the ankle is the nearer one, so this must hold nearly throughout.
     if seen_quantile(to_knee_m - to_ankle_m, 0.1) > 0:
         _refuse(markers, f"the {side} knee is below the ankle")
-    foot_forward = markers.point(f"{side}_toe") - markers.point(f"{side}_heel")
-    if seen_median(dot(asis - markers.point(f"{side}_psis"), foot_forward)) < 0:
+    rearfoot = markers.point(f"{side}_{markers.first_worn(*REARFOOT_LANDMARKS)}")
+    foot_forward = markers.point(f"{side}_{markers.forefoot_landmark(side)}") - rearfoot
+    back_to_front = markers.point(f"{side}_asis") - markers.point(f"{side}_psis")
+    if seen_median(dot(back_to_front, foot_forward)) < 0:
         _refuse(markers, f"the {side} PSIS is ahead of the ASIS")
 
 
-def _check_cluster_sides(markers: Trajectories, bone: str, pelvis_left: np.ndarray) -> None:
+def _check_cluster_sides(
+    markers: Trajectories, bone: str, midline: np.ndarray, pelvis_left: np.ndarray
+) -> None:
     """Where both legs move alike, as in a squat, markers that change legs still look rigid."""
-    landmark = MIDLINE_LANDMARKS[bone]
-    midline = (markers.point(f"left_{landmark}") + markers.point(f"right_{landmark}")) / 2
     crossed: dict[str, list[str]] = {side: [] for side in SIDES}
     for side, sign in SIDE_SIGN.items():
         for column in markers.columns(f"{side}_{bone}_cluster"):

@@ -9,9 +9,9 @@ from lookwalk.body.markers.trajectories import MOVING, Trajectories, is_seen
 from lookwalk.body.motion import segment_poses
 
 _LEG_LANDMARKS = {
-    "thigh": ("thigh_cluster", "hip", "knee", "knee_lateral", "knee_medial"),
+    "thigh": ("thigh_cluster", "hip", "trochanter", "knee", "knee_lateral", "knee_medial"),
     "shank": ("shank_cluster", "ankle", "ankle_lateral", "ankle_medial"),
-    "foot": ("foot_cluster", "heel", "toe"),
+    "foot": ("foot_cluster", "heel", "toe", "toe_lateral", "toe_medial"),
 }
 LANDMARKS_BY_SEGMENT = {
     "pelvis": ("left_asis", "right_asis", "left_psis", "right_psis", "sacrum", "pelvis_cluster"),

@@ -1,6 +1,8 @@
 """Marker sets: which of a file's labels stand for which anatomical landmark."""
 
+import json
 import re
+from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +20,7 @@ PAIRED_LANDMARKS = (
     "asis",
     "psis",
     "hip",
+    "trochanter",
     "knee",
     "knee_lateral",
     "knee_medial",
@@ -26,6 +29,8 @@ PAIRED_LANDMARKS = (
     "ankle_medial",
     "heel",
     "toe",
+    "toe_lateral",
+    "toe_medial",
     "shoulder",
     "elbow",
     "wrist",
@@ -36,12 +41,19 @@ PAIRED_LANDMARKS = (
     "shank_axis",
     "foot_axis",
 )
+# Of the landmarks that can stand for one part of the body, the first that a trial has is used.
+PELVIS_SIDE_LANDMARKS = ("asis", "hip", "trochanter")
+REARFOOT_LANDMARKS = ("heel", "ankle", "ankle_lateral")
+FOREFOOT_LANDMARKS = ("toe", "toe_lateral", "toe_medial")
 SECTIONS = {"centre": CENTRE_LANDMARKS, "left": PAIRED_LANDMARKS, "right": PAIRED_LANDMARKS}
 
 # A prefix is another person's if it has this many of the set's labels, and this share of as many
 # as the fullest prefix.
 MIN_LABELS_OF_PERSON = 8
 MIN_LABEL_SHARE_OF_PERSON = 0.8
+# What tells apart the markers of a file that share a label.
+COPY_MARK = re.compile(r" \(copy \d+\)$")
+BLANK_LABEL = "?"
 
 
 class RequiredLandmark(NamedTuple):
@@ -50,28 +62,27 @@ class RequiredLandmark(NamedTuple):
     Attributes
     ----------
     alternatives
-        The landmarks of which one is enough.
-    is_needed_in_motion
-        Whether a static trial cannot stand in for it.
+        The landmarks of which one is enough, with the most usual first.
     is_joint
         Whether it is a knee or an ankle, whose markers may be taken off for walking.
     """
 
     alternatives: tuple[str, ...]
-    is_needed_in_motion: bool = False
     is_joint: bool = False
 
 
 REQUIRED_LANDMARKS = [
-    required
+    RequiredLandmark(
+        tuple(name if name in CENTRE_LANDMARKS else f"{side}_{name}" for name in names), is_joint
+    )
     for side in SIDES
-    for required in (
-        RequiredLandmark((f"{side}_asis",), is_needed_in_motion=True),
-        RequiredLandmark(("sacrum", f"{side}_psis")),
-        RequiredLandmark((f"{side}_heel",), is_needed_in_motion=True),
-        RequiredLandmark((f"{side}_toe",), is_needed_in_motion=True),
-        RequiredLandmark((f"{side}_knee", f"{side}_knee_lateral"), is_joint=True),
-        RequiredLandmark((f"{side}_ankle", f"{side}_ankle_lateral"), is_joint=True),
+    for names, is_joint in (
+        (PELVIS_SIDE_LANDMARKS, False),
+        (("psis", "sacrum", "hip", "trochanter"), False),
+        (("knee_lateral", "knee"), True),
+        (("ankle_lateral", "ankle"), True),
+        (REARFOOT_LANDMARKS, False),
+        (FOREFOOT_LANDMARKS, False),
     )
 ]
 
@@ -123,21 +134,102 @@ def _labels_in(entry: Any, name: str, where: str) -> list[str]:
     return labels
 
 
-def candidate_marker_sets(path: str | Path = "") -> dict[str, MarkerSet]:
-    """Load the user's own marker set, or else all those that ship.
-
-    Parameters
-    ----------
-    path
-        The user's YAML file, or empty.
+def shipped_marker_sets() -> dict[str, MarkerSet]:
+    """Load the marker sets that ship.
 
     Returns
     -------
     dict
         Each set, by the stem of its file.
     """
-    files = [Path(path)] if path else sorted(bundled("data", "marker_sets").glob("*.yaml"))
+    files = sorted(bundled("data", "marker_sets").glob("*.yaml"))
     return {file.stem: load_marker_set(file) for file in files}
+
+
+def draft_marker_set(marker_set: MarkerSet, blanks: Collection[str]) -> str:
+    """Write a marker set for a user to complete.
+
+    It is in YAML's flow style, which stays valid however a message is wrapped or indented.
+
+    Parameters
+    ----------
+    marker_set
+        The landmarks that are known.
+    blanks
+        Those that are not. They get the label `BLANK_LABEL`, which `load_marker_set` refuses.
+
+    Returns
+    -------
+    str
+        The text of the file.
+
+    Examples
+    --------
+    >>> print(draft_marker_set({"left_heel": ["L.Heel"]}, ["left_toe"]))
+    {format_version: 1,
+     left: {heel: "L.Heel", toe: "?"}}
+    """
+    entries = marker_set | {landmark: [BLANK_LABEL] for landmark in blanks}
+    lines = ["format_version: 1"]
+    for section, names in SECTIONS.items():
+        prefix = "" if section == "centre" else f"{section}_"
+        pairs = [
+            f"{name}: {json.dumps(labels if len(labels) > 1 else labels[0], ensure_ascii=False)}"
+            for name in names
+            if (labels := entries.get(prefix + name))
+        ]
+        if pairs:
+            lines.append(f"{section}: {{{', '.join(pairs)}}}")
+    return "{" + ",\n ".join(lines) + "}"
+
+
+def number_copies(labels: list[str], shared: Collection[str]) -> list[str]:
+    """Tell apart the markers that share a label, as those cut to four letters often do.
+
+    Parameters
+    ----------
+    labels
+        A file's labels.
+    shared
+        Those to number, as `normalize_name` spells them.
+
+    Returns
+    -------
+    list of str
+        The labels, in order.
+
+    Examples
+    --------
+    >>> number_copies(["RKNE", "RANK", "RKNE"], ["rkne"])
+    ['RKNE (copy 1)', 'RANK', 'RKNE (copy 2)']
+    """
+    copies: Counter[str] = Counter()
+    numbered = []
+    for label in labels:
+        name = normalize_name(label)
+        copies[name] += 1
+        numbered.append(f"{label} (copy {copies[name]})" if name in shared else label)
+    return numbered
+
+
+def require_one_person(labels_by_prefix: dict[str, int], path: Path) -> None:
+    """Refuse a file in which several prefixes each have a body's worth of labels.
+
+    Parameters
+    ----------
+    labels_by_prefix
+        How many labels are understood behind each prefix.
+    path
+        The file, for the message.
+    """
+    most = max(labels_by_prefix.values())
+    min_labels = max(most * MIN_LABEL_SHARE_OF_PERSON, MIN_LABELS_OF_PERSON)
+    people = [prefix for prefix, count in labels_by_prefix.items() if count >= min_labels]
+    if len(people) > 1:
+        raise InputError(
+            f"{path}: it holds several people, with the prefixes {listing(map(repr, people))}. "
+            "Export one, or write the prefix into a marker set of your own."
+        )
 
 
 def match_labels(labels: list[str], marker_set: MarkerSet, path: Path) -> dict[str, list[int]]:
@@ -164,22 +256,17 @@ def match_labels(labels: list[str], marker_set: MarkerSet, path: Path) -> dict[s
     """
     set_labels = {normalize_name(label): label for group in marker_set.values() for label in group}
     by_prefix: dict[str, dict[str, list[int]]] = {"": {}}
+    numbered = number_copies(labels, {normalize_name(label) for label in labels})
     for position, label in enumerate(labels):
         prefix_ends = [0, *(separator.end() for separator in re.finditer(r"[\W_]+", label))]
         for end in prefix_ends:
-            set_label = set_labels.get(normalize_name(label[end:]))
+            as_copy, as_is = normalize_name(numbered[position][end:]), normalize_name(label[end:])
+            set_label = set_labels.get(as_copy) or set_labels.get(as_is)
             if set_label:
                 by_prefix.setdefault(label[:end], {}).setdefault(set_label, []).append(position)
                 break
-    fullest = max(by_prefix.values(), key=len)
-    min_labels = max(len(fullest) * MIN_LABEL_SHARE_OF_PERSON, MIN_LABELS_OF_PERSON)
-    people = [prefix for prefix, matches in by_prefix.items() if len(matches) >= min_labels]
-    if len(people) > 1:
-        raise InputError(
-            f"{path}: it holds several people, with the prefixes {listing(map(repr, people))}. "
-            "Export one, or write the prefix into a marker set of your own."
-        )
-    return by_prefix[""] | fullest
+    require_one_person({prefix: len(matches) for prefix, matches in by_prefix.items()}, path)
+    return by_prefix[""] | max(by_prefix.values(), key=len)
 
 
 def missing_landmarks(marker_set: MarkerSet, labels: Collection[str]) -> list[RequiredLandmark]:
@@ -217,10 +304,11 @@ def describe_landmark(required: RequiredLandmark, marker_set: MarkerSet) -> str:
     Returns
     -------
     str
-        Such as "left knee (LFEO or LKNE)".
+        Such as "left heel (LHEE or LANK)", or "left heel" if the set has no label for it.
     """
-    name = required.alternatives[0].replace("_", " ")
-    return f"{name} ({' or '.join(_labels_for(required, marker_set))})"
+    name = required.alternatives[0].removesuffix("_lateral").replace("_", " ")
+    labels = " or ".join(_labels_for(required, marker_set))
+    return f"{name} ({labels})" if labels else name
 
 
 def _labels_for(required: RequiredLandmark, marker_set: MarkerSet) -> list[str]:

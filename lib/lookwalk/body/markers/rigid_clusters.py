@@ -7,6 +7,7 @@ import numpy as np
 from lookwalk._core.rotations import dot
 from lookwalk.body.markers.trajectories import MOVING, is_seen
 
+MIN_CLUSTER_MARKERS = 3
 # Three markers nearly in line leave the rotation about that line unknown.
 MIN_CLUSTER_BREADTH_M = 0.005
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from lookwalk._core.rotations import dot, norm
 from lookwalk.body.anatomy import SIDES
+from lookwalk.body.markers.marker_sets import PELVIS_SIDE_LANDMARKS
 from lookwalk.body.markers.trajectories import MOVING, Trajectories, is_seen, seen_quantile
 from lookwalk.errors import listing, warn
 
@@ -95,10 +96,12 @@ def drop_upper_body_strays(markers: Trajectories) -> Trajectories:
     """
     markers = replace(markers, points=markers.points.copy())
     leg_length_m = markers.leg_length_m()
+    pelvis_side = markers.first_worn(*PELVIS_SIDE_LANDMARKS)
     dropped = []
     for landmark, tether in UPPER_BODY_TETHERS.items():
         for column in markers.columns(landmark):
-            offset = (markers.points[:, column] - markers.point(tether.anchor))[MOVING]
+            anchor = markers.point(tether.anchor.replace("asis", pelvis_side))
+            offset = (markers.points[:, column] - anchor)[MOVING]
             if not is_seen(offset).any():
                 continue
             nearest = seen_quantile(norm(offset), 0.05) / leg_length_m

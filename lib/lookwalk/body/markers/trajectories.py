@@ -12,6 +12,12 @@ import numpy as np
 import xarray as xr
 
 from lookwalk._core.rotations import norm
+from lookwalk.body.anatomy import SIDES
+from lookwalk.body.markers.marker_sets import (
+    FOREFOOT_LANDMARKS,
+    PELVIS_SIDE_LANDMARKS,
+    REARFOOT_LANDMARKS,
+)
 
 MOVING = slice(None, -1)
 STATIC = -1
@@ -19,6 +25,8 @@ STATIC = -1
 MIN_COVERAGE_SHARE = 0.9
 # The quantile of the distance from ASIS to heel at which the leg counts as straight.
 STRAIGHT_LEG_QUANTILE = 0.9
+# Our assumptions for how much of that distance is left when a leg ends at another landmark.
+LEG_SHARE_BY_END = {"hip": 0.93, "trochanter": 0.93, "ankle": 0.96, "ankle_lateral": 0.96}
 
 
 @dataclass(frozen=True)
@@ -122,6 +130,67 @@ class Trajectories:
         pair = self.cluster(landmark)
         return pair[:, 0] - pair[:, 1] if pair.shape[1] == 2 else self._never_seen()
 
+    def first_worn(self, *landmarks: str) -> str:
+        """Choose among paired landmarks that can stand for one part of the body.
+
+        Parameters
+        ----------
+        *landmarks
+            Their names without a side, in order of preference.
+
+        Returns
+        -------
+        str
+            The first that is seen in motion on both sides; or the first, if none is.
+        """
+        worn = (name for name in landmarks if all(self.is_worn(f"{side}_{name}") for side in SIDES))
+        return next(worn, landmarks[0])
+
+    def is_worn(self, *landmarks: str) -> bool:
+        """Tell whether any marker of some landmarks is ever seen in motion.
+
+        Parameters
+        ----------
+        *landmarks
+            Their names.
+
+        Returns
+        -------
+        bool
+            False also if only the static trial has them.
+        """
+        return bool(np.isfinite(self.points[MOVING, self.columns(*landmarks), 0]).any())
+
+    def pelvis_side(self, side: str) -> np.ndarray:
+        """Follow one side of the pelvis: its ASIS, or else its hip or greater trochanter.
+
+        Parameters
+        ----------
+        side
+            "left" or "right".
+
+        Returns
+        -------
+        numpy.ndarray
+            Shape (time + 1, 3).
+        """
+        return self.point(f"{side}_{self.first_worn(*PELVIS_SIDE_LANDMARKS)}")
+
+    def forefoot_landmark(self, side: str) -> str:
+        """Name the landmark that shows where a foot points.
+
+        Parameters
+        ----------
+        side
+            "left" or "right".
+
+        Returns
+        -------
+        str
+            The first of `FOREFOOT_LANDMARKS` that this foot wears, without the side.
+        """
+        return next((name for name in FOREFOOT_LANDMARKS if self.is_worn(f"{side}_{name}")), "toe")
+
     def leg_length_m(self, side: str = "left") -> float:
         """Measure a straight leg from ASIS to heel, as the scale of other distances.
 
@@ -133,10 +202,12 @@ class Trajectories:
         Returns
         -------
         float
-            In metres.
+            In metres. Without those markers, it is scaled up from the nearest that there are.
         """
-        distance_m = norm(self.point(f"{side}_asis") - self.point(f"{side}_heel"))
-        return seen_quantile(distance_m, STRAIGHT_LEG_QUANTILE)
+        top, foot = self.first_worn(*PELVIS_SIDE_LANDMARKS), self.first_worn(*REARFOOT_LANDMARKS)
+        distance_m = norm(self.point(f"{side}_{top}") - self.point(f"{side}_{foot}"))
+        share = LEG_SHARE_BY_END.get(top, 1) * LEG_SHARE_BY_END.get(foot, 1)
+        return seen_quantile(distance_m, STRAIGHT_LEG_QUANTILE) / share
 
     def _never_seen(self) -> np.ndarray:
         """The trajectory of a point that the trial lacks."""

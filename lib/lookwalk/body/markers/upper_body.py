@@ -88,6 +88,9 @@ def _add_trunk(
     elif is_seen(left + right).any():
         trunk = from_axes(left=left - right, up=top - mid_hip)
         to_joint = rotate(trunk, markers.leg_length_m() * ACROMION_TO_SHOULDER_PER_LEG)
+        if markers.first_worn("asis", "trochanter", "hip") == "hip":
+            # With no markers on the skin of the pelvis, the shoulders are joint centres too.
+            to_joint = np.zeros_like(to_joint)
         body.rotations["trunk"] = trunk
         body.joints["mid_shoulder"] = top + to_joint
         body.joints["left_shoulder"] = left + to_joint

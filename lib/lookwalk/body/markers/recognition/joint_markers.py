@@ -1,0 +1,230 @@
+"""Tell which of the markers at a hip, knee, ankle or forefoot is which, from where they lie.
+
+"Knee" is a marker on the lateral epicondyle in one laboratory and the joint's centre in another,
+and a label that is cut to four letters may be either epicondyle. Lengths are in leg lengths.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lookwalk.body.markers.marker_sets import MarkerSet
+from lookwalk.body.markers.recognition.leg_geometry import LegGeometry
+from lookwalk.body.markers.trajectories import seen_median
+
+# The labels that may mark one site, best first, each with the aspect that it states or "".
+Candidates = dict[str, str]
+
+
+class _JointWidth(NamedTuple):
+    """The least distance across a joint from skin to centre, and the range from skin to skin."""
+
+    min_half: float
+    min_whole: float
+    max_whole: float
+
+
+JOINT_WIDTHS = {"knee": _JointWidth(0.03, 0.095, 0.2), "ankle": _JointWidth(0.025, 0.064, 0.15)}
+# Hip centres lie at most this far apart, and markers on the trochanters at least this far.
+MAX_HIP_CENTRE_SPACING = 0.31
+MIN_TROCHANTER_SPACING = 0.34
+MAX_HIP_CENTRE_SPACING_PER_ASIS = 0.95
+# A lone ankle marker's distance from the plane of the foot. Between the last two, it is unclear.
+MAX_MEDIAL_MALLEOLUS_OFFSET = -0.028
+MAX_ANKLE_CENTRE_OFFSET = 0.015
+MIN_LATERAL_MALLEOLUS_OFFSET = 0.028
+# Where the ankle's centre lies when that plane runs through a marker on the foot's edge.
+ANKLE_CENTRE_OFFSETS = {"toe": 0.0, "toe_lateral": -0.018, "toe_medial": 0.014}
+# A knee's centre lies no farther than this outside the line from the heel to the ASIS.
+MAX_KNEE_CENTRE_OFFSET = 0.012
+# The markers of one joint lie within this of each other's level. The fibula's head is lower.
+MAX_LEVEL_DIFFERENCE = 0.05
+# A lone knee marker that is farther inside the leg's line than this is on the medial side.
+MIN_LATERAL_KNEE_OFFSET = -0.05
+MIN_FOREFOOT_WIDTH = 0.06
+# A toe marker that is farther than this beyond the fifth metatarsal's head is on the toes.
+MAX_METATARSAL_LEAD = 0.07
+
+
+def hip_landmarks(left: Candidates, right: Candidates, geometry: LegGeometry) -> MarkerSet:
+    """Tell hip joint centres from markers on the greater trochanters, by their spacing.
+
+    Parameters
+    ----------
+    left, right
+        Each side's candidates.
+    geometry
+        Of the trial. Its legs run from the ASIS if there are any.
+
+    Returns
+    -------
+    dict
+        Each side's hip and trochanter. Neither, if the spacing would fit both.
+    """
+    has_asis = geometry.top["left"] not in left
+    asis_spacing = geometry.distance(geometry.top["left"], geometry.top["right"])
+    landmarks: MarkerSet = {}
+    for aspect in ("centre", "lateral", ""):
+        pair = [_first(candidates, aspect) for candidates in (left, right)]
+        if not all(pair):
+            continue
+        spacing = geometry.distance(*pair)
+        is_narrow = spacing < MAX_HIP_CENTRE_SPACING
+        if has_asis and not aspect:
+            is_narrow &= spacing < MAX_HIP_CENTRE_SPACING_PER_ASIS * asis_spacing
+        if is_narrow and aspect != "lateral":
+            name = "hip"
+        elif aspect == "lateral" or (spacing > MIN_TROCHANTER_SPACING and not aspect):
+            name = "trochanter"
+        else:
+            continue
+        landmarks = {f"left_{name}": pair[:1], f"right_{name}": pair[1:]} | landmarks
+    return landmarks
+
+
+def forefoot_landmarks(
+    heads: Candidates, tips: Candidates, geometry: LegGeometry, side: str
+) -> MarkerSet:
+    """Choose the markers that show where a foot points.
+
+    The toes bend at push-off, so any marker on a metatarsal head is preferred to one on them.
+
+    Parameters
+    ----------
+    heads, tips
+        The candidates for the metatarsal heads, and for the tips of the toes.
+    geometry, side
+        Of the trial, and the foot's side.
+
+    Returns
+    -------
+    dict
+        One of toe, toe_lateral and toe_medial, without the side; or nothing.
+    """
+    second, fifth, first, toe = (
+        _first(heads, name) for name in ("centre", "lateral", "medial", "")
+    )
+    if second:
+        return {"toe": [second]}
+    if first and fifth and geometry.distance(first, fifth) > MIN_FOREFOOT_WIDTH:
+        return {"toe": [first, fifth]}
+    if toe and (fifth or first):
+        rear = geometry.foot[side]
+        lead = geometry.distance(toe, rear) - geometry.distance(fifth or first, rear)
+        toe = "" if lead > MAX_METATARSAL_LEAD else toe
+    if toe:
+        return {"toe": [toe]}
+    if fifth or first:
+        return {"toe_lateral": [fifth]} if fifth else {"toe_medial": [first]}
+    both_tips = [_first(tips, "medial"), _first(tips, "lateral")]
+    chosen_tips = both_tips if all(both_tips) else list(tips)[:1]
+    return {"toe": chosen_tips} if chosen_tips else {}
+
+
+def unstated_aspect(
+    legs: dict[str, MarkerSet], has_skin_markers: bool, geometry: LegGeometry
+) -> str:
+    """Tell what a laboratory means by a plain "knee" and "ankle", from both legs together.
+
+    Parameters
+    ----------
+    legs
+        By side: the heel, the landmark from `forefoot_landmarks`, and the candidates for the knee
+        and the ankle.
+    has_skin_markers
+        Whether the pelvis has markers on the skin, and not only joint centres. That decides if
+        the geometry does not.
+    geometry
+        Of the trial.
+
+    Returns
+    -------
+    str
+        "lateral", "medial" or "centre".
+    """
+    ankle_offsets, knee_offsets = [], []
+    for side, leg in legs.items():
+        knee_offsets += [geometry.outward_of_leg(label, side) for label in leg["knee"]]
+        for name, centre_offset in ANKLE_CENTRE_OFFSETS.items():
+            if name in leg and leg["heel"] and len(leg["ankle"]) == 1:
+                offset = geometry.outward_of_foot(leg["ankle"][0], leg["heel"][0], leg[name], side)
+                ankle_offsets.append(offset - centre_offset)
+    ankle_offset = seen_median(np.array(ankle_offsets))
+    if not has_skin_markers:
+        return "lateral" if ankle_offset > MIN_LATERAL_MALLEOLUS_OFFSET else "centre"
+    # A deformed foot or a valgus knee alone does not overrule the usual meaning.
+    if (
+        ankle_offset < MAX_ANKLE_CENTRE_OFFSET
+        and seen_median(np.array(knee_offsets)) < MAX_KNEE_CENTRE_OFFSET
+    ):
+        return "medial" if ankle_offset < MAX_MEDIAL_MALLEOLUS_OFFSET else "centre"
+    return "lateral"
+
+
+def joint_aspects(
+    joint: str, candidates: Candidates, lone_aspect: str, geometry: LegGeometry, side: str
+) -> dict[str, str]:
+    """Sort a knee's or an ankle's markers by where they lie across it.
+
+    Parameters
+    ----------
+    joint
+        "knee" or "ankle".
+    candidates
+        At least one.
+    lone_aspect
+        What they are if they all lie at one place, and their labels do not say.
+    geometry, side
+        Of the trial, and the leg's side.
+
+    Returns
+    -------
+    dict
+        The best label for each of lateral, medial and centre that has one.
+    """
+    width = JOINT_WIDTHS[joint]
+    best = next(iter(candidates))
+    offsets = {label: geometry.outward_of_marker(label, best, side) for label in candidates}
+    lowest = geometry.level(best, side) - MAX_LEVEL_DIFFERENCE
+    outward = {
+        label: offset
+        for label, offset in offsets.items()
+        if abs(offset) < width.max_whole
+        and (candidates[label] or geometry.level(label, side) > lowest)
+    }
+    # A marker that is never seen beside the others can only be taken at its word.
+    by_aspect = {
+        aspect: label
+        for label, aspect in reversed(candidates.items())
+        if aspect and np.isnan(offsets[label])
+    }
+    if not outward:
+        return by_aspect
+    stated = {candidates[label]: label for label in reversed(outward)}
+    innermost, outermost = min(outward.values()), max(outward.values())
+    is_beside_skin = "centre" in stated and "medial" not in stated and len(stated) > 1
+    if is_beside_skin and outermost - outward[stated["centre"]] < width.min_half:
+        # A computed centre that does not lie inside the marker on the skin is wrong.
+        on_skin = {label: aspect for label, aspect in candidates.items() if aspect != "centre"}
+        return joint_aspects(joint, on_skin, lone_aspect, geometry, side)
+    if outermost - innermost < width.min_half:
+        aspect = next(filter(None, map(candidates.get, outward)), lone_aspect)
+        is_lateral_knee = (joint, aspect) == ("knee", "lateral")
+        if is_lateral_knee and geometry.outward_of_leg(best, side) < MIN_LATERAL_KNEE_OFFSET:
+            return by_aspect
+        return by_aspect | {aspect: stated.get(aspect, best)}
+
+    if outermost - innermost > width.min_whole or ("medial" in stated and "centre" not in stated):
+        middle = (innermost + outermost) / 2
+    else:
+        middle = outward[stated["centre"]] if "centre" in stated else innermost
+    margin = max(outermost - middle, middle - innermost) / 2
+    for label, offset in reversed(outward.items()):
+        is_central = abs(offset - middle) < margin
+        by_aspect["centre" if is_central else "lateral" if offset > middle else "medial"] = label
+    return by_aspect
+
+
+def _first(candidates: Candidates, aspect: str) -> str:
+    """The best label that states an aspect, or empty."""
+    return next((label for label, stated in candidates.items() if stated == aspect), "")

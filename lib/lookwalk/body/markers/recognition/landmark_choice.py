@@ -1,0 +1,278 @@
+"""Give each landmark the marker whose label may mean it, and which lies where it should."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from lookwalk.body.anatomy import SIDES
+from lookwalk.body.markers.marker_sets import COPY_MARK, MarkerSet
+from lookwalk.body.markers.recognition.joint_markers import (
+    JOINT_WIDTHS,
+    Candidates,
+    forefoot_landmarks,
+    hip_landmarks,
+    joint_aspects,
+    unstated_aspect,
+)
+from lookwalk.body.markers.recognition.label_words import Reading, level_range, read_label
+from lookwalk.body.markers.recognition.leg_geometry import LegGeometry, pool_recordings
+from lookwalk.body.markers.rigid_clusters import MIN_CLUSTER_MARKERS
+from lookwalk.body.markers.trajectories import MIN_COVERAGE_SHARE, is_seen
+
+# So many frames of each recording, evenly spread, are enough to tell where a marker lies.
+MAX_FRAMES = 300
+# Markers on one bone keep their distances to this, in leg lengths.
+MAX_CLUSTER_LOOSENESS = 0.06
+# The patella's marker, which is on neither bone, lies within this of the knee's level.
+KNEE_LEVEL_MARGIN = 0.03
+# A knee's or an ankle's marker farther from the leg's line is on a wand, or on the other leg.
+MAX_JOINT_OFFSET = 0.15
+# Markers that are nearer to each other than this are on the collar bones.
+MIN_SHOULDER_SPACING = 0.22
+# Each site's candidates, by side and site. The side is empty on the midline.
+_Sites = defaultdict[tuple[str, str], Candidates]
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """What was made of a laboratory's labels.
+
+    Attributes
+    ----------
+    marker_set
+        The landmarks that were confirmed. They need not be enough to track a body.
+    misplaced
+        The labels that name a site of the pelvis or the legs, but do not lie at any such site.
+    """
+
+    marker_set: MarkerSet
+    misplaced: list[str]
+
+
+def recognise_landmarks(
+    moving: dict[str, np.ndarray], static: dict[str, np.ndarray]
+) -> Recognition:
+    """Make a marker set from the words in a trial's labels and the places of its markers.
+
+    Parameters
+    ----------
+    moving, static
+        The markers of the trial and of any static trial, each in its own axes and unit. They have
+        the shape (time, 3), and labels without a subject's prefix.
+
+    Returns
+    -------
+    Recognition
+        If the ends of the legs cannot be found, its landmarks rest on the labels alone.
+    """
+    named = _candidates_by_site(moving, static)
+    ends = _ends_of_legs(named, moving)
+    if ends is None:
+        return Recognition(_by_labels_alone(named), [])
+    geometry = pool_recordings([_thinned(moving), _thinned(static)], *ends)
+    sites = _at_their_sites(named, geometry)
+
+    landmarks = _pelvis_landmarks(sites, geometry)
+    has_skin_markers = "left_asis" in landmarks or "left_hip" not in landmarks
+    for side, leg in _leg_landmarks(sites, geometry, has_skin_markers).items():
+        taken = {label for labels in (landmarks | leg).values() for label in labels}
+        leg |= _leg_clusters(sites, leg, set(moving) - taken, geometry, side)
+        landmarks |= {f"{side}_{name}": labels for name, labels in leg.items()}
+    landmarks |= _upper_body_landmarks(sites, moving, geometry)
+
+    placed = {label for candidates in sites.values() for label in candidates}
+    misplaced = [
+        label
+        for (_, site), candidates in named.items()
+        if site in ("psis", "sacrum", "knee", "ankle", "heel", "forefoot")
+        for label in candidates
+        if label not in placed
+    ]
+    return Recognition({name: labels for name, labels in landmarks.items() if labels}, misplaced)
+
+
+def _candidates_by_site(moving: dict[str, np.ndarray], static: dict[str, np.ndarray]) -> _Sites:
+    """The labels that may mean each site: first those that are seen in motion, then by rank."""
+    frames_seen = dict.fromkeys(static, 0) | {
+        label: is_seen(trajectory).sum() for label, trajectory in moving.items()
+    }
+    readings: defaultdict[tuple[str, str], dict[str, Reading]] = defaultdict(dict)
+    for label in moving | static:
+        for reading in read_label(COPY_MARK.sub("", label)):
+            readings[reading.side, reading.site][label] = reading
+    sites: _Sites = defaultdict(dict)
+    for site, by_label in readings.items():
+        # Markers that a program adds to keypoints carry a suffix, and replace the keypoints.
+        labels = [label for label in by_label if by_label[label].suffix] or list(by_label)
+        enough = MIN_COVERAGE_SHARE * max(frames_seen[label] for label in labels)
+        order = {label: (frames_seen[label] < enough, by_label[label].rank) for label in labels}
+        sites[site] = {
+            label: by_label[label].aspect for label in sorted(labels, key=order.__getitem__)
+        }
+    return sites
+
+
+def _ends_of_legs(
+    sites: _Sites, moving: Collection[str]
+) -> tuple[dict[str, str], dict[str, str]] | None:
+    """By side, a marker on the pelvis and one on the foot: if possible, ones worn in motion."""
+
+    def best_pair(*kinds: str) -> dict[str, str]:
+        pairs = [
+            {side: next(iter(sites[side, kind])) for side in SIDES}
+            for kind in kinds
+            if all(sites[side, kind] for side in SIDES)
+        ]
+        worn = [pair for pair in pairs if all(label in moving for label in pair.values())]
+        return next(iter(worn + pairs), {})
+
+    top, foot = best_pair("asis", "hip"), best_pair("heel", "ankle", "forefoot")
+    return (top, foot) if top and foot else None
+
+
+def _by_labels_alone(sites: _Sites) -> MarkerSet:
+    """The landmarks whose labels leave little doubt, as a start for a user's own marker set."""
+    names = {"asis": "asis", "psis": "psis", "heel": "heel", "forefoot": "toe"}
+    landmarks = {
+        f"{side}_{name}": list(sites[side, site])[:1]
+        for side in SIDES
+        for site, name in names.items()
+    }
+    for side in SIDES:
+        for joint in ("knee", "ankle"):
+            for label, aspect in reversed(sites[side, joint].items()):
+                landmarks[_joint_landmark(f"{side}_{joint}", aspect or "lateral")] = [label]
+    landmarks["sacrum"] = list(sites["", "sacrum"])[:1]
+    return {name: labels for name, labels in landmarks.items() if labels}
+
+
+def _thinned(recording: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """A recording with at most `MAX_FRAMES` frames."""
+    return {label: points[:: -(-len(points) // MAX_FRAMES)] for label, points in recording.items()}
+
+
+def _at_their_sites(named: _Sites, geometry: LegGeometry) -> _Sites:
+    """The candidates that lie at their site, or cannot be seen to lie elsewhere."""
+    sites: _Sites = defaultdict(dict)
+    for (side, site), candidates in named.items():
+        low, high = level_range(site) if site else (-np.inf, np.inf)
+        for label, aspect in candidates.items():
+            level = geometry.level(label, side or "left") if site else np.nan
+            is_off_leg = site in JOINT_WIDTHS and (
+                abs(geometry.outward_of_leg(label, side)) > MAX_JOINT_OFFSET
+            )
+            if not (level < low or level > high or is_off_leg):
+                sites[side, site][label] = aspect
+    return sites
+
+
+def _pelvis_landmarks(sites: _Sites, geometry: LegGeometry) -> MarkerSet:
+    """The iliac spines, the sacrum, the hips, and other markers that keep their place on them."""
+    landmarks = hip_landmarks(sites["left", "hip"], sites["right", "hip"], geometry)
+    for side in SIDES:
+        for site in ("asis", "psis"):
+            landmarks[f"{side}_{site}"] = list(sites[side, site])[:1]
+    landmarks["sacrum"] = list(sites["", "sacrum"])[:1]
+    spines = [
+        label
+        for name, labels in landmarks.items()
+        if name.endswith(("sis", "sacrum"))
+        for label in labels
+    ]
+    others = [label for side in ("", *SIDES) for label in sites[side, "pelvis_cluster"]]
+    landmarks["pelvis_cluster"] = _rigid_part(others, spines, geometry)
+    return {name: labels for name, labels in landmarks.items() if labels}
+
+
+def _leg_landmarks(
+    sites: _Sites, geometry: LegGeometry, has_skin_markers: bool
+) -> dict[str, MarkerSet]:
+    """By side, the anatomical landmarks from the knee down."""
+    legs = {
+        side: forefoot_landmarks(sites[side, "forefoot"], sites[side, "toe_tip"], geometry, side)
+        | {"heel": list(sites[side, "heel"])[:1]}
+        | {joint: list(sites[side, joint]) for joint in JOINT_WIDTHS}
+        for side in SIDES
+    }
+    unstated = unstated_aspect(legs, has_skin_markers, geometry)
+    for side, leg in legs.items():
+        for joint in JOINT_WIDTHS:
+            if leg.pop(joint):
+                by_aspect = joint_aspects(joint, sites[side, joint], unstated, geometry, side)
+                leg |= {_joint_landmark(joint, name): [label] for name, label in by_aspect.items()}
+    return legs
+
+
+def _joint_landmark(joint: str, aspect: str) -> str:
+    """A marker set's name for a joint's centre, or for one of its sides."""
+    return joint if aspect == "centre" else f"{joint}_{aspect}"
+
+
+def _leg_clusters(
+    sites: _Sites, leg: MarkerSet, free: set[str], geometry: LegGeometry, side: str
+) -> MarkerSet:
+    """The markers in motion that are not landmarks, and are fixed to a leg's bones."""
+
+    def labels_of(*starts: str) -> list[str]:
+        return [label for name in leg if name.startswith(starts) for label in leg[name]]
+
+    knees = labels_of("knee")
+    knee_level = geometry.level(knees[0], side) if knees else 0.5
+    levels = {
+        "thigh": (knee_level + KNEE_LEVEL_MARGIN, level_range("thigh_cluster")[1]),
+        "shank": (level_range("shank_cluster")[0], knee_level - KNEE_LEVEL_MARGIN),
+        "foot": level_range("foot_cluster"),
+    }
+    on_bone = {"thigh": knees, "shank": labels_of("ankle"), "foot": labels_of("heel", "toe")}
+    clusters = {}
+    for bone, (low, high) in levels.items():
+        labels = list(sites[side, f"{bone}_cluster"])
+        if bone == "foot":
+            labels += [*sites[side, "forefoot"], *sites[side, "heel"]]
+        elif len(labels) < MIN_CLUSTER_MARKERS and "knee_medial" in leg:
+            # Something must carry the static trial's markers, whatever it is called.
+            labels += sites[side, ""]
+        at_level = [
+            label
+            for label in dict.fromkeys(labels)
+            if label in free and low < geometry.level(label, side) < high
+        ]
+        clusters[f"{bone}_cluster"] = _rigid_part(at_level, on_bone[bone], geometry)
+    return clusters
+
+
+def _rigid_part(labels: list[str], on_bone: list[str], geometry: LegGeometry) -> list[str]:
+    """What is left once the loosest markers are dropped, until all keep their distances."""
+    kept = [label for label in dict.fromkeys(labels) if label not in on_bone]
+    everything = kept + on_bone
+    looseness = np.array([[geometry.looseness(a, b) for b in everything] for a in kept])
+    while kept and looseness.max() > MAX_CLUSTER_LOOSENESS:
+        is_loose = looseness.max(axis=1) > MAX_CLUSTER_LOOSENESS
+        loosest = int((looseness.sum(axis=1) * is_loose).argmax())
+        looseness = np.delete(np.delete(looseness, loosest, axis=0), loosest, axis=1)
+        del kept[loosest]
+    return kept
+
+
+def _upper_body_landmarks(
+    sites: _Sites, moving: Collection[str], geometry: LegGeometry
+) -> MarkerSet:
+    """The neck, head and arms. Tracking drops those that do not stay with the body."""
+
+    def worn(side: str, site: str) -> Candidates:
+        return {label: aspect for label, aspect in sites[side, site].items() if label in moving}
+
+    head = dict.fromkeys(label for side in ("", *SIDES) for label in worn(side, "head"))
+    landmarks = {"neck": list(worn("", "neck"))[:1], "head": list(head)}
+    shoulders = [next(iter(worn(side, "shoulder")), "") for side in SIDES]
+    if all(shoulders) and not geometry.distance(*shoulders) < MIN_SHOULDER_SPACING:
+        landmarks |= {"left_shoulder": shoulders[:1], "right_shoulder": shoulders[1:]}
+    for side in SIDES:
+        for joint in ("elbow", "wrist"):
+            by_aspect = {aspect: label for label, aspect in reversed(worn(side, joint).items())}
+            outer, inner = by_aspect.get("lateral") or by_aspect.get(""), by_aspect.get("medial")
+            pair = [outer, inner] if outer and inner else []
+            landmarks[f"{side}_{joint}"] = pair or list(worn(side, joint))[:1]
+    return landmarks
