@@ -112,7 +112,8 @@ def toe_trajectories(trial: xr.Dataset) -> np.ndarray:
     numpy.ndarray
         In metres, with NaN in gaps. Shape (side, time, 3).
     """
-    members = trial["member"].sel(landmark=["left_toe", "right_toe"]).to_numpy()
+    on_forefoot = [trial["landmark"].str.startswith(toe) for toe in ("left_toe", "right_toe")]
+    members = [trial["member"][is_toe].any("landmark").to_numpy() for is_toe in on_forefoot]
     markers = trial["markers"].to_numpy()
     is_tracked = np.isfinite(markers).any(axis=(0, 2))
     return np.array([markers[:, member & is_tracked].mean(axis=1) for member in members])
