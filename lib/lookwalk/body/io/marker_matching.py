@@ -169,11 +169,14 @@ def _prefer_shipped_set(recognised: MarkerSet, captures: list[Capture]) -> tuple
 def _disagree_on_joints(shipped: MarkerSet, recognised: MarkerSet) -> bool:
     """Whether the geometry gives a knee's or an ankle's label another meaning than a set does."""
     meanings = {normalize_name(label): name for name in _JOINTS for label in shipped.get(name, [])}
-    return any(
-        meanings.get(normalize_name(COPY_MARK.sub("", label)), name) != name
-        for name in _JOINTS
-        for label in recognised.get(name, [])
-    )
+    for name in _JOINTS:
+        for label in recognised.get(name, []):
+            in_set = meanings.get(normalize_name(COPY_MARK.sub("", label)), name)
+            # Which of a pair is the lateral one does not move the point between them.
+            is_of_pair = name in shipped and all(end.count("_") == 2 for end in (name, in_set))
+            if in_set != name and not (is_of_pair and not COPY_MARK.search(label)):
+                return True
+    return False
 
 
 def _refuse_missing(

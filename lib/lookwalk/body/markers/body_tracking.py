@@ -21,6 +21,7 @@ from lookwalk.body.markers.joint_centres import (
     track_pelvis,
 )
 from lookwalk.body.markers.label_checks import check_bone_lengths, check_labels
+from lookwalk.body.markers.shifted_clusters import find_shifted_clusters, without_calibration
 from lookwalk.body.markers.stray_markers import blank_spikes, drop_upper_body_strays
 from lookwalk.body.markers.trajectories import MOVING, STATIC, Trajectories, is_seen
 from lookwalk.body.markers.upper_body import track_upper_body
@@ -74,7 +75,8 @@ def track_body(raw: Trajectories, max_gap_s: float) -> TrackedBody:
     Raises
     ------
     InputError
-        If labels seem to be exchanged, or that stretch is too short.
+        If labels seem to be exchanged, a cluster that is needed has shifted since the static
+        trial, or that stretch is too short.
     """
     if len(raw.time_s) < MIN_FRAMES:
         raise InputError(f"{raw.file}: {len(raw.time_s)} frames are too few for dynamics.")
@@ -85,6 +87,10 @@ def track_body(raw: Trajectories, max_gap_s: float) -> TrackedBody:
 
     pelvis = track_pelvis(markers)
     legs = {side: track_leg(markers, side, pelvis) for side in SIDES}
+    shifted = find_shifted_clusters(markers, pelvis, legs)
+    if shifted:
+        markers = without_calibration(markers, shifted)
+        legs = {side: track_leg(markers, side, pelvis) for side in SIDES}
     frames = _longest_tracked_stretch(markers, pelvis, legs)
     long_gaps = describe_gaps(interpolated, frames)
     if long_gaps:
