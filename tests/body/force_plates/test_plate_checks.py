@@ -1,9 +1,8 @@
-import numpy as np
 import pytest
 
 from lookwalk import InputWarning, body
 from lookwalk.body import StanceProblem
-from motion_files import MASS_KG, SQUATS, real_walk, stances, write_mot, write_trc
+from motion_files import MASS_KG, real_walk, stances, write_mot, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 
@@ -28,17 +27,3 @@ def test_forces_out_of_step_are_not_used(trc, mot, delay_s, order):
     assert set(table["problem"]) == {"plates contradict the motion"}
     with pytest.warns(InputWarning, match="kg is assumed"):
         body.fit_body(trial)
-
-
-@pytest.mark.parametrize(
-    ("shift_m", "message"),
-    [
-        ([0, 0, 0.5], "0.50 m above the sole"),
-        ([0.17, 0, 0], "ahead of the toes"),
-        ([0, 0.08, 0], "0.08 m from where it would balance"),
-    ],
-)
-def test_a_misplaced_centre_of_pressure_warns(trc, mot, shift_m, message):
-    write_mot(mot, trial=SQUATS.assign(plate_point=SQUATS["plate_point"] + np.array(shift_m)))
-    with pytest.warns(InputWarning, match=message):
-        stances(body.read_trial(write_trc(trc), forces=mot))

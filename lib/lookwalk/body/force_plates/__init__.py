@@ -8,6 +8,7 @@ In the order in which a trial passes through them:
 - `stance_problems`: whether those loads cover a stance phase, whole and clean.
 - `foot_forces`: the loads, summed by foot and filtered.
 - `plate_checks`: whether the forces can belong to the motion.
+- `cop_checks`: whether each stance's centre of pressure can.
 - `body_weight`: the weight that the plates carry.
 - `body_mass`: the body's own mass, apart from a load.
 - `plate_assignment`: `assign_plates`, which runs all of that.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk.body.anatomy import FEET
+from lookwalk.body.anatomy import FEET, SIDES
 from lookwalk.body.external_support import support_by_shortfall
 from lookwalk.body.force_plates.body_weight import (
     MIN_WEIGHT_SHARE,
@@ -16,18 +16,18 @@ from lookwalk.body.force_plates.body_weight import (
     measured_over_expected,
     vertical_force_per_kg,
 )
+from lookwalk.body.force_plates.cop_checks import find_misplaced_cops
 from lookwalk.body.force_plates.foot_forces import measure_foot_forces
 from lookwalk.body.force_plates.plate_checks import (
+    PlateFault,
     find_contradiction,
-    find_imbalance,
-    find_misplaced_cop,
 )
-from lookwalk.body.force_plates.plate_contacts import PlateContact, find_plate_contacts
+from lookwalk.body.force_plates.plate_contacts import find_plate_contacts
 from lookwalk.body.force_plates.plate_signals import plates_of
 from lookwalk.body.force_plates.stance_problems import Stance, StanceProblem, stance_table
 from lookwalk.body.gait_events import contacts_by_foot
 from lookwalk.body.motion import time_step
-from lookwalk.errors import warn
+from lookwalk.errors import listing, warn
 
 MIN_SINGLE_SUPPORT_FRAMES = 4
 # For how long both feet must read too little before a seat or rail is inferred.
@@ -44,8 +44,8 @@ def assign_plates(
 ) -> tuple[xr.Dataset, pd.DataFrame]:
     """Find each foot's measured ground reaction force, and which stances were measured whole.
 
-    Forces with a wrong sign or a time lag are not used, with a warning. A misplaced centre of
-    pressure only warns.
+    Forces with a wrong sign, a time lag or a misplaced centre of pressure are not used, with a
+    warning.
 
     Parameters
     ----------
@@ -105,17 +105,33 @@ def assign_plates(
         forces["is_measured"][:] = False
         stances = _with_problem(stances, StanceProblem.CONTRADICTS_MOTION)
 
-    clean_loads = [load for load in loads if _is_most_of_clean_stance(load, stances)]
-    if plates is not None and clean_loads:
-        fault = find_misplaced_cop(plates, clean_loads, skeleton, motion)
-        fault = fault or find_imbalance(skeleton, motion, forces, bears_body)
-        if fault:
-            warn(
-                f"{name}: {fault.description}. If the plates' origin is off, so are the joint "
-                "moments."
-            )
+    if plates is not None:
+        faults = find_misplaced_cops(plates, loads, stances, skeleton, motion, forces, bears_body)
+        forces, stances = _mark_misplaced_cops(forces, stances, faults, name)
     support = support_by_shortfall(motion, forces, full_weight_n(skeleton, forces, force_per_kg))
     return forces.assign(support=("time", support)), stance_table(stances)
+
+
+def _mark_misplaced_cops(
+    forces: xr.Dataset, stances: list[Stance], faults: dict[Stance, PlateFault], name: str
+) -> tuple[xr.Dataset, list[Stance]]:
+    """Mark the stances that have a fault as not measured, and warn of them."""
+    if not faults:
+        return forces, stances
+    time_s = forces["time"].to_numpy()
+    is_measured = forces["is_measured"].to_numpy().copy()
+    for stance in faults:
+        is_measured[(time_s >= stance.start_s) & (time_s <= stance.end_s), stance.foot] = False
+    spans = [f"{SIDES[stance.foot]} at {stance.start_s:.2f} s" for stance in faults]
+    warn(
+        f"{name}: the centre of pressure lies {list(faults.values())[-1].description}, so these "
+        f"stances are not used: {listing(spans, 4)}. Check the plates' corners and origin."
+    )
+    marked = [
+        replace(stance, problem=StanceProblem.MISPLACED_COP) if stance in faults else stance
+        for stance in stances
+    ]
+    return forces.assign(is_measured=(("time", "load"), is_measured)), marked
 
 
 def _with_problem(stances: list[Stance], problem: StanceProblem) -> list[Stance]:
@@ -165,13 +181,3 @@ def _single_support(time_s: np.ndarray, contacts: pd.DataFrame) -> np.ndarray:
             is_stance[(time_s >= start_s) & (time_s <= end_s), foot] = True
     is_other_in_stance = is_stance[:, ::-1]
     return is_stance & ~is_other_in_stance
-
-
-def _is_most_of_clean_stance(load: PlateContact, stances: list[Stance]) -> bool:
-    """A smaller part of a stance may rightly lie at the very end of the foot."""
-    for stance in stances:
-        if stance.foot == load.foot and stance.problem is StanceProblem.NONE:
-            overlap_s = min(stance.end_s, load.end_s) - max(stance.start_s, load.start_s)
-            if overlap_s > (stance.end_s - stance.start_s) / 2:
-                return load.is_on_foot
-    return False

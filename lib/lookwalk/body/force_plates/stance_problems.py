@@ -41,6 +41,8 @@ class StanceProblem(StrEnum):
         The plate's signal drops out.
     CONTRADICTS_MOTION
         The trial's forces have a wrong sign, or are out of step with its motion.
+    MISPLACED_COP
+        The centre of pressure lies off the sole, or far from where it would balance the body.
     """
 
     NONE = "none"
@@ -51,6 +53,7 @@ class StanceProblem(StrEnum):
     EXTERNAL_SUPPORT = "external_support"
     MISSING_DATA = "missing_data"
     CONTRADICTS_MOTION = "contradicts_motion"
+    MISPLACED_COP = "misplaced_cop"
 
 
 PROBLEM_TEXT = {
@@ -62,6 +65,7 @@ PROBLEM_TEXT = {
     StanceProblem.EXTERNAL_SUPPORT: "shares the weight with a seat or rail",
     StanceProblem.MISSING_DATA: "plate data missing",
     StanceProblem.CONTRADICTS_MOTION: "plates contradict the motion",
+    StanceProblem.MISPLACED_COP: "centre of pressure misplaced",
 }
 
 
@@ -121,12 +125,7 @@ def judge_stance(
     """
     if plates is None:
         return replace(stance, problem=StanceProblem.NOT_ON_PLATE)
-    loads = [
-        contact
-        for contact in contacts
-        if contact.foot == stance.foot
-        if contact.start_s < stance.end_s and contact.end_s > stance.start_s
-    ]
+    loads = loads_during(stance, contacts)
     if _has_dropout(stance, plates, loads):
         return replace(stance, problem=StanceProblem.MISSING_DATA)
     if not loads:
@@ -141,6 +140,29 @@ def judge_stance(
     if _unloaded_time_s(stance, plates, loads) > EVENT_TOLERANCE_S:
         return replace(stance, problem=StanceProblem.PARTLY_OFF_PLATE)
     return _with_plate_events(stance, plates, loads, time_s)
+
+
+def loads_during(stance: Stance, contacts: list[PlateContact]) -> list[PlateContact]:
+    """Pick the loads that belong to a stance.
+
+    Parameters
+    ----------
+    stance
+        One foot's.
+    contacts
+        Loads on the plates.
+
+    Returns
+    -------
+    list of PlateContact
+        Those that are nearer to its foot, and overlap it in time.
+    """
+    return [
+        contact
+        for contact in contacts
+        if contact.foot == stance.foot
+        if contact.start_s < stance.end_s and contact.end_s > stance.start_s
+    ]
 
 
 def stance_table(stances: Iterable[Stance]) -> pd.DataFrame:
