@@ -15,6 +15,7 @@ Motion capture, in layers of which each imports only those before it, and the me
 - `markers`: a skeleton and its motion from markers.
 - `io`: files. Its docstring says how to add a format.
 - `trial_summary`, `synthetic_trial`: what `lookwalk inspect` shows, and a trial with known loads.
+- `gait_analysis`: a whole study, from its trials to each person's gait cycles.
 """
 
 from lookwalk.body.anatomy import (
@@ -30,12 +31,44 @@ from lookwalk.body.anatomy import (
 )
 from lookwalk.body.force_plates.plate_assignment import assign_plates
 from lookwalk.body.force_plates.stance_problems import StanceProblem
+from lookwalk.body.gait_analysis.activities import LEVEL_WALKING, Activity
+from lookwalk.body.gait_analysis.cycle_tables import gait_curves, spatiotemporal_table
+from lookwalk.body.gait_analysis.gait_study import GaitStudy, analyse_trials
+from lookwalk.body.gait_analysis.implant_scores import implant_curves, score_implants
+from lookwalk.body.gait_analysis.model_comparison import (
+    compare_with_marked_events,
+    compare_with_model,
+)
+from lookwalk.body.gait_analysis.peak_loads import (
+    knee_forces_by_trial,
+    moments_by_trial,
+    stance_peaks,
+)
+from lookwalk.body.gait_analysis.person_means import (
+    PERSON,
+    LoadsFrom,
+    mean_of_people,
+    means_by_condition,
+    means_by_participant,
+)
+from lookwalk.body.gait_analysis.stance_errors import (
+    agreement_table,
+    compare_stances,
+    ground_force_errors,
+    locate_reference_errors,
+    moment_bias,
+)
+from lookwalk.body.gait_analysis.stance_samples import ReferenceState, sample_stances, stance_curves
+from lookwalk.body.gait_analysis.trial_analysis import AnalysedTrial, GaitSettings, analyse_trial
+from lookwalk.body.gait_analysis.trial_files import trial_datasets
+from lookwalk.body.gait_analysis.trial_quality import trial_quality
 from lookwalk.body.gait_events import Contact, classify_activity, contact_table, find_contacts
 from lookwalk.body.ground_reaction import estimate_ground_force
 from lookwalk.body.io.knee_implants import load_implant
 from lookwalk.body.io.motion_formats import is_trial
+from lookwalk.body.io.normal_gait import load_normal_gait
 from lookwalk.body.io.trial_assembly import read_trial
-from lookwalk.body.io.trial_lists import list_trials, public_trials
+from lookwalk.body.io.trial_lists import list_trials, public_trials, select_trials
 from lookwalk.body.kinematics import joint_angles, pose, propagate
 from lookwalk.body.markers.body_fitting import fit_body
 from lookwalk.body.markers.marker_sets import load_marker_set
@@ -55,33 +88,66 @@ from lookwalk.body.trial_summary import TRIAL_OPTIONS, describe_trial
 
 __all__ = [
     "GRAVITY_M_S2",
+    "LEVEL_WALKING",
+    "PERSON",
+    "Activity",
+    "AnalysedTrial",
+    "GaitSettings",
+    "GaitStudy",
+    "LoadsFrom",
+    "ReferenceState",
     "StanceProblem",
     "Support",
     "add_jitter",
+    "agreement_table",
+    "analyse_trial",
+    "analyse_trials",
     "apply_force",
     "assign_plates",
     "average_motion",
     "build_skeleton",
     "centre_of_mass",
     "classify_activity",
+    "compare_stances",
+    "compare_with_marked_events",
+    "compare_with_model",
     "estimate_ground_force",
     "filter_motion",
     "find_contacts",
     "find_jitter",
     "fit_body",
+    "gait_curves",
+    "ground_force_errors",
+    "implant_curves",
     "inverse_dynamics",
     "joint_angles",
     "knee_contact",
+    "knee_forces_by_trial",
     "list_trials",
     "load_implant",
+    "load_normal_gait",
+    "locate_reference_errors",
+    "mean_of_people",
+    "means_by_condition",
+    "means_by_participant",
+    "moment_bias",
+    "moments_by_trial",
     "pose",
     "propagate",
     "public_trials",
     "read_trial",
     "remove_spikes",
+    "sample_stances",
+    "score_implants",
+    "select_trials",
+    "spatiotemporal_table",
+    "stance_curves",
+    "stance_peaks",
     "synthesize_markers",
     "synthesize_squats",
     "to_anatomical",
+    "trial_datasets",
+    "trial_quality",
 ]
 
 # For the rest of the library. These may change in any release.

@@ -23,6 +23,7 @@ from lookwalk.views.figures.charts import draw_agreement, draw_intervals
 from lookwalk.views.figures.demand_figures import draw_demand, draw_verdicts
 from lookwalk.views.figures.floor_plans import floor_plans
 from lookwalk.views.figures.gait_figures import draw_footsteps, draw_frames
+from lookwalk.views.figures.gait_study_figures import gait_figures, pose_figures, stance_figure
 from lookwalk.views.figures.head_figures import draw_states, draw_surroundings, draw_yaw
 from lookwalk.views.figures.sign_plans import sign_plans
 from lookwalk.views.figures.sweep_figure import draw_sweep
@@ -50,14 +51,17 @@ __all__ = [
     "explore_states",
     "explore_upload",
     "floor_plans",
+    "gait_figures",
     "label",
     "menu",
     "panels",
     "photograph",
+    "pose_figures",
     "replay",
     "share_legend",
     "sign_plans",
     "slider",
+    "stance_figure",
     "write_bcf",
     "write_gif",
     "write_glb",
