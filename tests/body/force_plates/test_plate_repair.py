@@ -54,6 +54,18 @@ def test_blanks_on_an_unloaded_plate_are_no_load():
     assert repaired.point[:, 0, 0] == pytest.approx(2.2)
 
 
+def test_a_sideways_offset_leaves_no_moment_on_an_empty_plate():
+    plates, load = one_footfall()
+    is_empty = load < 1
+    plates.force[:, 0, 1] = -11
+    plates.point[is_empty, 0, 0] = 90
+    plates.torque[is_empty, 0, 2] = 11 * 90
+    with pytest.warns(InputWarning, match="11 N on plate 1"):
+        repaired = repair_plates(plates, np.ones(len(load), bool), "walk.c3d")
+    moment = np.cross(repaired.point, repaired.force) + repaired.torque
+    assert np.abs(moment[is_empty]).max() < 3
+
+
 def test_a_zero_offset_leaves_both_the_force_and_its_place():
     plates, load = one_footfall(25)
     with pytest.warns(InputWarning, match="25 N on plate 1"):

@@ -103,6 +103,9 @@ def _remove_zero_offset(plate: _Plate, is_stepping: np.ndarray) -> np.ndarray:
     raw_moment = np.cross(plate.cop, plate.force) + plate.free_moment
     plate.force[:] -= offset
     _remove_offset_moment(plate, raw_moment, is_empty)
+    # Under no load these two can be vast, and cancel only together with the force that was read.
+    is_unloaded = plate.force[:, 2] <= CONTACT_THRESHOLD_N
+    plate.cop[is_unloaded] = plate.free_moment[is_unloaded] = np.nan
     return offset
 
 
