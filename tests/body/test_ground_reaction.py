@@ -1,9 +1,14 @@
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from lookwalk import InputError, body
 from lookwalk._core.rotations import Z
-from lookwalk.body.gait_events import sole_points
+from lookwalk.body.gait_events import contacts_by_foot, sole_points
+from lookwalk.body.ground_reaction.load_sharing import find_double_supports, level_walking
+from lookwalk.body.ground_reaction.walking_constants import load_walking_constants
 
 G = 9.80665
 ADULT = body.build_skeleton(mass_kg=70, height_m=1.75)
@@ -60,12 +65,58 @@ def test_contacts_that_overlap_are_refused():
         body.estimate_ground_force(ADULT, STILL, contacts_during(("left", 0, 2), ("left", 1, 3)))
 
 
-def test_real_feet_sum_to_m_a_minus_g_and_press_inside_the_sole(childs_walk):
+def unexplained_m_s2(skeleton, motion, ground):
+    """The feet's forces over the mass, less a - g, at 100 Hz."""
+    acceleration = np.diff(body.centre_of_mass(skeleton, motion), 2, axis=0) * 100**2
+    return ground["force"].sum("load").to_numpy()[1:-1] / skeleton.mass_kg - acceleration - G * Z
+
+
+def test_walking_feet_give_m_a_minus_g_vertically_and_its_impulse_horizontally(childs_walk):
+    skeleton, motion, _ = childs_walk
+    unexplained = unexplained_m_s2(skeleton, motion, body.estimate_ground_force(*childs_walk))
+    assert unexplained[:, 2] == pytest.approx(0, abs=0.01)
+    assert unexplained.mean(axis=0) == pytest.approx(0, abs=0.02)
+
+
+def test_with_an_aid_or_on_stairs_the_feet_give_all_of_m_a_minus_g(childs_walk):
+    skeleton, motion, contacts = childs_walk
+    cane = body.apply_force(motion, "left_hand", skeleton.mass_kg * Z)
+    aided = body.estimate_ground_force(skeleton, motion, contacts, cane)
+    assert unexplained_m_s2(skeleton, motion, aided) + Z == pytest.approx(0, abs=0.01)
+    stairs = contacts.assign(z_m=0.15 * np.arange(len(contacts)))
+    climbing = body.estimate_ground_force(skeleton, motion, stairs)
+    assert unexplained_m_s2(skeleton, motion, climbing) == pytest.approx(0, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("period_s", "stance_s", "is_walking"),
+    [(1.1, 0.68, True), (2.0, 1.4, True), (0.7, 0.25, False), (6, 4.5, False)],
+)
+def test_only_steps_with_a_brief_double_support_are_a_walk(period_s, stance_s, is_walking):
+    time_s = np.arange(1200) / 100
+    starts_s = np.arange(-period_s, 12, period_s / 2)
+    spans = np.clip(np.stack([starts_s, starts_s + stance_s], axis=1), 0, time_s[-1])
+    steps = [(body.SIDES[step % 2], *span) for step, span in enumerate(spans) if np.ptp(span)]
+    supports = find_double_supports(time_s, contacts_by_foot(contacts_during(*steps)))
+    assert level_walking(time_s, supports, 1.75)[200:-200] == pytest.approx(float(is_walking))
+
+
+@pytest.mark.filterwarnings("ignore::lookwalk.InputWarning")
+def test_the_moments_of_people_left_out_of_the_fit_are_near_the_plates(public_data):
+    public_data("opencap")
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "fit_ground_reaction.py"))
+    listed = body.public_trials(["opencap"])
+    chosen = listed[listed["trial"].str.endswith("walking4")]
+    walks = [script["track"](row) for _, row in chosen.iterrows()]
+    scores = script["score"](walks, lambda walk: script["estimate"](walk, load_walking_constants()))
+    assert scores["trials"] == 2
+    assert max(scores["ankle_rmse"], scores["knee_rmse"], scores["hip_rmse"]) < 0.17
+    assert scores["forward_pct"] < 8
+
+
+def test_real_feet_press_inside_the_sole(childs_walk):
     skeleton, motion, contacts = childs_walk
     ground = body.estimate_ground_force(skeleton, motion, contacts)
-    acceleration = np.diff(body.centre_of_mass(skeleton, motion), 2, axis=0) * 100**2
-    total = ground["force"].sum("load")[1:-1] / skeleton.mass_kg
-    assert total.to_numpy() == pytest.approx(acceleration + G * Z, abs=0.01)
     heel, _, tip = np.moveaxis(sole_points(skeleton, motion)[..., :2], 2, 0)
     offset = np.linalg.norm(ground["point"].to_numpy()[..., :2] - (heel + tip) / 2, axis=-1)
     sole = body.sole_geometry(skeleton)

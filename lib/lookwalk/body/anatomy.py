@@ -61,6 +61,7 @@ PARENTS = np.array([SEGMENT_INDEX.get(link.parent, -1) for link in _TREE.values(
 ROOT = SEGMENT_INDEX["pelvis"]
 FEET = ("left_foot", "right_foot")
 FOOT_INDICES = [SEGMENT_INDEX[foot] for foot in FEET]
+THIGH_INDICES = [SEGMENT_INDEX[f"{side}_thigh"] for side in SIDES]
 LEG_JOINTS = ("hip", "knee", "ankle")
 
 

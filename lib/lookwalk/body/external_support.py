@@ -15,8 +15,7 @@ from lookwalk.body.anatomy import (
     FOOT_INDICES,
     GRAVITY_M_S2,
     ROOT,
-    SEGMENT_INDEX,
-    SIDES,
+    THIGH_INDICES,
     Support,
     on_feet,
 )
@@ -40,8 +39,6 @@ SEAT_COMPRESSION_PER_HEIGHT = 0.015
 # The distance from the feet's outline is measured along this many directions.
 OUTLINE_DIRECTIONS = 12
 
-THIGH_INDICES = [SEGMENT_INDEX[f"{side}_thigh"] for side in SIDES]
-
 
 def support_by_balance(
     skeleton: xr.Dataset,
@@ -49,6 +46,7 @@ def support_by_balance(
     is_stance: np.ndarray,
     force: np.ndarray,
     moment: np.ndarray,
+    centre: np.ndarray,
 ) -> np.ndarray:
     """Find what bears the body, from whether its feet alone could balance it.
 
@@ -58,15 +56,15 @@ def support_by_balance(
         The body and its motion.
     is_stance
         Whether each foot is on the ground. Shape (time, foot).
-    force, moment
-        What the whole body needs, in N and in N m about the pelvis. Shape (time, 3).
+    force, moment, centre
+        What the whole body needs, in N and in N m about that point in metres. Shape (time, 3).
 
     Returns
     -------
     numpy.ndarray
         The value of a `Support` for each frame.
     """
-    outside_m = _zmp_outside_feet_m(skeleton, motion, is_stance, force, moment)
+    outside_m = _zmp_outside_feet_m(skeleton, motion, is_stance, force, moment, centre)
     is_certain = outside_m > MAX_ZMP_ERROR_PER_HEIGHT * skeleton.height_m
     support = _classify(motion, is_certain, is_possible=outside_m > 0)
 
@@ -136,18 +134,19 @@ def _zmp_outside_feet_m(
     is_stance: np.ndarray,
     force: np.ndarray,
     moment: np.ndarray,
+    centre: np.ndarray,
 ) -> np.ndarray:
     """How far the ZMP lies outside the convex hull of the stance feet. Zero in flight.
 
     It is the least tipping moment that the feet would leave, over the body's weight. In that form
     it holds for feet at different heights too.
     """
-    position, rotation = segment_poses(motion)
+    rotation = segment_poses(motion).rotation
     ends = sole_points(skeleton, motion)[:, :, [HEEL, TIP]]
     half_width = sole_geometry(skeleton).half_width * Y
     to_edge = rotations.rotate(rotation[:, FOOT_INDICES, None], half_width)
     corners = np.concatenate([ends + to_edge, ends - to_edge], axis=2)
-    levers = corners - position[:, ROOT, None, None]
+    levers = corners - centre[:, None, None]
     tipping = moment[:, None, None] - np.cross(levers, force[:, None, None])
 
     angles_rad = np.linspace(0, 2 * np.pi, OUTLINE_DIRECTIONS, endpoint=False)

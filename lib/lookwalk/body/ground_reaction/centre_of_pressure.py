@@ -1,0 +1,181 @@
+"""Where on a sole the centre of pressure (CoP) can lie, and how it rolls forward in walking."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from lookwalk._core import rotations
+from lookwalk._core.rotations import Y, Z, dot, unit
+from lookwalk._core.signals import smoothstep
+from lookwalk.body.anatomy import FEET, FOOT_INDICES, THIGH_INDICES
+from lookwalk.body.gait_events import NORMAL_COLUMNS, POINT_COLUMNS, sole_points
+from lookwalk.body.ground_reaction.walking_constants import WalkingConstants
+from lookwalk.body.motion import segment_poses
+from lookwalk.body.skeleton import sole_geometry
+
+# Over this range of the foot's pitch, the load leaves the end of the sole that is rising.
+UNLOADING_PITCH_RAD = np.radians([2.0, 10.0])
+# The length of sole that is down around the heel or the ball, when only that end is.
+CONTACT_PATCH_PER_FOOT = 0.1
+
+
+class Ground(NamedTuple):
+    """The ground under each foot, by time and foot.
+
+    Attributes
+    ----------
+    is_stance
+        Whether the foot is on it.
+    point, normal
+        The plane of the foot's latest contact.
+    """
+
+    is_stance: np.ndarray
+    point: np.ndarray
+    normal: np.ndarray
+
+
+class BaseOfSupport(NamedTuple):
+    """The rectangle on the ground in which a foot's CoP can lie, by time and foot.
+
+    Attributes
+    ----------
+    origin
+        The point under the ball, which is the metatarsophalangeal (MTP) joint.
+    forward, left
+        The foot's axes, in the plane of the ground.
+    rear_m, front_m
+        The limits along `forward`.
+    half_width_m
+        The limit to either side.
+    rollover_m
+        Where along `forward` a walking foot's CoP is expected.
+    """
+
+    origin: np.ndarray
+    forward: np.ndarray
+    left: np.ndarray
+    rear_m: np.ndarray
+    front_m: np.ndarray
+    half_width_m: float
+    rollover_m: np.ndarray
+
+    def expected_cop(self, walking: np.ndarray) -> np.ndarray:
+        """Place the CoP from the leg's posture alone.
+
+        Parameters
+        ----------
+        walking
+            By time, from 0 for the middle of the rectangle to 1 for the roll-over of a walk.
+
+        Returns
+        -------
+        numpy.ndarray
+            In metres. Shape (time, foot, 3).
+        """
+        middle_m = (self.rear_m + self.front_m) / 2
+        forward_m = middle_m + walking[:, None] * (self.rollover_m - middle_m)
+        return self.origin + forward_m[..., None] * self.forward
+
+    def nearest(self, point: np.ndarray) -> np.ndarray:
+        """Bring points into the rectangles.
+
+        Parameters
+        ----------
+        point
+            In metres. Shape (time, foot, 3).
+
+        Returns
+        -------
+        numpy.ndarray
+            The nearest ones inside.
+        """
+        offset = point - self.origin
+        forward_m = np.clip(dot(offset, self.forward), self.rear_m, self.front_m)
+        left_m = np.clip(dot(offset, self.left), -self.half_width_m, self.half_width_m)
+        return self.origin + forward_m[..., None] * self.forward + left_m[..., None] * self.left
+
+
+def ground_under_feet(time_s: np.ndarray, stances_by_foot: list[pd.DataFrame]) -> Ground:
+    """Sample a table of contacts at every frame.
+
+    Parameters
+    ----------
+    time_s
+        The time of each frame.
+    stances_by_foot
+        From `contacts_by_foot`.
+
+    Returns
+    -------
+    Ground
+        Before a foot's first contact, the plane is that contact's.
+    """
+    is_stance = np.zeros((len(time_s), len(FEET)), bool)
+    point = np.zeros((len(time_s), len(FEET), 3))
+    normal = np.tile(Z, (len(time_s), len(FEET), 1))
+    for foot, stances in enumerate(stances_by_foot):
+        if stances.empty:
+            continue
+        latest = np.searchsorted(stances["start_s"].to_numpy(), time_s, side="right") - 1
+        is_stance[:, foot] = (latest >= 0) & (time_s <= stances["end_s"].to_numpy()[latest])
+        latest_or_first = np.maximum(latest, 0)
+        point[:, foot] = stances[POINT_COLUMNS].to_numpy(float)[latest_or_first]
+        normal[:, foot] = unit(stances[NORMAL_COLUMNS].to_numpy(float))[latest_or_first]
+    return Ground(is_stance, point, normal)
+
+
+def base_of_support(
+    skeleton: xr.Dataset, motion: xr.Dataset, ground: Ground, constants: WalkingConstants
+) -> BaseOfSupport:
+    """Find the part of each sole that is down: the heel, then all of it, then the forefoot.
+
+    Parameters
+    ----------
+    skeleton, motion
+        The body and its motion.
+    ground
+        From `ground_under_feet`.
+    constants
+        Of the roll-over, and of the load on the toes.
+
+    Returns
+    -------
+    BaseOfSupport
+        For every frame, whether or not the foot is in stance.
+    """
+    position, rotation = segment_poses(motion)
+    heel, ball, _ = np.moveaxis(sole_points(skeleton, motion), 2, 0)
+    foot_left = rotations.rotate(rotation[:, FOOT_INDICES], Y)
+    forward = unit(np.cross(foot_left, ground.normal))
+    # Positive when the heel is raised.
+    pitch_rad = np.arctan2(dot(heel - ball, ground.normal), dot(ball - heel, forward))
+    heel_raised = smoothstep((pitch_rad - UNLOADING_PITCH_RAD[0]) / np.ptp(UNLOADING_PITCH_RAD))
+    toes_raised = smoothstep((-pitch_rad - UNLOADING_PITCH_RAD[0]) / np.ptp(UNLOADING_PITCH_RAD))
+
+    sole = sole_geometry(skeleton)
+    heel_x_m, ball_x_m, tip_x_m = sole.points[:, 0]
+    foot_m = tip_x_m - heel_x_m
+    patch_m = CONTACT_PATCH_PER_FOOT * foot_m
+    # The rising heel bends the toes back, and so presses them to the ground.
+    toe_bend = np.maximum(pitch_rad, 0) / np.radians(constants.toe_loading_pitch_deg)
+    toes_limit_m = -np.expm1(-toe_bend) * (tip_x_m - ball_x_m)
+    heel_limit_m = np.minimum(dot(heel - ball, forward), -patch_m)
+    rear_m = heel_limit_m + heel_raised * (-patch_m - heel_limit_m)
+    front_m = toes_limit_m + toes_raised * (heel_limit_m + patch_m - toes_limit_m)
+
+    # Foot and ankle act as a rocker: the CoP advances in proportion to the leg's lean.
+    leg = position[:, THIGH_INDICES] - position[:, FOOT_INDICES]
+    lean_rad = np.arctan2(dot(leg, forward), leg[..., 2])
+    rollover = constants.upright_cop_per_foot + constants.rollover_radius_per_foot * lean_rad
+    return BaseOfSupport(
+        origin=ball - dot(ball - ground.point, ground.normal)[..., None] * ground.normal,
+        forward=forward,
+        left=np.cross(ground.normal, forward),
+        rear_m=rear_m,
+        front_m=front_m,
+        half_width_m=sole.half_width,
+        rollover_m=np.clip(rollover * foot_m, rear_m, front_m),
+    )
