@@ -5,12 +5,15 @@
 format_version: 1
 
 sides:
-  left: [left, lt, lx, l]
-  right: [right, rt, rx, r]
+  left: [left, lt, lx, l, gauche, g]
+  right: [right, rt, rx, r, droite, droit, d]
 aspects:
   lateral: [lateral, lat, outer, out, ext, l]
   medial: [medial, med, inner, int, in, m]
   centre: [jointcentre, jointcenter, centre, center, joint, jc]
+# These may stand before a cluster's stem.
+positions: [lateral, lat, l, anterior, ant, a, front, f, posterior, post, upper, lower, superior,
+            sup, inferior, inf, proximal, prox, distal, dist, mid, cluster]
 suffixes: [study, marker, mkr]
 
 # `level` is where a site may lie along a straight leg: 0 at the foot and 1 at the pelvis.
@@ -29,43 +32,47 @@ sites:
     midline: true
     level: [0.8, 1.25]
     words: [sacrum, sacral, sacr, sacro, sac, vsacral, vsacrum, vsacr, vsac, midpsis, mpsis, psis,
-            s2, s1]
+            s2, s1, waistback]
   hip:
     level: [0.75, 1.1]
     words: [hip]
-    centre: [hjc, upleg]
+    centre: [hjc]
     lateral: [greatertrochanter, trochanter, gtrochanter, gtroch, gtroc, gtro, gtr, gt, troch,
               troc, tro, ftc]
   knee:
     level: [0.37, 0.63]
     words: [knee, kne, kn, femoralepicondyle, epicondyle, femoralcondyle, condyle, femepi, femcon,
-            cond, con, epic, epi, fe, fc]
-    lateral: [fle, lek, kl, lk, le]
-    medial: [fme, mek, km, mk, me]
+            cond, con, epic, epi, ep, fe, fc, kj, genou]
+    lateral: [fle, lek, kl, lk, le, kneelatepicondyle, femlatcond]
+    medial: [fme, mek, km, mk, me, kni, kneemedepicondyle, femmedcond]
     centre: [kjc]
   ankle:
     level: [-0.08, 0.16]
-    words: [ankle, ankl, ank, malleolus, malleoli, malleo, mall, mal, ma, ak, an]
-    lateral: [fal, al, lm, la]
-    medial: [tam, med, am, mm]
+    words: [ankle, ankl, ank, malleolus, malleoli, malleo, mall, mal, ma, ml, ak, an, aj, malleole,
+            cheville]
+    lateral: [fal, al, lm, la, ane]
+    medial: [tam, med, am, mm, ani]
     centre: [ajc]
   heel:
     level: [-0.15, 0.12]
-    words: [heel, hee, calcaneus, calcaneous, calc, cal, fcc, ca, hl]
+    words: [heel, hee, calcaneus, calcaneous, calc, cal, fcc, ca, hl, heelback, heelpost,
+            postheel, heelbottom, heelinf, heeltop, heelsup, talon]
   # The heads of the metatarsals: the fifth is lateral, the first medial and the second central.
   # Davis's "met" is the fifth.
   forefoot:
     level: [-0.2, 0.15]
-    words: [toe, toes, forefoot, metatarsal, meta, toebase]
+    words: [toe, toes, forefoot, metatarsal, meta, mtp, mth, toebase]
     centre: [mt2, met2, meta2, mth2, mtp2, mh2, fm2, fmt2, m2, 2mt, 2mth, 2mh, 2met, 2meta, smh,
-             d2mt, metatarsal2, 2ndmet, mt3, met3, meta3]
+             d2mt, metatarsal2, 2ndmet, 2nd, forefoot2, mt2h, sm, mt3, met3, meta3]
     lateral: [mt5, met5, meta5, mth5, mtp5, mh5, fm5, fmt5, m5, 5mt, 5mth, 5mtp, 5mh, 5met, 5meta,
-              5m, vmh, vm, d5mt, d5m, p5mt, toe5, metatarsal5, 5thmet, 5thmetatarsal, met]
+              5m, vmh, vm, d5mt, d5m, p5mt, toe5, metatarsal5, 5thmet, 5thmetatarsal,
+              fifthmetatarsal, 5th, forefoot5, mt5h, tar, fl, met]
     medial: [mt1, met1, meta1, mth1, mtp1, mh1, fm1, fmt1, m1, 1mt, 1mth, 1mtp, 1mh, 1met, 1meta,
-             1m, fmh, d1mt, d1m, p1mt, metatarsal1, 1stmet, 1stmetatarsal]
+             1m, fmh, d1mt, d1m, p1mt, metatarsal1, 1stmet, 1stmetatarsal,
+             firstmetatarsal, 1st, forefoot1, mt1h, tari, fm]
   toe_tip:
     level: [-0.25, 0.15]
-    words: [toetip, tiptoe, footindex, foottip]
+    words: [toetip, tiptoe, footindex, foottip, foot]
     medial: [bigtoe, hallux, hlx, hal]
     lateral: [smalltoe, littletoe]
 
@@ -75,7 +82,7 @@ sites:
     words: [p, pv, ic, ict]
     stems: [pelv, sacr, iliac, ilcr, crest]
   thigh_cluster:
-    level: [0.45, 0.83]
+    level: [0.45, 0.86]
     words: [t]
     stems: [th, femur, upperleg, wand, bar]
   shank_cluster:
@@ -97,7 +104,7 @@ sites:
     stems: [head]
   shoulder:
     level: [0.9, 2.2]
-    words: [shoulder, should, shou, sho, acromion, acromium, acrom, acro, acr, ac, saj, sae, sat,
+    words: [shoulder, shouldertop, should, shou, sho, acromion, acromium, acrom, acro, acr, ac, saj, sae, sat,
             shl, sh]
   elbow:
     level: [0.65, 2.5]

@@ -95,7 +95,7 @@ def choose_markers(
         name, landmarks = path.stem, load_marker_set(path)
     else:
         recognition = recognise_landmarks(*_labelled_trajectories(captures))
-        name, landmarks = _prefer_shipped_set(recognition.marker_set, captures)
+        name, landmarks = _prefer_shipped_set(recognition, captures)
 
     matches = [match_markers(file, landmarks) for file in captures]
     for file, matched in zip(captures, matches, strict=True):
@@ -105,6 +105,11 @@ def choose_markers(
     missing = missing_landmarks(landmarks, moving.trajectories | matches[-1].trajectories)
     if missing:
         _refuse_missing(missing, name, moving, recognition, captures)
+    if recognition and recognition.misplaced and name == RECOGNISED:
+        warn(
+            f"{capture.path.name}: markers that do not lie where their labels say are left out: "
+            f"{listing(recognition.misplaced)}."
+        )
     standing = static_pose(static, matches[-1]) if static else {}
     chosen = ChosenMarkers(name, restore_markers(moving, standing), standing)
     _check_static_markers_are_carried(chosen, capture, recognition)
@@ -132,11 +137,12 @@ def _labelled_trajectories(captures: list[Capture]) -> list[dict[str, np.ndarray
     return recordings
 
 
-def _prefer_shipped_set(recognised: MarkerSet, captures: list[Capture]) -> tuple[str, MarkerSet]:
+def _prefer_shipped_set(recognition: Recognition, captures: list[Capture]) -> tuple[str, MarkerSet]:
     """The shipped set that matches most labels if it fits, and otherwise the recognised one.
 
     A shipped set knows what no vocabulary does, such as Plug-in-Gait's modelled axes.
     """
+    recognised = recognition.marker_set
     shipped = {
         name: match_markers(captures[0], labels) for name, labels in shipped_marker_sets().items()
     }
@@ -153,9 +159,16 @@ def _prefer_shipped_set(recognised: MarkerSet, captures: list[Capture]) -> tuple
     is_complete = not missing_landmarks(present, in_files) and all(
         landmark in present for landmark in _FOOT_AND_PELVIS if landmark in recognised
     )
-    if not is_complete or _disagree_on_joints(present, recognised):
-        return RECOGNISED, recognised
     taken = {normalize_name(label) for labels in present.values() for label in labels}
+    misplaced = set(map(normalize_name, recognition.misplaced))
+    is_misplaced = any(
+        normalize_name(label) in misplaced
+        for landmark, labels in present.items()
+        if not landmark.endswith(("_axis", "_cluster"))
+        for label in labels
+    )
+    if not is_complete or is_misplaced or _disagree_on_joints(present, recognised):
+        return RECOGNISED, recognised
     additions = {
         landmark: labels
         for landmark, labels in recognised.items()
@@ -163,7 +176,13 @@ def _prefer_shipped_set(recognised: MarkerSet, captures: list[Capture]) -> tuple
         and not any(part in landmark for part in ("toe", "foot", "pelvis", "sacrum"))
         and taken.isdisjoint(map(normalize_name, labels))
     }
-    return name, moving.marker_set | additions
+    landmarks = moving.marker_set | additions
+    for toe in ("left_toe", "right_toe"):
+        # A marker that has proved to be on the toes has been paired with a metatarsal head.
+        paired = set(map(normalize_name, recognised.get(toe, [])))
+        if toe in present and set(map(normalize_name, present[toe])) < paired:
+            landmarks[toe] = recognised[toe]
+    return name, landmarks
 
 
 def _disagree_on_joints(shipped: MarkerSet, recognised: MarkerSet) -> bool:
@@ -192,8 +211,10 @@ def _refuse_missing(
     if recognition:
         sentences = [f"No marker was recognised as the {names}."]
         if recognition.misplaced:
-            misplaced = listing(dict.fromkeys(recognition.misplaced))
-            sentences.append(f"These do not lie where their labels say: {misplaced}.")
+            sentences.append(
+                "These do not lie where their labels say, and may be exchanged: "
+                f"{listing(recognition.misplaced)}."
+            )
     else:
         sentences = [f"With the marker set {set_name}, there is no {names}."]
     sentences.append(f"The file has {_list_labels(capture)}.")

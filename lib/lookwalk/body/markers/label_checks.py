@@ -8,7 +8,7 @@ from typing import NoReturn
 import numpy as np
 
 from lookwalk._core.rotations import dot, norm, unit
-from lookwalk.body.anatomy import SIDE_SIGN, SIDES
+from lookwalk.body.anatomy import LEG_JOINTS, SIDE_SIGN, SIDES
 from lookwalk.body.markers.gap_filling import RIGID_GROUPS
 from lookwalk.body.markers.marker_sets import REARFOOT_LANDMARKS
 from lookwalk.body.markers.stray_markers import UPPER_BODY_LANDMARKS, find_jumps
@@ -31,6 +31,9 @@ MAX_STATIC_CLUSTER_MISFIT_M = 0.03
 MAX_STATIC_BONE_MISFIT_M = 0.025
 MAX_ACROSS_MIDLINE_M = 0.04
 MAX_BELOW_JOINT_M = 0.03
+# Where an ankle may lie from the heel's marker at 0 to the toe's at 1. It is usually near 0.3.
+ANKLE_ALONG_FOOT_RANGE = (0.0, 0.75)
+THIGH_PER_SHANK_RANGE = (0.65, 1.5)
 # In stepping, the distance between the feet varies by more than this, in leg lengths.
 MIN_STEPPING_RANGE = 0.3
 
@@ -78,6 +81,7 @@ def check_labels(markers: Trajectories) -> None:
         _check_left_and_right(markers, pelvis_left, ("ankle", "ankle_lateral"))
     for side in SIDES:
         _check_order_along_leg(markers, side)
+        _check_ankle_is_over_foot(markers, side)
     mid_pelvis = (markers.pelvis_side("left") + markers.pelvis_side("right")) / 2
     _check_cluster_sides(markers, "thigh", mid_pelvis, pelvis_left)
     mid_feet = (markers.point(f"left_{rearfoot}") + markers.point(f"right_{rearfoot}")) / 2
@@ -95,7 +99,7 @@ def check_labels(markers: Trajectories) -> None:
 
 
 def check_bone_lengths(markers: Trajectories, joints: dict[str, np.ndarray], frames: slice) -> None:
-    """Check that the tracked bones of the legs keep their lengths.
+    """Check that the tracked bones of the legs keep their lengths, and are in proportion.
 
     Parameters
     ----------
@@ -127,6 +131,13 @@ def check_bone_lengths(markers: Trajectories, joints: dict[str, np.ndarray], fra
                     f"at {time_s[first]:.2f} s the {side} {upper} and {lower} are "
                     f"{length_m[first]:.2f} m apart, against {usual_m:.2f} m as a rule",
                 )
+        hip, knee, ankle = (joints[f"{side}_{joint}"] for joint in LEG_JOINTS)
+        thigh_m, shank_m = np.median(norm(hip - knee)), np.median(norm(knee - ankle))
+        low, high = THIGH_PER_SHANK_RANGE
+        if not low * shank_m < thigh_m < high * shank_m:
+            _refuse(
+                markers, f"the {side} thigh is {thigh_m:.2f} m long and its shank {shank_m:.2f} m"
+            )
 
 
 def feet_pass_each_other(right_to_left: np.ndarray, leg_length: float) -> bool:
@@ -201,6 +212,19 @@ def _check_order_along_leg(markers: Trajectories, side: str) -> None:
     back_to_front = markers.point(f"{side}_asis") - markers.point(f"{side}_psis")
     if seen_median(dot(back_to_front, foot_forward)) < 0:
         _refuse(markers, f"the {side} PSIS is ahead of the ASIS")
+
+
+def _check_ankle_is_over_foot(markers: Trajectories, side: str) -> None:
+    """An ankle's marker that is exchanged with the heel's or the toe's stays as rigid as before."""
+    heel = markers.point(f"{side}_heel")
+    foot = markers.point(f"{side}_{markers.forefoot_landmark(side)}") - heel
+    low, high = ANKLE_ALONG_FOOT_RANGE
+    for landmark in ("ankle", "ankle_lateral", "ankle_medial"):
+        from_heel = markers.point(f"{side}_{landmark}") - heel
+        along_foot = seen_median(dot(from_heel, unit(foot))) / seen_median(norm(foot))
+        if along_foot < low or along_foot > high:
+            place = "behind the heel" if along_foot < low else "at the toes"
+            _refuse(markers, f"the {side} {_in_words(landmark)} lies {place}")
 
 
 def _check_cluster_sides(

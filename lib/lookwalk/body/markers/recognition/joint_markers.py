@@ -37,13 +37,13 @@ MIN_LATERAL_MALLEOLUS_OFFSET = 0.028
 ANKLE_CENTRE_OFFSETS = {"toe": 0.0, "toe_lateral": -0.018, "toe_medial": 0.014}
 # A knee's centre lies no farther than this outside the line from the heel to the ASIS.
 MAX_KNEE_CENTRE_OFFSET = 0.012
-# The markers of one joint lie within this of each other's level. The fibula's head is lower.
+# The markers of a knee lie within this of each other's level. The fibula's head is lower.
 MAX_LEVEL_DIFFERENCE = 0.05
 # A lone knee marker that is farther inside the leg's line than this is on the medial side.
 MIN_LATERAL_KNEE_OFFSET = -0.05
 MIN_FOREFOOT_WIDTH = 0.06
 # A toe marker that is farther than this beyond the fifth metatarsal's head is on the toes.
-MAX_METATARSAL_LEAD = 0.07
+MAX_METATARSAL_LEAD = 0.038
 
 
 def hip_landmarks(left: Candidates, right: Candidates, geometry: LegGeometry) -> MarkerSet:
@@ -87,7 +87,8 @@ def forefoot_landmarks(
 ) -> MarkerSet:
     """Choose the markers that show where a foot points.
 
-    The toes bend at push-off, so any marker on a metatarsal head is preferred to one on them.
+    The toes bend at push-off, and a marker on them is often on the big toe. It is therefore used
+    only for want of the metatarsal heads, and together with the fifth if that is marked.
 
     Parameters
     ----------
@@ -108,17 +109,22 @@ def forefoot_landmarks(
         return {"toe": [second]}
     if first and fifth and geometry.distance(first, fifth) > MIN_FOREFOOT_WIDTH:
         return {"toe": [first, fifth]}
-    if toe and (fifth or first):
+    if toe and fifth:
         rear = geometry.foot[side]
-        lead = geometry.distance(toe, rear) - geometry.distance(fifth or first, rear)
-        toe = "" if lead > MAX_METATARSAL_LEAD else toe
+        if geometry.distance(toe, rear) - geometry.distance(fifth, rear) > MAX_METATARSAL_LEAD:
+            return {"toe": [toe, fifth]}
     if toe:
         return {"toe": [toe]}
+    if fifth and tips:
+        return {"toe": [next(iter(tips)), fifth]}
     if fifth or first:
         return {"toe_lateral": [fifth]} if fifth else {"toe_medial": [first]}
-    both_tips = [_first(tips, "medial"), _first(tips, "lateral")]
-    chosen_tips = both_tips if all(both_tips) else list(tips)[:1]
-    return {"toe": chosen_tips} if chosen_tips else {}
+    big, small, middle = (_first(tips, name) for name in ("medial", "lateral", ""))
+    if middle or (big and small):
+        return {"toe": [middle] if middle else [big, small]}
+    if big or small:
+        return {"toe_medial": [big]} if big else {"toe_lateral": [small]}
+    return {}
 
 
 def unstated_aspect(
@@ -183,15 +189,15 @@ def joint_aspects(
         The best label for each of lateral, medial and centre that has one.
     """
     width = JOINT_WIDTHS[joint]
+    levels = {label: geometry.level(label, side) for label in candidates}
+    lowest = max(np.nan_to_num(list(levels.values()), nan=-np.inf)) - MAX_LEVEL_DIFFERENCE
+    if joint == "knee":
+        candidates = {
+            label: aspect for label, aspect in candidates.items() if not levels[label] < lowest
+        }
     best = next(iter(candidates))
     offsets = {label: geometry.outward_of_marker(label, best, side) for label in candidates}
-    lowest = geometry.level(best, side) - MAX_LEVEL_DIFFERENCE
-    outward = {
-        label: offset
-        for label, offset in offsets.items()
-        if abs(offset) < width.max_whole
-        and (candidates[label] or geometry.level(label, side) > lowest)
-    }
+    outward = {label: offset for label, offset in offsets.items() if abs(offset) < width.max_whole}
     # A marker that is never seen beside the others can only be taken at its word.
     by_aspect = {
         aspect: label

@@ -10,6 +10,8 @@ from lookwalk._io import normalize_name, read_yaml
 
 ASPECTS = ("lateral", "medial", "centre")
 SEPARATOR = re.compile(r"[\W_]+")
+# A separator, or the start of a capitalised word, as in WaistLFront.
+WORD_BOUNDARY = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 class Reading(NamedTuple):
@@ -141,7 +143,8 @@ def _sites() -> dict[str, _Site]:
             for word in entry.get(aspect, []) + qualified:
                 aspect_by_word.setdefault(word, aspect)
         low, high = map(float, entry["level"])
-        stems = tuple(entry.get("stems", ()))
+        positions = ["", *_vocabulary()["positions"]]
+        stems = tuple(position + stem for position in positions for stem in entry.get("stems", ()))
         sites[name] = _Site(aspect_by_word, stems, "midline" in entry, (low, high))
     return sites
 
@@ -150,7 +153,7 @@ def _split_off_side(label: str) -> Iterator[tuple[str, str]]:
     """Each way to take a side off a label: first, last, before a last number, or between words."""
     text = normalize_name(label)
     stem = text.rstrip("0123456789")
-    parts = [normalize_name(part) for part in SEPARATOR.split(label)]
+    parts = [normalize_name(part) for part in WORD_BOUNDARY.split(label)]
     for side, spellings in _vocabulary()["sides"].items():
         for spelling in spellings:
             if text.startswith(spelling):

@@ -44,7 +44,8 @@ class Recognition:
     marker_set
         The landmarks that were confirmed. They need not be enough to track a body.
     misplaced
-        The labels that name a site of the pelvis or the legs, but do not lie at any such site.
+        The labels that name a site of the pelvis or the legs but lie elsewhere, where that leaves
+        the site without its main marker.
     """
 
     marker_set: MarkerSet
@@ -85,12 +86,16 @@ def recognise_landmarks(
     placed = {label for candidates in sites.values() for label in candidates}
     misplaced = [
         label
-        for (_, site), candidates in named.items()
+        for (side, site), candidates in named.items()
         if site in ("psis", "sacrum", "knee", "ankle", "heel", "forefoot")
+        and set(sites[side, site].values()) <= {"medial"}
         for label in candidates
         if label not in placed
     ]
-    return Recognition({name: labels for name, labels in landmarks.items() if labels}, misplaced)
+    return Recognition(
+        {name: labels for name, labels in landmarks.items() if labels},
+        list(dict.fromkeys(misplaced)),
+    )
 
 
 def _candidates_by_site(moving: dict[str, np.ndarray], static: dict[str, np.ndarray]) -> _Sites:
