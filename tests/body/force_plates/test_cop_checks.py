@@ -35,7 +35,7 @@ def test_a_stance_with_a_misplaced_centre_of_pressure_is_not_measured(shift_m, m
 
 
 def test_one_misplaced_plate_leaves_the_others_stance_clean():
-    with pytest.warns(InputWarning, match="not used: right at"):
+    with pytest.warns(InputWarning, match="beside the foot .* .right foot, 0.00 s"):
         table = stances(shifted(SQUATS, [[0, 0, 0], [0, -0.08, 0]]))
     assert table["cause"].tolist() == [StanceProblem.NONE, StanceProblem.MISPLACED_COP]
 

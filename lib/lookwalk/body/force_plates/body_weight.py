@@ -53,10 +53,12 @@ def weigh(trial: xr.Dataset, skeleton: xr.Dataset, motion: xr.Dataset) -> float:
     cutoff_hz = default_cutoff_hz(motion)
     smooth = filter_motion(motion, cutoff_hz=cutoff_hz)
     contacts = find_contacts(skeleton, smooth)
-    forces, _ = measure_foot_forces(plates, plate_contacts, skeleton, smooth, contacts, cutoff_hz)
+    forces, stances = measure_foot_forces(
+        plates, plate_contacts, skeleton, smooth, contacts, cutoff_hz
+    )
     force_per_kg = vertical_force_per_kg(skeleton, smooth)
     bears_body = bears_whole_body(forces, full_weight_n(skeleton, forces, force_per_kg))
-    if find_contradiction(skeleton, smooth, forces, bears_body):
+    if find_contradiction(skeleton, smooth, forces, bears_body, stances):
         return np.nan
     mass_kg = measured_over_expected(forces, force_per_kg)
     if np.isnan(mass_kg):

@@ -10,15 +10,16 @@ from typing import NamedTuple
 import numpy as np
 import xarray as xr
 
+from lookwalk._core import rotations
 from lookwalk._core.rotations import Z, dot, norm
 from lookwalk._core.signals import interpolate
-from lookwalk.body.anatomy import ROOT
+from lookwalk.body.anatomy import ROOT, SEGMENT_INDEX
 from lookwalk.body.force_plates.plate_checks import FaultCause, PlateFault
 from lookwalk.body.force_plates.plate_contacts import PlateContact, samples_during_motion
 from lookwalk.body.force_plates.plate_signals import PlateSignals
 from lookwalk.body.force_plates.stance_problems import Stance, StanceProblem, loads_during
 from lookwalk.body.gait_events import BALL, HEEL, TIP, sole_points
-from lookwalk.body.motion import time_step
+from lookwalk.body.motion import segment_poses, time_step
 from lookwalk.body.newton_euler import inverse_dynamics
 from lookwalk.body.skeleton import Sole, sole_geometry
 
@@ -28,6 +29,9 @@ OUTLINE_MARGIN_M = 0.015
 MAX_LOAD_SHARE_BEYOND_FOOT = 0.3
 # Errors in the segments' masses and places account for up to 5 cm in real trials.
 MAX_COP_IMBALANCE_M = 0.07
+# A trunk with no markers is held upright, and may really lean by some 15 degrees.
+UNTRACKED_TRUNK_ALLOWANCE_M = 0.03
+# In less time, as in sprinting, errors in the limbs' angular momentum do not average out.
 MIN_BALANCE_EVIDENCE_S = 0.15
 SINGLE_SUPPORT_SHARE = 0.9
 
@@ -86,13 +90,19 @@ def find_misplaced_cops(
     time_s = motion["time"].to_numpy()
     soles, outline = sole_points(skeleton, motion), sole_geometry(skeleton)
     residual_nm = inverse_dynamics(skeleton, motion, forces)["torque"].to_numpy()[:, ROOT]
+    trunk_axis = rotations.rotate(
+        segment_poses(motion).rotation[:, SEGMENT_INDEX["upper_chest"]], Z
+    )
+    is_trunk_tracked = not np.allclose(trunk_axis, Z, atol=1e-3)
     faults = {}
     for stance in whole:
         footprint = _footprint(plates, loads_during(stance, contacts), time_s, soles)
         fault = _find_cop_off_sole(footprint, outline)
         # A load, a seat or a rail acts at a place that is not known.
         if not fault and stance.problem is StanceProblem.NONE and not skeleton.attrs.get("load_kg"):
-            fault = _find_imbalance(stance, footprint, forces, residual_nm, bears_body)
+            fault = _find_imbalance(
+                stance, footprint, forces, residual_nm, bears_body, is_trunk_tracked
+            )
         if fault:
             faults[stance] = fault
 
@@ -149,6 +159,7 @@ def _find_imbalance(
     forces: xr.Dataset,
     residual_nm: np.ndarray,
     bears_body: np.ndarray,
+    is_trunk_tracked: bool,
 ) -> PlateFault | None:
     """Look for a CoP that lies far from where it would leave no mean residual.
 
@@ -165,12 +176,13 @@ def _find_imbalance(
     if frames.sum() < min_frames:
         return None
     error_m = np.cross(residual_nm[frames].sum(axis=0), Z) / total_n[frames].sum()
-    # On both feet, as in a squat, a trunk with few markers may be far from where it seems. The
-    # plates are then blamed only if the correction brings the CoP nearer the middle of the sole.
+    # With no markers, or bent as in a squat, the trunk may be far from where it seems. The plates
+    # are then blamed only if the correction brings the CoP nearer to the middle of the sole.
     from_middle = (footprint.from_heel + 2 * footprint.from_ball) / 3 * [1, 1, 0]
     offset_m = np.average(from_middle, axis=0, weights=footprint.load_n)
-    is_plates_fault = is_step or norm(offset_m - error_m) < norm(offset_m)
-    if norm(error_m) > MAX_COP_IMBALANCE_M and is_plates_fault:
+    is_plates_fault = (is_step and is_trunk_tracked) or norm(offset_m - error_m) < norm(offset_m)
+    limit_m = MAX_COP_IMBALANCE_M + (0 if is_trunk_tracked else UNTRACKED_TRUNK_ALLOWANCE_M)
+    if norm(error_m) > limit_m and is_plates_fault:
         description = f"{norm(error_m):.2f} m from where the feet alone would balance the body"
         return PlateFault(FaultCause.COP_OFF_BALANCE, description)
     return None

@@ -99,7 +99,7 @@ def assign_plates(
         stances = _with_problem(stances, StanceProblem.EXTERNAL_SUPPORT)
     bears_body &= forces["is_measured"].to_numpy().all(axis=1)
 
-    contradiction = find_contradiction(skeleton, motion, forces, bears_body)
+    contradiction = find_contradiction(skeleton, motion, forces, bears_body, stances)
     if contradiction:
         warn(f"{name}: {contradiction.description}. Its plates are not used.")
         forces["is_measured"][:] = False
@@ -122,10 +122,13 @@ def _mark_misplaced_cops(
     is_measured = forces["is_measured"].to_numpy().copy()
     for stance in faults:
         is_measured[(time_s >= stance.start_s) & (time_s <= stance.end_s), stance.foot] = False
-    spans = [f"{SIDES[stance.foot]} at {stance.start_s:.2f} s" for stance in faults]
+    places = [
+        f"{fault.description} ({SIDES[stance.foot]} foot, {stance.start_s:.2f} s)"
+        for stance, fault in sorted(faults.items(), key=lambda item: item[0].start_s)
+    ]
     warn(
-        f"{name}: the centre of pressure lies {list(faults.values())[-1].description}, so these "
-        f"stances are not used: {listing(spans, 4)}. Check the plates' corners and origin."
+        f"{name}: the centre of pressure lies {listing(places, 3)}. Such stances are not used. "
+        "Check the plates' corners and origin, and that no walking aid bears weight."
     )
     marked = [
         replace(stance, problem=StanceProblem.MISPLACED_COP) if stance in faults else stance

@@ -7,6 +7,7 @@ import numpy as np
 import xarray as xr
 
 from lookwalk.body.anatomy import GRAVITY_M_S2
+from lookwalk.body.force_plates.stance_problems import Stance
 from lookwalk.body.motion import centre_of_mass_acceleration, time_step
 
 # How long the plates must bear the whole body for a check to say anything.
@@ -17,6 +18,8 @@ MIN_VERTICAL_SD_BW = 0.05
 # Correlations of the measured force with the acceleration of the centre of mass.
 REVERSED_CORRELATION = -0.5
 MATCHING_CORRELATION = 0.8
+# Less will do if the gait events show the same lag.
+CORROBORATED_CORRELATION = 0.7
 MIN_LAG_S = 0.035
 MAX_LAG_S = 0.2
 
@@ -47,7 +50,11 @@ class PlateFault(NamedTuple):
 
 
 def find_contradiction(
-    skeleton: xr.Dataset, motion: xr.Dataset, forces: xr.Dataset, bears_body: np.ndarray
+    skeleton: xr.Dataset,
+    motion: xr.Dataset,
+    forces: xr.Dataset,
+    bears_body: np.ndarray,
+    stances: list[Stance],
 ) -> PlateFault | None:
     """Check the measured force against Newton's second law, for a wrong sign or a time lag.
 
@@ -59,6 +66,8 @@ def find_contradiction(
         Each foot's measured force.
     bears_body
         Whether the plates bear the whole body, in each frame.
+    stances
+        With the errors of the motion's gait events, which must bear out a lag.
 
     Returns
     -------
@@ -72,8 +81,10 @@ def find_contradiction(
         return None
     acceleration = centre_of_mass_acceleration(skeleton, motion)
     force_bw = forces["force"].to_numpy()[frames].sum(axis=1) / skeleton.mass_kg / GRAVITY_M_S2
+    event_errors_s = np.ravel([(stance.start_error_s, stance.end_error_s) for stance in stances])
+    event_lags_s = -event_errors_s[np.isfinite(event_errors_s)]
     return _find_reversed_axes(force_bw, acceleration[frames]) or _find_time_lag(
-        force_bw[:, 2], frames, acceleration[:, 2], step_s
+        force_bw[:, 2], frames, acceleration[:, 2], step_s, event_lags_s
     )
 
 
@@ -95,7 +106,11 @@ def _find_reversed_axes(force_bw: np.ndarray, acceleration: np.ndarray) -> Plate
 
 
 def _find_time_lag(
-    force_bw: np.ndarray, frames: np.ndarray, acceleration: np.ndarray, step_s: float
+    force_bw: np.ndarray,
+    frames: np.ndarray,
+    acceleration: np.ndarray,
+    step_s: float,
+    event_lags_s: np.ndarray,
 ) -> PlateFault | None:
     """Cross-correlate the vertical force at these frames with the whole motion's acceleration."""
     if force_bw.std() < MIN_VERTICAL_SD_BW:
@@ -107,8 +122,12 @@ def _find_time_lag(
     }
     lag = max(correlations, key=correlations.__getitem__)
     # The lag must close over half of the gap to a perfect correlation.
-    is_convincing = correlations[lag] > max(MATCHING_CORRELATION, (1 + correlations[0]) / 2)
+    least = CORROBORATED_CORRELATION if event_lags_s.size else MATCHING_CORRELATION
+    is_convincing = correlations[lag] > max(least, (1 + correlations[0]) / 2)
     if not (abs(lag) * step_s > MIN_LAG_S and is_convincing):
+        return None
+    # With few markers on the trunk, the centre of mass can seem to lag when the feet do not.
+    if event_lags_s.size and np.mean(event_lags_s) / (lag * step_s) < 1 / 2:
         return None
     return PlateFault(
         FaultCause.TIME_LAG,
