@@ -3,6 +3,9 @@
 - `stored_files`: format versions, paths that users type, atomic writes and JSON.
 - `text_files`: bytes to text.
 - `yaml_files`: YAML documents, and the records that validate them.
+- `yaml_parsing` and `json_documents`: the two parsers, with limits on size and nesting.
+- `linked_paths`: the files that a character or a scene may draw on.
+- `downloads`: HTTP with retries. It is imported where it is used, since it loads requests.
 - `tables`: text tables and workbooks. It has a face of its own, since it loads NumPy.
 - `spelling`: names, compared without their case and punctuation.
 - `list_columns`: which columns of a user's list are ours.
@@ -12,6 +15,8 @@ a user's folder, or a step could be reused after that has changed.
 """
 
 from lookwalk._core.ledger import declare_input
+from lookwalk._io.json_documents import parse_json
+from lookwalk._io.linked_paths import linked_path
 from lookwalk._io.list_columns import ListColumns, find_columns, match_columns
 from lookwalk._io.spelling import normalize_name, unify_names
 from lookwalk._io.stored_files import (
@@ -42,9 +47,11 @@ __all__ = [
     "declare_input",
     "explain_invalid",
     "find_columns",
+    "linked_path",
     "match_columns",
     "normalize_name",
     "output_path",
+    "parse_json",
     "read_json",
     "read_record",
     "read_start",

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lookwalk._core.ledger import declare_input, look_up
+from lookwalk._io.json_documents import MAX_JSON_BYTES, parse_json
 from lookwalk.errors import InputError
 
 # The newest version of each kind of file: the one that is written, and the last that is read.
@@ -161,10 +162,14 @@ def read_json(path: Path) -> Any:
     Raises
     ------
     InputError
-        If the file cannot be opened, or is not valid JSON.
+        If the file cannot be opened, is past a limit, or is not valid JSON.
     """
     try:
-        return json.loads(declare_input(path).read_bytes())
+        if declare_input(path).stat().st_size > MAX_JSON_BYTES:
+            raise InputError(f"{path}: it is over the limit of {MAX_JSON_BYTES // 2**20} MiB.")
+        return parse_json(path.read_bytes(), path)
+    except InputError:
+        raise
     except OSError as error:
         raise InputError(f"{path}: cannot be opened ({error.strerror}).") from None
     except ValueError as error:

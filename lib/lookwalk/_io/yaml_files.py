@@ -68,44 +68,18 @@ def read_yaml(path: Path, kind: str) -> dict[str, Any]:
     Raises
     ------
     InputError
-        If the file is not a valid YAML mapping, sets a name twice, or is in a newer format.
+        If the file is not a valid YAML mapping, sets a name twice, is past a limit, or is in a
+        newer format.
     """
-    content = _parse_yaml(read_text(path, MAX_YAML_BYTES), path) or {}
+    from lookwalk._io.yaml_parsing import parse_yaml
+
+    content = parse_yaml(read_text(path, MAX_YAML_BYTES), path) or {}
     if not isinstance(content, dict):
         raise InputError(f"{path}: {kind} files hold lines of name: value.")
     if not content and kind in KINDS_THAT_NEED_CONTENT:
         raise InputError(f"{path}: the file is empty.")
     check_format(kind, content.pop("format_version", FORMAT_VERSIONS[kind]), path)
     return content
-
-
-def _parse_yaml(text: str, path: Path) -> Any:
-    """Parse a document into dicts, lists and strings, refusing a name that is set twice."""
-    import yaml
-
-    class TextLoader(yaml.BaseLoader):
-        def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-            seen = []
-            for key, _ in node.value:
-                if key.value in seen:
-                    line = key.start_mark.line + 1
-                    raise InputError(f"{path}, line {line}: {key.value} is set twice.")
-                seen.append(key.value)
-            return super().construct_mapping(node, deep)
-
-        def construct_scalar(self, node: Any) -> Any:
-            is_null = not node.style and node.value in ("null", "~")
-            return "" if is_null else node.value
-
-    try:
-        return yaml.load(text, TextLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        line = f", line {mark.line + 1}" if mark else ""
-        raise InputError(
-            f"{path}{line}: not valid YAML ({getattr(error, 'problem', error)}). "
-            "Indent with spaces, and put single quotes around braces, colons or backslashes."
-        ) from None
 
 
 def read_record(kind: type[RecordType], content: Any, place: str) -> RecordType:

@@ -11,8 +11,11 @@ from lookwalk.character.gltf import (
     add_animation,
     add_buffer_view,
     append,
+    parse_gltf,
     write_gltf,
 )
+from lookwalk.character.gltf_links import linked_files
+from lookwalk.character.node_tree import read_node_tree
 
 __all__ = [
     "INDICES",
@@ -26,6 +29,9 @@ __all__ = [
     "append",
     "bake_animation",
     "is_character",
+    "linked_files",
     "load_character",
+    "parse_gltf",
+    "read_node_tree",
     "write_gltf",
 ]

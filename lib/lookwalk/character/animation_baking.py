@@ -7,9 +7,13 @@ import numpy as np
 
 from lookwalk._core import rotations
 from lookwalk.character.character_loading import Character
-from lookwalk.character.gltf import add_animation, embed_files, read_gltf, write_gltf
+from lookwalk.character.gltf import add_animation, read_gltf, write_gltf
+from lookwalk.character.gltf_links import embed_files
 from lookwalk.character.node_tree import local_matrix, without_scale
 from lookwalk.errors import InputError
+
+# glTF stores every morph target's weight in every frame, though only the eyelids' change.
+MAX_MORPH_WEIGHTS = 5 * 10**7
 
 
 def bake_animation(
@@ -47,13 +51,20 @@ def bake_animation(
     Raises
     ------
     InputError
-        If the copy would overwrite the original.
+        If the copy would overwrite the original, or its blinks would be too large.
     """
     if path == character.path:
         raise InputError(f"{path} is the rig itself. Bake into another file.")
     gltf = read_gltf(character.path)
-    embed_files(gltf, character.path)
     nodes = gltf.document["nodes"]
+    meshes = {node: gltf.document["meshes"][nodes[node]["mesh"]] for node in character.blink_morphs}
+    morph_count = sum(len(mesh["primitives"][0]["targets"]) for mesh in meshes.values())
+    if morph_count * len(time_s) > MAX_MORPH_WEIGHTS:
+        raise InputError(
+            f"{character.path}: {len(time_s):,} frames of its {morph_count:,} morph targets are "
+            f"over the limit of {MAX_MORPH_WEIGHTS:,} weights. Bake less time, or at a lower rate."
+        )
+    embed_files(gltf, character.path)
 
     tracks = {}
     for node, joint_rotation in joint_rotations.items():
@@ -62,8 +73,7 @@ def bake_animation(
         local = rotations.multiply(_in_parent_frame(character, node, joint_rotation), rest_rotation)
         tracks[node, "rotation"] = rotations.without_sign_flips(rotations.unit(local))
     for node, shut_weights in character.blink_morphs.items():
-        mesh = gltf.document["meshes"][nodes[node]["mesh"]]
-        weights = _morph_weights(nodes[node], mesh, shut_weights, lid_closure)
+        weights = _morph_weights(nodes[node], meshes[node], shut_weights, lid_closure)
         tracks[node, "weights"] = weights.ravel()
 
     animation_name = add_animation(gltf, name, time_s, tracks)
@@ -102,7 +112,7 @@ def _morph_weights(
     """The weights of all a mesh's morph targets, as (time, morph). Only the eyelids' change."""
     rest_weights = node.get("weights") or mesh.get("weights") or 0.0
     morph_count = len(mesh["primitives"][0]["targets"])
-    weights = np.zeros((len(lid_closure), morph_count)) + rest_weights
+    weights = np.full((len(lid_closure), morph_count), rest_weights, np.float32)
     for morph, shut_weight in shut_weights.items():
         weights[:, morph] += lid_closure * (shut_weight - weights[:, morph])
     return weights

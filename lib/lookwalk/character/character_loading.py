@@ -8,7 +8,8 @@ import numpy as np
 
 from lookwalk.character.eyelids import BlinkMorphs, find_blink_morphs
 from lookwalk.character.facing import Facing, find_facing
-from lookwalk.character.gltf import Gltf, linked_files, read_gltf
+from lookwalk.character.gltf import Gltf, read_gltf
+from lookwalk.character.gltf_links import linked_files
 from lookwalk.character.humanoid_bones import (
     BonePair,
     HeadChain,
@@ -102,15 +103,16 @@ def load_character(
     Raises
     ------
     InputError
-        If the file is damaged, or if its head cannot be found.
+        If the file is damaged or too large, draws on a file outside its folder, or if its head
+        cannot be found.
     """
     gltf = read_gltf(path)
     try:
-        linked_files(gltf, path)  # a missing one is reported now, and not when baking
+        linked_files(gltf, path)  # a missing or forbidden one is reported now, and not when baking
         return _interpret(gltf, path, bones, eyes, facing.lower())
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OSError) as error:
         raise InputError(f"{path}: it is damaged ({error!r}).") from None
 
 

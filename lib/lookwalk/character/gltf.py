@@ -7,16 +7,15 @@ It also drops unknown keys, and empty values in `extras`. Here, data is only eve
 """
 
 import base64
-import json
 import struct
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from typing import Any
 
 import numpy as np
 
-from lookwalk._io import declare_input
+from lookwalk._io import parse_json, read_start
+from lookwalk.character.json_streaming import DataUri, json_pieces
 from lookwalk.errors import InputError
 
 GLB_MAGIC = b"glTF"
@@ -26,15 +25,9 @@ CHUNK_HEADER = struct.Struct("<I4s")  # the chunk's length, and its type
 JSON_CHUNK = b"JSON"
 BINARY_CHUNK = b"BIN\0"
 ALIGNMENT_BYTES = 4
+MAX_GLTF_BYTES = 2**29  # of a file, with all that it links to
 
 BUFFER_MEDIA_TYPE = "application/octet-stream"
-IMAGE_MEDIA_TYPES = {
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".jpeg": "image/jpeg",
-    ".webp": "image/webp",
-    ".ktx2": "image/ktx2",
-}
 COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 ACCESSOR_TYPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
 VERTICES = 34962  # the buffer view target ARRAY_BUFFER
@@ -66,21 +59,6 @@ class Gltf:
     is_binary: bool = True
 
 
-class LinkedFile(NamedTuple):
-    """A buffer or an image that lies in a file of its own.
-
-    Attributes
-    ----------
-    entry
-        The document's entry, whose `uri` names the file.
-    path
-        The file.
-    """
-
-    entry: dict[str, Any]
-    path: Path
-
-
 def read_gltf(path: Path) -> Gltf:
     """Read a glTF, GLB or VRM file, without the files that it links to.
 
@@ -97,29 +75,56 @@ def read_gltf(path: Path) -> Gltf:
     Raises
     ------
     InputError
-        If the file cannot be opened, is cut short, or is not glTF 2.
+        If the file cannot be opened, is cut short, is past a limit, or is not glTF 2.
     """
-    try:
-        content = declare_input(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be opened ({error.strerror}).") from None
+    read_start(path, 1)  # which says why, if it cannot be read
+    if path.stat().st_size > MAX_GLTF_BYTES:
+        raise InputError(
+            f"{path}: it is over the limit of {MAX_GLTF_BYTES // 2**20} MiB. "
+            "Export it with smaller textures, or fewer animations."
+        )
+    return parse_gltf(path.read_bytes(), path)
+
+
+def parse_gltf(content: bytes, path: Path) -> Gltf:
+    """Parse the bytes of a glTF, GLB or VRM file.
+
+    Parameters
+    ----------
+    content
+        The bytes.
+    path
+        The file, for messages.
+
+    Returns
+    -------
+    Gltf
+        As from `read_gltf`.
+    """
     is_binary = content.startswith(GLB_MAGIC)
     chunks = _read_chunks(content, path) if is_binary else {}
-    json_bytes = chunks.get(JSON_CHUNK, b"").rstrip(b"\0") if is_binary else content
+    json_bytes = bytes(chunks.get(JSON_CHUNK, b"")).rstrip(b"\0") if is_binary else content
     try:
-        document = json.loads(json_bytes)
+        document = parse_json(json_bytes, path)
         version = str(document["asset"]["version"])
         buffers = list(document.get("buffers", []))
+    except InputError:
+        raise
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{path}: not a glTF, GLB or VRM file. Export it as GLB.") from None
     if not version.startswith("2."):
         raise InputError(f"{path}: it is glTF {version}. Export it as glTF 2.0.")
-    if BINARY_CHUNK in chunks and buffers and "uri" not in buffers[0]:
+    if (
+        BINARY_CHUNK in chunks
+        and buffers
+        and isinstance(buffers[0], dict)
+        and "uri" not in buffers[0]
+    ):
         return Gltf(document, bytearray(chunks[BINARY_CHUNK]))
     return Gltf(document, buffer_index=len(buffers), is_binary=is_binary)
 
 
-def _read_chunks(content: bytes, path: Path) -> dict[bytes, bytes]:
+def _read_chunks(content: bytes, path: Path) -> dict[bytes, memoryview]:
     """The first chunk of each type in a GLB container."""
     # A header that is itself cut short is padded so as to claim a huge length.
     _, version, file_length = GLB_HEADER.unpack_from(content.ljust(GLB_HEADER.size, b"\xff"))
@@ -127,61 +132,16 @@ def _read_chunks(content: bytes, path: Path) -> dict[bytes, bytes]:
         raise InputError(f"{path}: the file is cut short, at {len(content)} bytes.")
     if version != GLB_VERSION:
         raise InputError(f"{path}: it is GLB version {version}. Export it as glTF 2.0.")
-    chunks: dict[bytes, bytes] = {}
+    chunks: dict[bytes, memoryview] = {}
     offset = GLB_HEADER.size
     while offset + CHUNK_HEADER.size <= file_length:
         chunk_length, chunk_type = CHUNK_HEADER.unpack_from(content, offset)
+        if not chunk_length:  # the rest is padding
+            break
         offset += CHUNK_HEADER.size
-        chunks.setdefault(chunk_type, content[offset : offset + chunk_length])
+        chunks.setdefault(chunk_type, memoryview(content)[offset : offset + chunk_length])
         offset += chunk_length
     return chunks
-
-
-def linked_files(gltf: Gltf, path: Path) -> list[LinkedFile]:
-    """Find the buffers and images that lie beside a glTF file.
-
-    Parameters
-    ----------
-    gltf
-        The document.
-    path
-        The file that it was read from.
-
-    Returns
-    -------
-    list of LinkedFile
-        The buffers, and then the images.
-
-    Raises
-    ------
-    InputError
-        If one is missing, or is a web address.
-    """
-    links = []
-    for entry in (*gltf.document.get("buffers", []), *gltf.document.get("images", [])):
-        uri = entry.get("uri")
-        if uri is None or uri.startswith("data:"):
-            continue
-        linked_path = declare_input(path.parent / unquote(uri))
-        if urlsplit(uri).scheme or not linked_path.is_file():
-            raise InputError(f"it needs {uri}, which is not a file beside it.")
-        links.append(LinkedFile(entry, linked_path))
-    return links
-
-
-def embed_files(gltf: Gltf, path: Path) -> None:
-    """Turn linked files into data URIs, so that a copy of the document works in any folder.
-
-    Parameters
-    ----------
-    gltf
-        The document, which is changed in place.
-    path
-        The file that it was read from.
-    """
-    for link in linked_files(gltf, path):
-        media_type = IMAGE_MEDIA_TYPES.get(link.path.suffix.lower(), BUFFER_MEDIA_TYPE)
-        link.entry["uri"] = _data_uri(link.path.read_bytes(), media_type)
 
 
 def read_matrices(gltf: Gltf, accessor_index: int) -> np.ndarray | None:
@@ -207,10 +167,10 @@ def read_matrices(gltf: Gltf, accessor_index: int) -> np.ndarray | None:
     is_embedded = uri.startswith("data:") or view["buffer"] == gltf.buffer_index
     if "extensions" in view or not is_embedded:
         return None
-    content = base64.b64decode(uri.partition(",")[2]) if uri else bytes(gltf.binary)
+    content = base64.b64decode(uri.partition(",")[2]) if uri else gltf.binary
     offset = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
     column_major = np.frombuffer(content, "<f4", 16 * accessor["count"], offset)
-    return column_major.reshape(-1, 4, 4).mT
+    return column_major.reshape(-1, 4, 4).mT.copy()
 
 
 def append(gltf: Gltf, kind: str, entry: dict[str, Any]) -> int:
@@ -279,7 +239,7 @@ def add_accessor(gltf: Gltf, values: np.ndarray, *, target: int = 0) -> int:
         The accessor's index.
     """
     if values.dtype.kind == "f":
-        values = values.astype("<f4")
+        values = values.astype("<f4", copy=False)
     elements = values.reshape(len(values), -1)
     accessor = {
         "bufferView": add_buffer_view(gltf, values.tobytes(), target=target),
@@ -340,7 +300,8 @@ def write_gltf(gltf: Gltf, path: Path) -> None:
     path
         The file to write.
     """
-    binary = bytes(gltf.binary) + _padding(len(gltf.binary))
+    binary = gltf.binary
+    binary += _padding(len(binary))
     buffers = list(gltf.document.get("buffers", []))
     if gltf.buffer_index == len(buffers):
         buffers.append({})
@@ -348,28 +309,25 @@ def write_gltf(gltf: Gltf, path: Path) -> None:
     # Only the first buffer of a GLB may be its binary chunk.
     has_binary_chunk = gltf.is_binary and gltf.buffer_index == 0
     if not has_binary_chunk:
-        buffer["uri"] = _data_uri(binary, BUFFER_MEDIA_TYPE)
+        buffer["uri"] = DataUri(binary, BUFFER_MEDIA_TYPE)
     buffers[gltf.buffer_index] = buffer
 
-    content = json.dumps(gltf.document | {"buffers": buffers}, separators=(",", ":")).encode()
-    if gltf.is_binary:
-        body = _chunk(JSON_CHUNK, content + _padding(len(content), fill=b" "))
+    text_pieces = json_pieces(gltf.document | {"buffers": buffers})
+    with path.open("wb") as stream:
+        if not gltf.is_binary:
+            stream.writelines(text_pieces)
+            return
+        stream.seek(GLB_HEADER.size + CHUNK_HEADER.size)
+        json_length = sum(map(stream.write, text_pieces))
+        json_length += stream.write(_padding(json_length, fill=b" "))
         if has_binary_chunk:
-            body += _chunk(BINARY_CHUNK, binary)
-        content = GLB_HEADER.pack(GLB_MAGIC, GLB_VERSION, GLB_HEADER.size + len(body)) + body
-    path.write_bytes(content)
-
-
-def _chunk(chunk_type: bytes, content: bytes) -> bytes:
-    """A GLB chunk, with its header."""
-    return CHUNK_HEADER.pack(len(content), chunk_type) + content
+            stream.writelines([CHUNK_HEADER.pack(len(binary), BINARY_CHUNK), binary])
+        file_length = stream.tell()
+        stream.seek(0)
+        stream.write(GLB_HEADER.pack(GLB_MAGIC, GLB_VERSION, file_length))
+        stream.write(CHUNK_HEADER.pack(json_length, JSON_CHUNK))
 
 
 def _padding(length: int, fill: bytes = b"\0") -> bytes:
     """What brings this many bytes up to glTF's alignment."""
     return fill * (-length % ALIGNMENT_BYTES)
-
-
-def _data_uri(content: bytes, media_type: str) -> str:
-    """Bytes as a base64 data URI."""
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"

@@ -190,7 +190,7 @@ def find_eyes(
 def _eyes_by_common_names(tree: NodeTree, head: int) -> list[int]:
     """Two bones of the head that are named as eyes, or else two of its other nodes."""
     head_nodes = [node for node, ancestors in enumerate(tree.ancestors) if head in ancestors]
-    head_bones = [node for node in head_nodes if node in tree.bones]
+    head_bones = sorted(set(head_nodes).intersection(tree.bones))
     for candidates in (head_bones, head_nodes):
         left = _best_matches(tree, candidates, {"eye", "left"})
         right = _best_matches(tree, candidates, {"eye", "right"})
@@ -235,8 +235,8 @@ def _best_matches(tree: NodeTree, candidates: list[int], wanted_words: set[str])
         if wanted_words <= words and words.isdisjoint(DECOY_WORDS):
             word_counts[node] = len(words)
     fewest = min(word_counts.values(), default=0)
-    best = [node for node, count in word_counts.items() if count == fewest]
-    return [node for node in best if set(best).isdisjoint(tree.ancestors[node])]
+    best = {node for node, count in word_counts.items() if count == fewest}
+    return [node for node in sorted(best) if best.isdisjoint(tree.ancestors[node])]
 
 
 def _count_below_neck(tree: NodeTree, chain: list[int], *, default: int) -> int:

@@ -9,6 +9,9 @@ import numpy as np
 from lookwalk._core.rotations import IDENTITY, rotate, unit
 from lookwalk.errors import InputError
 
+MAX_NODES = 100_000
+MAX_ANCESTORS = 250
+
 
 @dataclass(frozen=True, eq=False)
 class NodeTree:
@@ -64,9 +67,11 @@ def read_node_tree(document: dict[str, Any]) -> NodeTree:
     Raises
     ------
     InputError
-        If the hierarchy has a cycle, or a transform is not finite.
+        If the hierarchy has a cycle or is past a limit, or a transform is not finite.
     """
     nodes = document.get("nodes", [])
+    if len(nodes) > MAX_NODES:
+        raise InputError(f"its {len(nodes):,} nodes are over the limit of {MAX_NODES:,}.")
     parents = {
         child: index for index, node in enumerate(nodes) for child in node.get("children", [])
     }
@@ -87,8 +92,10 @@ def _ancestors_of(node: int, parents: dict[int, int]) -> list[int]:
     lineage = [node]
     while lineage[-1] in parents:
         lineage.append(parents[lineage[-1]])
-        if len(lineage) > len(parents) + 1:
-            raise InputError(f"node {node} is its own ancestor.")
+        if len(lineage) > MAX_ANCESTORS + 1:
+            if lineage[-1] in lineage[:-1]:
+                raise InputError(f"node {lineage[-1]} is its own ancestor.")
+            raise InputError(f"its nodes are nested beyond the limit of {MAX_ANCESTORS} levels.")
     return lineage[1:]
 
 

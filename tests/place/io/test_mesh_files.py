@@ -26,3 +26,13 @@ def test_a_mesh_gives_the_route_that_its_parts_give(house, tmp_path, suffix):
     path.write_bytes(path.read_bytes()[:40])
     with pytest.raises(InputError, match="häuschen"):
         place.load_scene(path)
+
+
+def test_a_small_file_that_shows_its_mesh_many_times_is_refused(tmp_path):
+    ball = trimesh.creation.icosphere(subdivisions=4)
+    scene = trimesh.Scene({"ball": ball})
+    for number in range(1000):
+        scene.graph.update(f"copy_{number}", geometry="ball")
+    scene.export(tmp_path / "balls.glb")
+    with pytest.raises(InputError, match=r"balls\.glb: it is over the limit of 5,000,000 tri"):
+        place.load_scene(tmp_path / "balls.glb")

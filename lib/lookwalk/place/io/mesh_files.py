@@ -1,18 +1,20 @@
 """Triangles and waypoints from glTF, GLB and OBJ files."""
 
 import io
+from collections import Counter
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
-from urllib.parse import unquote
 
 import numpy as np
 
-from lookwalk._io import METRES_PER_UNIT, Record, declare_input, read_start, read_text, user_path
-from lookwalk.character import Y_UP_TO_Z_UP
+from lookwalk._io import METRES_PER_UNIT, Record, linked_path, read_start, read_text, user_path
+from lookwalk.character import Y_UP_TO_Z_UP, linked_files, parse_gltf, read_node_tree
 from lookwalk.errors import InputError, require_choice
+from lookwalk.place.io.ifc.ifc_process import MAX_TRIANGLES
 
 MESH_SUFFIXES = (".glb", ".gltf", ".obj")
 MAX_MESH_BYTES = 2**29
+TRIANGLE_LIST = 4  # the mode of a glTF primitive that has three indices for each triangle
 # The glTF extensions for compression, which a file names within its first bytes.
 COMPRESSIONS = (b"KHR_draco_mesh", b"EXT_meshopt_compression")
 HEADER_BYTES = 2**22
@@ -51,7 +53,7 @@ class MeshContents(NamedTuple):
     waypoints: dict[str, np.ndarray]
 
 
-def read_mesh(spec: MeshSpec, folder: Path) -> MeshContents:
+def read_mesh(spec: MeshSpec, folder: Path | None) -> MeshContents:
     """Read a mesh file.
 
     Parameters
@@ -59,7 +61,8 @@ def read_mesh(spec: MeshSpec, folder: Path) -> MeshContents:
     spec
         The file, with its up axis and unit.
     folder
-        Where a relative path starts from.
+        That of the file in which the mesh is named, and the only one that it may lie in. None if
+        the user named it themselves.
 
     Returns
     -------
@@ -69,17 +72,19 @@ def read_mesh(spec: MeshSpec, folder: Path) -> MeshContents:
     Raises
     ------
     InputError
-        If the file is damaged, compressed, too large or without triangles.
+        If the file is damaged, compressed, too large or without triangles, or draws on a file
+        outside its folder.
     """
     import trimesh
 
-    path = user_path(spec.file, folder)
+    path = _find_mesh(spec.file, folder)
     content = _read_content(path)
+    buffers = {} if path.suffix.lower() == ".obj" else _check_gltf(content, path)
     rotation = Y_UP_TO_Z_UP if spec.up == "y" else np.eye(3)
     to_scene = rotation.T * METRES_PER_UNIT[spec.unit]
     objects, waypoints = {}, {}
     try:
-        mesh = _parse(content, path)
+        mesh = _parse(content, buffers, path)
         for node in mesh.graph.nodes:
             matrix, geometry_name = mesh.graph[node]
             geometry = mesh.geometry.get(geometry_name)
@@ -93,6 +98,16 @@ def read_mesh(spec: MeshSpec, folder: Path) -> MeshContents:
     if not objects or not all(np.isfinite(triangles).all() for triangles in objects.values()):
         raise InputError(f"{path}: it holds no triangles, or some corners are not numbers.")
     return MeshContents(objects, waypoints)
+
+
+def _find_mesh(file: str, folder: Path | None) -> Path:
+    """The path of a mesh that a file or the user has named."""
+    if folder is None:
+        return user_path(file, Path.cwd())
+    try:
+        return linked_path(file, folder)
+    except InputError as error:
+        raise InputError(f"The scene names the mesh {file}: {error}") from None
 
 
 def _read_content(path: Path) -> bytes:
@@ -110,19 +125,48 @@ def _read_content(path: Path) -> bytes:
     return content
 
 
-def _parse(content: bytes, path: Path) -> Any:
-    """A trimesh scene with a geometry for each object or group, and no materials."""
+def _check_gltf(content: bytes, path: Path) -> dict[str, Path]:
+    """Refuse a glTF file that is past a limit. Give the file of each linked buffer, by its URI."""
+    gltf = parse_gltf(content, path)
+    try:
+        read_node_tree(gltf.document)  # for its limits, since trimesh has none
+        if _count_triangles(gltf.document) > MAX_TRIANGLES:
+            raise InputError(f"it is over the limit of {MAX_TRIANGLES:,} triangles.")
+        return {link.entry["uri"]: link.path for link in linked_files(gltf, path, ("buffers",))}
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (LookupError, TypeError, ValueError, AttributeError, OSError) as error:
+        raise InputError(f"{path}: the mesh cannot be read ({error!r:.200}).") from None
+
+
+def _count_triangles(document: dict[str, Any]) -> int:
+    """The triangles of a glTF document, with a mesh counted for each node that shows it."""
+
+    def in_primitive(primitive: dict[str, Any]) -> int:
+        accessor = primitive.get("indices", primitive["attributes"].get("POSITION"))
+        corner_count = 0 if accessor is None else abs(document["accessors"][accessor]["count"])
+        is_list = primitive.get("mode", TRIANGLE_LIST) <= TRIANGLE_LIST
+        return corner_count // 3 if is_list else corner_count
+
+    uses = Counter(node.get("mesh") for node in document.get("nodes", []))
+    return sum(
+        max(uses[index], 1) * sum(map(in_primitive, mesh["primitives"]))
+        for index, mesh in enumerate(document.get("meshes", []))
+    )
+
+
+def _parse(content: bytes, buffers: dict[str, Path], path: Path) -> Any:
+    """A trimesh scene with a geometry for each object or group. It opens only these buffers."""
     import trimesh
 
-    class UriResolver(trimesh.resolvers.FilePathResolver):
-        def get(self, name: str) -> Any:
-            declare_input(path.parent / unquote(name))
-            return super().get(unquote(name))  # glTF writes a space as %20
+    class BufferResolver(trimesh.resolvers.FilePathResolver):
+        def get(self, name: str) -> bytes:
+            return buffers[name].read_bytes()
 
     return trimesh.load_scene(
         io.BytesIO(content),
         path.suffix.lower().removeprefix("."),
-        resolver=UriResolver(str(path)),
+        resolver=BufferResolver(str(path)),
         process=False,
         skip_materials=True,
         split_objects=True,

@@ -14,7 +14,7 @@ from lookwalk.place.free_space import SpaceOutline, with_spaces
 from lookwalk.place.io.building_specs import DoorSpec, FloorSpec, SpaceSpec, WallSpec, WaypointSpec
 from lookwalk.place.io.flight_specs import RampSpec, StairSpec
 from lookwalk.place.io.furnishing import LiftSpec, PersonSpec, SignSpec, furnish
-from lookwalk.place.io.mesh_files import MeshSpec, read_mesh
+from lookwalk.place.io.mesh_files import MAX_TRIANGLES, MeshSpec, read_mesh
 from lookwalk.place.io.spec_fields import to_point
 from lookwalk.place.scene import Element, Scene, join_elements
 
@@ -39,7 +39,7 @@ Specs = dict[str, dict[str, Any]]
 
 
 def build_scene(
-    content: Mapping[str, Any], *, name: str = "The scene", folder: str | Path = "."
+    content: Mapping[str, Any], *, name: str = "The scene", folder: str | Path | None = None
 ) -> Scene:
     """Build a scene from what a scene file holds.
 
@@ -52,7 +52,8 @@ def build_scene(
     name
         What messages call the scene.
     folder
-        Where the paths of its meshes start from.
+        The folder of the file that the content is from. The paths of its meshes start there, and
+        may not leave it. By default they are your own, and start from the working directory.
 
     Returns
     -------
@@ -77,7 +78,8 @@ def build_scene(
     doors = {key: spec.door() for key, spec in specs["doors"].items()}
     if not specs["meshes"]:  # a door may be in a mesh's wall
         _require_doors_in_walls(doors, list(specs["walls"].values()), name)
-    elements, waypoints = _build_elements(specs, list(doors.values()), Path(folder))
+    mesh_folder = None if folder is None else Path(folder)
+    elements, waypoints = _build_elements(specs, list(doors.values()), mesh_folder)
     waypoints |= {key: to_point(spec.at_m) for key, spec in specs["waypoints"].items()}
     scene = join_elements(name, elements, doors=doors, waypoints=waypoints)
     rooms = {
@@ -117,7 +119,7 @@ def _require_doors_in_walls(doors: Mapping[str, Door], walls: list[WallSpec], so
 
 
 def _build_elements(
-    specs: Specs, doors: list[Door], folder: Path
+    specs: Specs, doors: list[Door], folder: Path | None
 ) -> tuple[list[Element], dict[str, np.ndarray]]:
     """Everything that is solid, and the waypoints that come with flights and meshes."""
     elements = [Element(key, "floor", spec.triangles()) for key, spec in specs["floors"].items()]
@@ -135,4 +137,8 @@ def _build_elements(
         mesh = read_mesh(spec, folder)
         elements += [Element(key, "mesh", triangles) for key, triangles in mesh.objects.items()]
         waypoints |= mesh.waypoints
+        if sum(len(element.triangles) for element in elements) > MAX_TRIANGLES:
+            raise InputError(
+                f"With {spec.file}, the scene is over the limit of {MAX_TRIANGLES:,} triangles."
+            )
     return elements, waypoints
