@@ -175,7 +175,8 @@ def iter_rows(layout: Layout) -> Iterator[list[str]]:
         If quotation marks do not pair up.
     """
     if not layout.separator:
-        yield from islice(sheet_rows(layout.path, layout.sheet), layout.header_lines, None)
+        rows = sheet_rows(layout.path, layout.sheet, width=len(layout.names))
+        yield from islice(rows, layout.header_lines, None)
         return
     with layout.path.open(encoding=layout.encoding, errors="replace") as stream:
         lines: Iterable[str] = islice(stream, layout.header_lines, None)
