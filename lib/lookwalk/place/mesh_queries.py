@@ -8,8 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lookwalk._core.compiled import kernel
+from lookwalk.errors import InputError
 
-BIN_M = 0.5
+# Bins are as small as keeps their number, and that of their triangles, within these.
+BIN_SIZES_M = (0.5, 1.0, 2.0, 4.0)
+MAX_BINS = 4 * 10**6
+MAX_SLOTS = 2 * 10**7
 # The allowance for rounding, so that a point on an edge that two triangles share is in both.
 EPSILON = 1e-9
 
@@ -28,6 +32,8 @@ class TriangleIndex(NamedTuple):
         Each triangle's lowest x, y and z, and then its highest. Shape (faces, 6).
     origin
         The lowest x and y of the grid.
+    bin_m
+        The side of a bin.
     shape
         The number of bins along x and along y.
     starts
@@ -42,6 +48,7 @@ class TriangleIndex(NamedTuple):
     triangles: np.ndarray
     bounds: np.ndarray
     origin: np.ndarray
+    bin_m: float
     shape: np.ndarray
     starts: np.ndarray
     members: np.ndarray
@@ -60,26 +67,60 @@ def index_triangles(triangles: np.ndarray) -> TriangleIndex:
     -------
     TriangleIndex
         Each triangle is in every bin that its bounding box touches.
+
+    Raises
+    ------
+    InputError
+        If the triangles lie too far apart, or too many of them are large.
     """
     bounds = np.hstack([triangles.min(axis=1), triangles.max(axis=1)])
     origin = bounds[:, :2].min(axis=0)
-    first_bin = ((bounds[:, 0:2] - origin) // BIN_M).astype(np.int64)
-    last_bin = ((bounds[:, 3:5] - origin) // BIN_M).astype(np.int64)
-    shape = last_bin.max(axis=0) + 1
-
-    # One entry for each pair of a triangle and a bin that it touches.
-    spans = last_bin - first_bin + 1
-    bin_counts = spans.prod(axis=1)
-    faces = np.repeat(np.arange(len(triangles)), bin_counts)
-    first_entries = bin_counts.cumsum() - bin_counts
-    i_offsets, j_offsets = np.divmod(np.arange(len(faces)) - first_entries[faces], spans[faces, 1])
-    bins = (first_bin[faces, 0] + i_offsets) * shape[1] + first_bin[faces, 1] + j_offsets
-
-    starts = np.append(0, np.bincount(bins, minlength=shape.prod()).cumsum())
-    members = faces[bins.argsort(kind="stable")]
+    bin_m = _choose_bin_size(bounds, origin)
+    first_bin = ((bounds[:, 0:2] - origin) // bin_m).astype(np.int32)
+    last_bin = ((bounds[:, 3:5] - origin) // bin_m).astype(np.int32)
+    shape = last_bin.max(axis=0).astype(np.int64) + 1
+    starts, members = _sort_into_bins(first_bin, last_bin, shape)
     z_ranges = np.ascontiguousarray(bounds[:, [2, 5]][members])
     triangles = np.ascontiguousarray(triangles)
-    return TriangleIndex(triangles, bounds, origin, shape, starts, members, z_ranges)
+    return TriangleIndex(triangles, bounds, origin, bin_m, shape, starts, members, z_ranges)
+
+
+def _choose_bin_size(bounds: np.ndarray, origin: np.ndarray) -> float:
+    """The smallest of `BIN_SIZES_M` with which the index fits in memory."""
+    span_m = bounds[:, 3:5].max(axis=0) - origin
+    for bin_m in BIN_SIZES_M:
+        spans = (bounds[:, 3:5] - origin) // bin_m - (bounds[:, 0:2] - origin) // bin_m + 1
+        has_few_bins = (span_m // bin_m + 1).prod() <= MAX_BINS
+        if has_few_bins and spans.prod(axis=1).sum() <= MAX_SLOTS:
+            return bin_m
+    if has_few_bins:
+        raise InputError("The scene is over the limit of large triangles that overlap in plan.")
+    raise InputError(
+        f"The scene spans {span_m[0]:.0f} by {span_m[1]:.0f} m, which is over the limit of "
+        f"{MAX_BINS * bin_m**2 / 1e6:g} km² with its terrain. Is its unit right, and does no "
+        "element lie far from the rest?"
+    )
+
+
+@kernel
+def _sort_into_bins(
+    first_bin: np.ndarray, last_bin: np.ndarray, shape: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A counting sort of triangles into the bins that they touch: `starts` and `members`."""
+    counts = np.zeros(shape[0] * shape[1] + 1, np.int64)
+    for face in range(len(first_bin)):
+        for i in range(first_bin[face, 0], last_bin[face, 0] + 1):
+            for j in range(first_bin[face, 1], last_bin[face, 1] + 1):
+                counts[i * shape[1] + j + 1] += 1
+    starts = counts.cumsum()
+    members = np.empty(starts[-1], np.int64)
+    next_slots = starts.copy()
+    for face in range(len(first_bin)):
+        for i in range(first_bin[face, 0], last_bin[face, 0] + 1):
+            for j in range(first_bin[face, 1], last_bin[face, 1] + 1):
+                members[next_slots[i * shape[1] + j]] = face
+                next_slots[i * shape[1] + j] += 1
+    return starts, members
 
 
 @kernel
@@ -105,8 +146,8 @@ def surface_under(index: TriangleIndex, points: np.ndarray) -> tuple[np.ndarray,
     triangles, z_ranges, members = index.triangles, index.z_ranges, index.members
     for n in range(len(points)):
         x, y, z = points[n, 0], points[n, 1], points[n, 2]
-        i = int((x - index.origin[0]) // BIN_M)
-        j = int((y - index.origin[1]) // BIN_M)
+        i = int((x - index.origin[0]) // index.bin_m)
+        j = int((y - index.origin[1]) // index.bin_m)
         if not (0 <= i < index.shape[0] and 0 <= j < index.shape[1]):
             continue
         bin_number = i * index.shape[1] + j
@@ -167,8 +208,8 @@ def nearest_between(
         bottom, top = low_m[n], high_m[n]
         nearest_m = reach_m
         offsets[n, 0] = reach_m
-        first_i, stop_i = _bins_within(x - index.origin[0], reach_m, index.shape[0])
-        first_j, stop_j = _bins_within(y - index.origin[1], reach_m, index.shape[1])
+        first_i, stop_i = _bins_within(x - index.origin[0], reach_m, index.bin_m, index.shape[0])
+        first_j, stop_j = _bins_within(y - index.origin[1], reach_m, index.bin_m, index.shape[1])
         if first_j >= stop_j:
             continue
         for i in range(first_i, stop_i):
@@ -193,10 +234,10 @@ def nearest_between(
 
 
 @kernel
-def _bins_within(position_m: float, reach_m: float, count: int) -> tuple[int, int]:
+def _bins_within(position_m: float, reach_m: float, bin_m: float, count: int) -> tuple[int, int]:
     """Along one axis, the first bin within reach of a position, and the one after the last."""
-    first = max(0, int((position_m - reach_m) // BIN_M))
-    stop = min(count, int((position_m + reach_m) // BIN_M) + 1)
+    first = max(0, int((position_m - reach_m) // bin_m))
+    stop = min(count, int((position_m + reach_m) // bin_m) + 1)
     return first, stop
 
 

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from lookwalk._core.compiled import kernel
-from lookwalk.place.mesh_queries import BIN_M, EPSILON, TriangleIndex
+from lookwalk.place.mesh_queries import EPSILON, TriangleIndex
 
 
 @kernel
@@ -43,10 +43,10 @@ def first_hits(index: TriangleIndex, moving: np.ndarray, segments: np.ndarray) -
                 hits[n] = len(index.triangles) + face
 
         # The segment's start and its run in plan, in units of bins.
-        x = (segment[0, 0] - index.origin[0]) / BIN_M
-        y = (segment[0, 1] - index.origin[1]) / BIN_M
-        dx = (segment[1, 0] - segment[0, 0]) / BIN_M
-        dy = (segment[1, 1] - segment[0, 1]) / BIN_M
+        x = (segment[0, 0] - index.origin[0]) / index.bin_m
+        y = (segment[0, 1] - index.origin[1]) / index.bin_m
+        dx = (segment[1, 0] - segment[0, 0]) / index.bin_m
+        dy = (segment[1, 1] - segment[0, 1]) / index.bin_m
         low_m = min(segment[0, 2], segment[1, 2])
         high_m = max(segment[0, 2], segment[1, 2])
         first_i = max(int(min(x, x + dx)), 0)

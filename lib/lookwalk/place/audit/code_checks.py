@@ -16,7 +16,7 @@ from lookwalk._io import Record, read_record, read_yaml, resolve_data_file
 from lookwalk.errors import InputError, require_choice
 from lookwalk.place.free_space import free_radius, widest_circle
 from lookwalk.place.navigation.flight_measures import Flight
-from lookwalk.place.navigation.grid import step_height
+from lookwalk.place.navigation.floor_nodes import step_height
 from lookwalk.place.navigation.stairs_and_ramps import find_flights
 from lookwalk.place.scene import Scene
 

@@ -12,7 +12,7 @@ from lookwalk.errors import InputError
 from lookwalk.place.doors import Door
 from lookwalk.place.memo import memoized
 from lookwalk.place.navigation.clearance import COMFORT_MARGIN_M
-from lookwalk.place.navigation.grid import CELL_M, TOLERANCE_M
+from lookwalk.place.navigation.floor_nodes import CELL_M, TOLERANCE_M
 from lookwalk.place.navigation.passability import LEAST_SLOPE_DEG, slopes_deg
 from lookwalk.place.navigation.path_search import shortest_paths
 from lookwalk.place.navigation.stairs_and_ramps import SURVEYOR

@@ -2,7 +2,8 @@
 
 Each module builds on those before it:
 
-- `grid` lays the navigation grid over every floor. It is the same for every body.
+- `grid` lays the navigation grid over every floor, with `floor_nodes`. It is the same for every
+  body. In a very large scene, `coarse_tiles` thins it on open floor.
 - `clearance` and `walkable` measure how well one body fits at each node.
 - `snapping` turns a named place into a node, and `passability` says which links the body can take.
 - `path_search` finds shortest paths, and `routes` smooths them.
@@ -15,7 +16,8 @@ from lookwalk.place.navigation.barriers import Barrier, BlockedError, Cause, blo
 from lookwalk.place.navigation.clearance import Clearance
 from lookwalk.place.navigation.closures import close_barriers, flight_at
 from lookwalk.place.navigation.flight_measures import Flight
-from lookwalk.place.navigation.grid import CELL_M, build_grid, highest_step, step_height
+from lookwalk.place.navigation.floor_nodes import CELL_M, step_height
+from lookwalk.place.navigation.grid import build_grid, highest_step
 from lookwalk.place.navigation.passability import LEAST_STEP_M
 from lookwalk.place.navigation.path_search import (
     connected_regions,

@@ -16,7 +16,7 @@ from lookwalk.place.doors import doors_crossed
 from lookwalk.place.memo import memoized
 from lookwalk.place.navigation.barriers import Barrier, BlockedError, Cause, describe_high_step
 from lookwalk.place.navigation.clearance import Band
-from lookwalk.place.navigation.grid import CELL_M, TOLERANCE_M, step_height
+from lookwalk.place.navigation.floor_nodes import CELL_M, TOLERANCE_M, step_height
 from lookwalk.place.navigation.passability import (
     LEAST_SLOPE_DEG,
     LEAST_STEP_M,
@@ -130,8 +130,8 @@ def _least_breach_paths(surface: WalkableSurface, starts: tuple[int, ...]) -> Sh
     first, second = surface.grid.links.T
     is_in_wall = surface.trunk_margin_m + surface.clearance.radius_m < HALF_DIAGONAL_M
     is_usable = ~(is_in_wall[first] | is_in_wall[second])
-    penalties_m = np.round(BREACH_COST_M * _count_breaches(surface)[is_usable], 2)
-    costs_m = link_costs(surface, is_usable) + penalties_m
+    costs_m = np.round(BREACH_COST_M * _count_breaches(surface)[is_usable], 2)
+    costs_m += link_costs(surface, is_usable)
     graph = build_graph(surface, is_usable, costs_m, narrow_lift_cost_m=BREACH_COST_M)
     return shortest_paths(surface, starts, graph)
 
@@ -145,8 +145,8 @@ def _count_breaches(surface: WalkableSurface) -> np.ndarray:
         at_node[surface.trunk_margin_m >= 0] /= WHEEL_SHORTFALL_DISCOUNT
     at_node += surface.scene.is_kind(surface.faces, *FURNITURE_KINDS)
 
-    per_step = BREACHES_PER_STEP + BREACHES_PER_STEP_M2 * grid.step_m**2
-    breaches = is_too_high(surface, grid.step_m) * per_step
+    breaches = BREACHES_PER_STEP + BREACHES_PER_STEP_M2 * grid.step_m**2
+    breaches *= is_too_high(surface, grid.step_m)
     breaches += forbidden_links(surface) + at_node[first] + at_node[second]
     is_steep = is_too_steep(surface, slopes_deg(surface))
     breaches += LEAST_BREACH_PER_LINK * (is_steep[first] | is_steep[second] | (breaches > 0))

@@ -4,26 +4,41 @@ It is the same for every body. `walkable` works out which part of it one body ca
 """
 
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from lookwalk._core.rotations import Z, dot, norm
+from lookwalk._core.rotations import Z, norm
 from lookwalk.errors import InputError
 from lookwalk.place.memo import memoized
-from lookwalk.place.scene import Ground, Scene
+from lookwalk.place.navigation.coarse_tiles import TILE_CELLS, in_coarse_tiles, is_clear, is_hub
+from lookwalk.place.navigation.floor_nodes import (
+    CELL_M,
+    HIGHEST_STEP_M,
+    TOLERANCE_M,
+    Nodes,
+    find_floors,
+    find_neighbours,
+)
+from lookwalk.place.scene import Scene
 
-CELL_M = 0.1
 MAX_CELLS = 2 * 10**7
+MAX_NODES = 4 * 10**6
+# A grid that would have more nodes than this gets coarse tiles on its open floor.
+MOST_NODES_UNTHINNED = 2 * 10**6
+# With more nodes than this before thinning, the probing alone would take minutes.
+MAX_NODES_UNTHINNED = 6 * 10**7
+# The number of nodes is estimated from a sample of the cells, to within this share.
+CELLS_PER_SAMPLE = 256
+ESTIMATE_ERROR = 0.05
+# The scene is probed in square sheets, to bound the memory. Thinning looks beyond their borders.
+SHEET_CELLS = 100 * TILE_CELLS
+OVERLAP_CELLS = 4 * TILE_CELLS
+SPLIT_IT = "Assess a part of it at a time."
+BATCH_SIZE = 2**18
 # In cells. It keeps the nodes off the round numbers, on which the edges of elements tend to lie.
 GRID_OFFSET = 0.487
-# Nodes and links are kept up to these limits, which no body exceeds, so a barrier can be named.
-LOWEST_PASSAGE_M = 0.9
-HIGHEST_STEP_M = 0.45
-STEEPEST_SLOPE_DEG = 50.0
-TOLERANCE_M = 0.001
-# A gap between floors up to this wide is bridged.
-CRACK_M = 0.03
 # Terrain is walked on only this far from the building.
 TERRAIN_MARGIN_M = 30.0
 # Offsets to neighbouring cells. A link is stored once, from the node that comes first.
@@ -49,6 +64,14 @@ class Drops(NamedTuple):
     depth_m: np.ndarray
 
 
+class _Thinned(NamedTuple):
+    """The nodes that are kept. Only one that `is_rim` may lack a neighbour for want of floor."""
+
+    nodes: Nodes
+    is_coarse: np.ndarray
+    is_rim: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class NavigationGrid:
     """A square grid with a node for each floor over each cell. A node is an index into `points`.
@@ -66,11 +89,14 @@ class NavigationGrid:
     axis
         The direction of the grid's first axis, shape (3,).
     links
-        Pairs of nodes in neighbouring cells, diagonals included. Shape (links, 2).
+        Pairs of nodes in neighbouring cells, diagonals included, or the hubs of a coarse tile and
+        of a tile beside it. Shape (links, 2).
     step_m
         The step up from each link's first node to its second. A slope is no step.
     drops
         Where the floor falls away, for each of the four directions along the grid.
+    is_coarse
+        Whether each node is the hub of a coarse tile, and so stands for all the cells of that.
     """
 
     points: np.ndarray
@@ -81,6 +107,22 @@ class NavigationGrid:
     links: np.ndarray
     step_m: np.ndarray
     drops: tuple[Drops, ...]
+    is_coarse: np.ndarray
+
+    def spacing_m(self, nodes: np.ndarray | int) -> np.ndarray:
+        """The side of the square of floor that each of some nodes stands for.
+
+        Parameters
+        ----------
+        nodes
+            The nodes.
+
+        Returns
+        -------
+        ndarray
+            In metres.
+        """
+        return CELL_M * np.where(self.is_coarse[nodes], TILE_CELLS, 1)
 
     def near(self, point: np.ndarray, radius_m: float) -> np.ndarray:
         """The nodes within a horizontal distance of a point, on any storey.
@@ -126,37 +168,47 @@ def build_grid(scene: Scene) -> NavigationGrid:
     if shape.prod(dtype=float) > MAX_CELLS:
         raise InputError(
             f"{scene.name} spans {high[0] - low[0]:.0f} by {high[1] - low[1]:.0f} m, which is "
-            f"over the limit of {MAX_CELLS * CELL_M**2:.0f} m². Is its unit right?"
+            f"over the limit of {MAX_CELLS * CELL_M**2:.0f} m². Is its unit right, and is "
+            f"{_furthest_element(scene)} meant to lie so far out?"
         )
     origin = low - GRID_OFFSET * CELL_M
-    cells, points, faces = _find_floors(scene, origin, shape, top_m=high[2] + 1)
+    nodes, is_coarse, is_rim = _find_nodes(scene, origin, shape, top_m=high[2] + 1)
+    cells, points, faces = nodes
     if not len(points):
         raise InputError(f"{scene.name} has nothing level to stand on. Is its up axis right?")
-    along_m = low[0] + (cells // shape[1] - GRID_OFFSET) * CELL_M
+    along_m = low[0] + (cells[:, 0] - GRID_OFFSET) * CELL_M
     owners = scene.owners_under(points + TOLERANCE_M * Z)
-    owners = np.where(owners >= 0, owners, scene.owners[faces])  # a crack has nothing under it
-    links, step_m, drops = _link_neighbours(scene, points, faces, cells, row_length=shape[1])
-    return NavigationGrid(points, faces, owners, along_m, scene.axes[0], links, step_m, drops)
+    # A crack has nothing under it.
+    owners = np.where(owners >= 0, owners, scene.owners[faces]).astype(np.int32)
+    links, step_m = _link_nodes(scene, nodes, is_coarse)
+    drops = tuple(_find_drops(scene, nodes, is_rim, direction) for direction in DROP_DIRECTIONS)
+    return NavigationGrid(
+        points,
+        faces,
+        owners,
+        along_m,
+        scene.axes[0],
+        links,
+        step_m,
+        drops,
+        is_coarse,
+    )
 
 
-def step_height(move: np.ndarray, normal: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """The part of a move's rise that the slope at neither end explains.
+def batches(count: int) -> list[slice]:
+    """Split nodes or links into batches, to bound the memory that working on them takes.
 
     Parameters
     ----------
-    move
-        From one point of the floor to another, in metres. Shape (..., 3).
-    normal, other
-        The floor's normals at the two ends, shape (..., 3).
+    count
+        How many there are.
 
     Returns
     -------
-    ndarray
-        The step in metres, positive upwards. Shape (...).
+    list of slice
+        At least one, even of none.
     """
-    return _unexplained_rise(
-        move[..., 2], _rise_on_plane(move, normal), _rise_on_plane(move, other)
-    )
+    return [slice(first, first + BATCH_SIZE) for first in range(0, max(count, 1), BATCH_SIZE)]
 
 
 def highest_step(grid: NavigationGrid, point: np.ndarray, radius_m: float) -> float:
@@ -182,21 +234,6 @@ def highest_step(grid: NavigationGrid, point: np.ndarray, radius_m: float) -> fl
     return float(np.abs(steps_m).max(initial=0))
 
 
-def _rise_on_plane(move: np.ndarray, normal: np.ndarray) -> np.ndarray:
-    """How far a plane with this normal rises over the horizontal part of a move."""
-    upward = np.where(normal[..., 2] == 0, 1e-9, normal[..., 2])
-    return -dot(move[..., :2], normal[..., :2]) / upward
-
-
-def _unexplained_rise(
-    rise_m: np.ndarray, by_first_slope_m: np.ndarray, by_second_slope_m: np.ndarray
-) -> np.ndarray:
-    """How far a rise lies outside the range that the slopes at its two ends would give."""
-    least_m = np.minimum(by_first_slope_m, by_second_slope_m)
-    most_m = np.maximum(by_first_slope_m, by_second_slope_m)
-    return rise_m - np.clip(rise_m, least_m, most_m)
-
-
 def _extent(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
     """The lowest and highest corner in the building's axes, without far terrain."""
     corners = scene.triangles @ scene.axes.T
@@ -208,79 +245,101 @@ def _extent(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
     return low, high
 
 
-def _find_floors(
-    scene: Scene, origin: np.ndarray, shape: np.ndarray, top_m: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The cell, point and triangle of each node, sorted by cell and then by height."""
-    cells = np.arange(shape.prod())
-    rows, columns = np.divmod(cells, shape[1])
-    probes = (
-        np.stack([rows, columns, np.zeros_like(cells)], axis=1) * CELL_M + origin
-    ) @ scene.axes
-    probes[:, 2] = top_m
-    # Depth peeling: each round drops every probe to the next surface, until none is left.
-    layers = []
-    while len(cells):
-        heights, faces = _ground_across_cracks(scene, probes)
-        is_hit = faces >= 0
-        is_flat = scene.normals[faces, 2] > np.cos(np.radians(STEEPEST_SLOPE_DEG))
-        has_headroom = probes[:, 2] - heights > LOWEST_PASSAGE_M
-        is_floor = is_hit & is_flat & has_headroom
-        probes[:, 2] = heights
-        layers.append((cells[is_floor], probes[is_floor], faces[is_floor]))
-        cells, probes = cells[is_hit], probes[is_hit] - TOLERANCE_M * Z
-    cells, points, faces = (np.concatenate(arrays) for arrays in zip(*layers, strict=True))
-    order = np.lexsort((points[:, 2], cells))
-    return cells[order], points[order], faces[order]
+def _furthest_element(scene: Scene) -> str:
+    """The element that reaches furthest from the middle of the scene's triangles, terrain aside."""
+    corners = scene.triangles[:, 0, :2]
+    distances_m = norm(corners - np.median(corners, axis=0))
+    is_terrain = scene.is_kind(np.arange(len(corners)), "site")
+    return scene.name_face(int(np.where(is_terrain, 0, distances_m).argmax()))
 
 
-def _ground_across_cracks(scene: Scene, probes: np.ndarray) -> Ground:
-    """The ground under each probe, or over a crack the lower of its two sides."""
-    heights, faces = scene.ground(probes)
-
-    def is_side_of_crack(side_m: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
-        # The sloping soffit that a probe starts from is not one.
-        return (side_m > heights[rows] + CRACK_M) & (side_m < probes[rows, 2] - 2 * CRACK_M)
-
-    for shift in CRACK_M * scene.axes[:2]:
-        ahead = scene.ground(probes + shift)
-        candidates = np.flatnonzero(is_side_of_crack(ahead.height_m, slice(None)))
-        behind = scene.ground(probes[candidates] - shift)
-        is_crack = is_side_of_crack(behind.height_m, candidates)
-        cracks = candidates[is_crack]
-        ahead_m, behind_m = ahead.height_m[cracks], behind.height_m[is_crack]
-        heights[cracks] = np.minimum(ahead_m, behind_m)
-        faces[cracks] = np.where(ahead_m < behind_m, ahead.faces[cracks], behind.faces[is_crack])
-    return Ground(heights, faces)
-
-
-def _link_neighbours(
-    scene: Scene, points: np.ndarray, faces: np.ndarray, cells: np.ndarray, row_length: int
-) -> tuple[np.ndarray, np.ndarray, tuple[Drops, ...]]:
-    """The grid's `links`, `step_m` and `drops`."""
-    normals = scene.normals[faces]
-    gradients = -normals[:, :2] / normals[:, 2:]
-    heights = points[:, 2] - points[:, 2].min()
-    # One sorted key holds both cell and height, so a binary search finds a neighbour in reach.
-    key_per_cell = np.ptp(points[:, 2]) + 2
-    keys = cells * key_per_cell + heights
-    reach_m = HIGHEST_STEP_M + TOLERANCE_M
-
-    links, link_steps_m, drops = [], [], []
-    for direction in dict.fromkeys(LINK_DIRECTIONS + DROP_DIRECTIONS):
-        level_keys = keys + (direction[0] * row_length + direction[1]) * key_per_cell
-        neighbours = np.minimum(np.searchsorted(keys, level_keys - reach_m), len(keys) - 1)
-        is_linked = np.abs(keys[neighbours] - level_keys) <= reach_m
-        move = CELL_M * np.array(direction) @ scene.axes[:2]
-        by_slope_m = gradients @ move[:2]
-        step_m = _unexplained_rise(
-            heights[neighbours] - heights, by_slope_m, by_slope_m[neighbours]
+def _needs_thinning(scene: Scene, origin: np.ndarray, shape: np.ndarray, top_m: float) -> bool:
+    """Whether the full grid would be large. One that is plainly too large is refused unbuilt."""
+    # At random, since walls may stand at the very spacing of a regular sample.
+    sample_size = shape.prod() // CELLS_PER_SAMPLE + 1
+    cells = np.random.default_rng(0).integers(shape, size=(sample_size, 2))
+    _, points, faces = find_floors(scene, origin, cells, top_m)
+    full_count = len(points) * CELLS_PER_SAMPLE
+    if full_count > MAX_NODES_UNTHINNED:
+        raise InputError(
+            f"{scene.name} has about {full_count * CELL_M**2:.0f} m² of floors, roofs and terrain, "
+            f"which is over the limit of {MAX_NODES_UNTHINNED * CELL_M**2:.0f} m². {SPLIT_IT}"
         )
-        if direction in LINK_DIRECTIONS:
-            links.append(np.stack([np.flatnonzero(is_linked), neighbours[is_linked]], axis=1))
-            link_steps_m.append(step_m[is_linked])
-        if direction in DROP_DIRECTIONS:
-            depth_m = np.where(is_linked, -step_m, np.inf)
-            nodes = np.flatnonzero(depth_m > TOLERANCE_M)
-            drops.append(Drops(move, nodes, depth_m[nodes]))
-    return np.concatenate(links).astype(np.int32), np.concatenate(link_steps_m), tuple(drops)
+    if full_count <= MOST_NODES_UNTHINNED:
+        return False
+    fine_count = np.count_nonzero(~is_clear(scene, points, faces)) * CELLS_PER_SAMPLE
+    thinned_count = fine_count + (full_count - fine_count) / TILE_CELLS**2
+    _require_few_nodes(scene, (1 - ESTIMATE_ERROR) * thinned_count)
+    return True
+
+
+def _require_few_nodes(scene: Scene, count: float) -> None:
+    """Refuse a grid that would not fit in memory."""
+    if count > MAX_NODES:
+        raise InputError(
+            f"{scene.name} needs more than the limit of {MAX_NODES:,} navigation nodes, which is "
+            f"{MAX_NODES * CELL_M**2:.0f} m² of floor near walls, edges and furniture. {SPLIT_IT}"
+        )
+
+
+def _find_nodes(scene: Scene, origin: np.ndarray, shape: np.ndarray, top_m: float) -> _Thinned:
+    """All the nodes, which are thinned if they are many."""
+    is_thinned = _needs_thinning(scene, origin, shape, top_m)
+    overlap = OVERLAP_CELLS if is_thinned else 0
+
+    sheets, node_count = [], 0
+    for corner in product(*(range(0, size, SHEET_CELLS) for size in shape)):
+        first, stop = np.array(corner), np.add(corner, SHEET_CELLS)
+        rows, columns = map(
+            slice, np.maximum(first - overlap, 0), np.minimum(stop + overlap, shape)
+        )
+        cells = np.mgrid[rows, columns].reshape(2, -1).T.astype(np.int32)
+        nodes = find_floors(scene, origin, cells, top_m)
+        is_coarse, is_rim = np.zeros(len(nodes.points), bool), np.ones(len(nodes.points), bool)
+        if is_thinned and len(nodes.points):
+            is_coarse, is_rim = _thin(scene, nodes)
+        is_kept = ((nodes.cells >= first) & (nodes.cells < stop)).all(axis=1)
+        is_kept &= ~is_coarse | is_hub(nodes.cells)
+        sheets.append((*nodes.take(is_kept), is_coarse[is_kept], is_rim[is_kept]))
+        node_count += is_kept.sum()
+        _require_few_nodes(scene, node_count)
+    *arrays, is_coarse, is_rim = (np.concatenate(parts) for parts in zip(*sheets, strict=True))
+    order = Nodes(*arrays).order()
+    return _Thinned(Nodes(*arrays).take(order), is_coarse[order], is_rim[order])
+
+
+def _thin(scene: Scene, nodes: Nodes) -> tuple[np.ndarray, np.ndarray]:
+    """Which nodes of a sheet lie in a coarse tile, and which lack a flush neighbour."""
+    links, step_m = _link_nodes(scene, nodes, is_coarse=np.zeros(len(nodes.points), bool))
+    flush_links = links[np.abs(step_m) <= TOLERANCE_M]
+    flush_counts = np.bincount(flush_links.ravel(), minlength=len(nodes.points))
+    return in_coarse_tiles(scene, *nodes, flush_links), flush_counts < 2 * len(LINK_DIRECTIONS)
+
+
+def _link_nodes(scene: Scene, nodes: Nodes, is_coarse: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The grid's `links` and `step_m`."""
+    links, steps_m = [], []
+    for direction in LINK_DIRECTIONS:
+        neighbours = find_neighbours(scene, nodes, direction)
+        links.append(neighbours.links(neighbours.is_linked))
+        steps_m.append(neighbours.step_m[neighbours.is_linked])
+    if is_coarse.any():
+        hubs = np.flatnonzero(is_hub(nodes.cells)).astype(np.int32)
+        for rows, columns in LINK_DIRECTIONS:
+            offset = rows * TILE_CELLS, columns * TILE_CELLS
+            neighbours = find_neighbours(scene, nodes.take(hubs), offset)
+            hub_links = hubs[neighbours.links(neighbours.is_linked)]
+            links.append(hub_links[is_coarse[hub_links].any(axis=1)])
+            steps_m.append(np.zeros(len(links[-1])))
+    return np.concatenate(links), np.concatenate(steps_m)
+
+
+def _find_drops(
+    scene: Scene, nodes: Nodes, is_rim: np.ndarray, direction: tuple[int, int]
+) -> Drops:
+    """Where the floor falls away in one direction."""
+    neighbours = find_neighbours(scene, nodes, direction)
+    depth_m = np.where(neighbours.is_linked, -neighbours.step_m, np.inf)
+    edge_nodes = np.flatnonzero(is_rim & (depth_m > TOLERANCE_M))
+    move = CELL_M * np.array(direction) @ scene.axes[:2]
+    return Drops(move, edge_nodes, depth_m[edge_nodes])

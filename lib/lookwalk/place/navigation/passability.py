@@ -5,7 +5,7 @@ from enum import Enum, auto
 import numpy as np
 
 from lookwalk._core.rotations import norm
-from lookwalk.place.navigation.grid import CELL_M, TOLERANCE_M
+from lookwalk.place.navigation.floor_nodes import CELL_M, TOLERANCE_M
 from lookwalk.place.navigation.walkable import WalkableSurface
 from lookwalk.place.scene import FURNITURE_KINDS
 
@@ -170,8 +170,11 @@ def passable_links(surface: WalkableSurface) -> np.ndarray:
     is_passable = can_stand[first] & can_stand[second]
     is_passable &= ~is_too_high(surface, grid.step_m) & ~forbidden_links(surface)
     if radius_m < SLIM_RADIUS_M:
-        lengths_m = norm(surface.points[second, :2] - surface.points[first, :2])
-        is_passable &= lengths_m < 2 * radius_m - 3 * TOLERANCE_M
+        is_nudged = (surface.points != grid.points).any(axis=1)
+        stretched = np.flatnonzero(is_nudged[first] | is_nudged[second])
+        starts, ends = surface.points[grid.links[stretched].T, :2]
+        is_short = norm(ends - starts) < 2 * radius_m - 3 * TOLERANCE_M
+        is_passable[stretched] &= is_short | grid.is_coarse[grid.links[stretched]].any(axis=1)
     return is_passable
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from lookwalk._core.rotations import norm
 from lookwalk.place.memo import memoized
 from lookwalk.place.navigation.clearance import COMFORT_MARGIN_M
+from lookwalk.place.navigation.grid import batches
 from lookwalk.place.navigation.passability import fits_lift, passable_links
 from lookwalk.place.navigation.snapping import goal_point
 from lookwalk.place.navigation.walkable import WalkableSurface
@@ -60,13 +61,18 @@ def link_costs(surface: WalkableSurface, chosen: np.ndarray) -> np.ndarray:
     ndarray
         A positive cost for each chosen link.
     """
-    first, second = surface.grid.links[chosen].T
-    dx, dy, dz = (axis[second] - axis[first] for axis in np.ascontiguousarray(surface.points.T))
     # From 0 with the full comfort margin, to 1 with none.
     tightness = (1 - np.clip(surface.margin_m / COMFORT_MARGIN_M, 0, 1)) ** 2
-    surcharge = EXTRA_COST_PER_METRE_WITH_NO_MARGIN * (tightness[first] + tightness[second]) / 2
-    cost_m = np.sqrt(dx * dx + dy * dy) * (1 + surcharge) + COST_PER_METRE_CLIMBED * np.abs(dz)
-    return (1 + np.round(COST_STEPS_PER_METRE * cost_m)) / COST_STEPS_PER_METRE
+    axes = np.ascontiguousarray(surface.points.T)
+
+    def costs_of(batch: slice) -> np.ndarray:
+        first, second = surface.grid.links[batch][chosen[batch]].T
+        dx, dy, dz = (axis[second] - axis[first] for axis in axes)
+        surcharge = EXTRA_COST_PER_METRE_WITH_NO_MARGIN * (tightness[first] + tightness[second]) / 2
+        cost_m = np.sqrt(dx * dx + dy * dy) * (1 + surcharge) + COST_PER_METRE_CLIMBED * np.abs(dz)
+        return (1 + np.round(COST_STEPS_PER_METRE * cost_m)) / COST_STEPS_PER_METRE
+
+    return np.concatenate([costs_of(batch) for batch in batches(len(chosen))])
 
 
 def build_graph(
@@ -98,11 +104,15 @@ def build_graph(
         if np.isfinite(cost_m):
             ride_costs_m[stops] = cost_m
     rides = np.array(list(ride_costs_m), np.int32).reshape(-1, 2)
-    edges = np.vstack([surface.grid.links[chosen], rides])
-    weights = np.append(costs_m, list(ride_costs_m.values()))
-    both_ways = edges.T.ravel(), edges[:, ::-1].T.ravel()
     node_count = len(surface.points)
-    return csr_array((np.tile(weights, 2), both_ways), shape=(node_count, node_count))
+    one_way = csr_array(
+        (
+            np.append(costs_m, list(ride_costs_m.values())),
+            tuple(np.append(surface.grid.links[chosen, end], rides[:, end]) for end in (0, 1)),
+        ),
+        shape=(node_count, node_count),
+    )
+    return one_way + one_way.T
 
 
 def lift_between(surface: WalkableSurface, one: int, other: int) -> str:

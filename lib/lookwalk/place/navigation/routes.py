@@ -12,7 +12,7 @@ from lookwalk.place.doors import doors_crossed
 from lookwalk.place.memo import memoized
 from lookwalk.place.navigation.barrier_search import find_barriers
 from lookwalk.place.navigation.clearance import COMFORT_MARGIN_M
-from lookwalk.place.navigation.grid import step_height
+from lookwalk.place.navigation.floor_nodes import step_height
 from lookwalk.place.navigation.path_search import lift_between, search_towards, trace_path
 from lookwalk.place.navigation.snapping import (
     SnappedPlace,

@@ -8,7 +8,8 @@ from lookwalk._core.rotations import Z, norm
 from lookwalk.errors import InputError
 from lookwalk.place.memo import memoized
 from lookwalk.place.navigation.barriers import BlockedError, Cause, blocked_by, describe_high_step
-from lookwalk.place.navigation.grid import CELL_M, TOLERANCE_M, build_grid, highest_step
+from lookwalk.place.navigation.floor_nodes import CELL_M, TOLERANCE_M
+from lookwalk.place.navigation.grid import build_grid, highest_step
 from lookwalk.place.navigation.walkable import WalkableSurface
 from lookwalk.place.place_names import Place, describe_place
 from lookwalk.place.scene import FURNITURE_KINDS, Scene
@@ -93,7 +94,10 @@ def goal_point(surface: WalkableSurface, place: Place) -> SnappedPlace:
         candidates = _on_same_floor(surface, _nodes_around(surface, point, place), point)
     node = _nearest_node(surface, candidates, point)
     node_point = surface.points[node]
-    if norm(node_point[:2] - point[:2]) < CELL_M:
+    # Beside a coarse tile, the nearest node may be a fine one that is further off than a cell.
+    nearby = candidates[norm(surface.points[candidates, :2] - point[:2]) < SNAP_RADIUS_M]
+    spacing_m = surface.grid.spacing_m(nearby).max(initial=CELL_M)
+    if norm(node_point[:2] - point[:2]) < spacing_m:
         exact, faces = project_to_floor(surface, np.append(point[:2], node_point[2])[None])
         if surface.margins(exact, faces).margin_m.min() >= -TOLERANCE_M:
             return SnappedPlace(exact[0], node)
@@ -191,7 +195,8 @@ def _nodes_around(surface: WalkableSurface, point: np.ndarray, place: Place) -> 
     if candidates.size:
         return candidates
     message = f"There is no floor at {describe_place(place)}."
-    levels_m = np.unique(surface.points[nodes[distances_m < CELL_M], 2].round(2))
+    is_at_spot = distances_m < surface.grid.spacing_m(nodes)
+    levels_m = np.unique(surface.points[nodes[is_at_spot], 2].round(2))
     if levels_m.size:
         message += f" At that spot there is floor at z = {', '.join(map(str, levels_m))}."
     raise InputError(message)

@@ -15,13 +15,15 @@ from lookwalk._core.rotations import Z, norm, unit
 from lookwalk.errors import InputError
 from lookwalk.place.memo import memoized
 from lookwalk.place.navigation.clearance import Clearance
+from lookwalk.place.navigation.coarse_tiles import TILE_CELLS
 from lookwalk.place.navigation.flight_measures import (
     Flight,
     count_handrails,
     measure_across,
     measure_tread,
 )
-from lookwalk.place.navigation.grid import CELL_M, NavigationGrid
+from lookwalk.place.navigation.floor_nodes import CELL_M
+from lookwalk.place.navigation.grid import NavigationGrid
 from lookwalk.place.navigation.passability import (
     LEAST_SLOPE_DEG,
     LEAST_STEP_M,
@@ -116,7 +118,8 @@ def _find_stairs(
     is_in_use: np.ndarray,
 ) -> list[Flight]:
     """Climb each connected group of treads, and then what that climb left of it, until none is."""
-    patch_areas_m2 = np.bincount(patches) * CELL_M**2
+    cell_counts = np.where(surface.grid.is_coarse, TILE_CELLS**2, 1)
+    patch_areas_m2 = np.bincount(patches, cell_counts) * CELL_M**2
     is_tread = (patch_areas_m2 < LARGEST_LANDING_M2)[patches] & is_in_use
     flights: list[Flight] = []
     while (touches_tread := is_tread[links].any(axis=1)).any():

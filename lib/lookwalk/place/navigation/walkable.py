@@ -16,20 +16,16 @@ from lookwalk.place.navigation.clearance import (
     find_drop_edges,
     measure_margins,
 )
-from lookwalk.place.navigation.grid import (
-    CELL_M,
-    HIGHEST_STEP_M,
-    TOLERANCE_M,
-    NavigationGrid,
-    build_grid,
-)
+from lookwalk.place.navigation.floor_nodes import CELL_M, HIGHEST_STEP_M, TOLERANCE_M
+from lookwalk.place.navigation.grid import NavigationGrid, batches, build_grid
 from lookwalk.place.scene import Ground, Scene
 
 if TYPE_CHECKING:
     from lookwalk.place.mesh_queries import TriangleIndex
 
-# A scene keeps the margins of this many bodies.
+# A scene keeps the margins of this many bodies, or of as many as have this many nodes together.
 MOST_BODIES_KEPT = 8
+MOST_NODES_KEPT = 7 * 10**6
 # Open floor has nothing within this radius between these heights, which suits most bodies.
 OPEN_RADIUS_M = 0.66
 OPEN_FROM_M = 0.02
@@ -204,7 +200,12 @@ def walkable_surface(scene: Scene, clearance: Clearance | None = None) -> Walkab
         A surface with nothing closed.
     """
     clearance = clearance or Clearance()
-    return WalkableSurface(scene, clearance, build_grid(scene), *_fit_nodes(scene, clearance))
+    grid = build_grid(scene)
+    fitted_nodes = _fit_nodes(scene, clearance)
+    kept = scene.memo.results_of(_fit_nodes)
+    while len(kept) > max(1, MOST_NODES_KEPT // len(grid.points)):
+        del kept[next(iter(kept))]  # the oldest
+    return WalkableSurface(scene, clearance, grid, *fitted_nodes)
 
 
 @memoized(most_kept=MOST_BODIES_KEPT, geometry_only=True)
@@ -213,11 +214,24 @@ def _fit_nodes(scene: Scene, clearance: Clearance) -> _FittedNodes:
     grid = build_grid(scene)
     drop_edges = find_drop_edges(scene, clearance.climb_m + TOLERANCE_M)
     is_open = _is_open_floor(scene) & _is_at_ease_on_open_floor(clearance)
-    points = grid.points.copy()
-    margin_m = np.where(is_open, COMFORT_MARGIN_M, -np.inf)
-    trunk_margin_m = np.full(len(points), COMFORT_MARGIN_M)
-
+    fitted = _FittedNodes(
+        drop_edges,
+        points=grid.points.copy(),
+        margin_m=np.where(is_open, COMFORT_MARGIN_M, -np.inf),
+        trunk_margin_m=np.full(len(grid.points), COMFORT_MARGIN_M),
+    )
     nodes = np.flatnonzero(~is_open)
+    for batch in batches(len(nodes)):
+        _measure_and_nudge(scene, clearance, nodes[batch], fitted)
+    return fitted
+
+
+def _measure_and_nudge(
+    scene: Scene, clearance: Clearance, nodes: np.ndarray, fitted: _FittedNodes
+) -> None:
+    """Fill in the points and margins of some nodes."""
+    grid = build_grid(scene)
+    drop_edges, points, margin_m, trunk_margin_m = fitted
     trials = points[nodes]
     for attempt in range(NUDGE_ROUNDS):
         margins = measure_margins(scene, drop_edges, clearance, trials, grid.faces[nodes])
@@ -235,7 +249,6 @@ def _fit_nodes(scene: Scene, clearance: Clearance) -> _FittedNodes:
         is_in_cell = norm(trials - grid.points[nodes]) < HALF_DIAGONAL_M
         tries_again = (trial_margin_m < -1e-6) & is_in_cell
         nodes, trials = nodes[tries_again], trials[tries_again]
-    return _FittedNodes(drop_edges, points, margin_m, trunk_margin_m)
 
 
 @memoized(geometry_only=True)

@@ -251,7 +251,8 @@ def _reachable_share(surface: WalkableSurface, goal: str, node: int) -> float:
     if not with_clearance.size:
         return 1.0
     regions = connected_regions(surface)
-    return float(np.mean(regions[with_clearance] == regions[node]))
+    areas_m2 = surface.grid.spacing_m(with_clearance) ** 2
+    return float(np.average(regions[with_clearance] == regions[node], weights=areas_m2))
 
 
 def _track_along(points: np.ndarray, simulated: np.ndarray) -> np.ndarray:

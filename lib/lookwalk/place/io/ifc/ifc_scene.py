@@ -14,7 +14,7 @@ from lookwalk.place.free_space import SpaceOutline, with_spaces
 from lookwalk.place.io.ifc.ifc_cache import load_meshed_model
 from lookwalk.place.io.ifc.ifc_doors import measure_door
 from lookwalk.place.io.ifc.ifc_process import Absence, MeshedModel, Product, Storey
-from lookwalk.place.navigation.grid import HIGHEST_STEP_M
+from lookwalk.place.navigation.floor_nodes import HIGHEST_STEP_M
 from lookwalk.place.scene import Element, Scene, join_elements
 
 ABSENCE_REASONS = {Absence.FAILED: "its shape failed to load", Absence.NO_SHAPE: "it has no shape"}
