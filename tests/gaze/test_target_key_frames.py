@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from gazing import RIG
@@ -48,3 +49,18 @@ def test_targets_may_have_a_row_of_units(tmp_path):
 def test_two_targets_with_no_names_are_warned_of(tmp_path):
     with pytest.warns(InputWarning, match="name column"):
         targets_of(tmp_path, "time_s,x,y,z\n0,1,1,1\n0,1,-1,1\n")
+
+
+@pytest.mark.parametrize(
+    ("count", "last_s", "rate_hz", "cause"),
+    [
+        (100, 16_000, 60, "limit of 3600. Is time_s in seconds"),
+        (2, 300, 2000, "frames are over the limit of 500,000"),
+        (100, 3000, 60, "100 targets are over the limit of 10,000,000 positions"),
+        (1001, 1, 60, "1,001 targets are over the limit"),
+    ],
+)
+def test_more_than_fits_in_memory(count, last_s, rate_hz, cause):
+    keys = pd.DataFrame({"time_s": np.linspace(0, last_s, count), "name": range(count)})
+    with pytest.raises(InputError, match=cause):
+        gaze.sample_targets(keys.assign(forward_m=1, left_m=0, up_m=1), rate_hz=rate_hz)

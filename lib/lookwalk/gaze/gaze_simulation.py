@@ -1,6 +1,6 @@
 """Step a gaze through a whole scene, and describe the result in angles."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -78,14 +78,16 @@ def simulate_gaze(
     gazers = start_gaze(
         rig, positions.sizes["agent"], attention=attention, turning=turning, eyes=eyes, seed=seed
     )
+    places = positions.values
     time_s = targets["time"].values
     steps_s = np.diff(time_s, prepend=time_s[0])
-    frames = []
-    for index, (frame_targets, step_s) in enumerate(zip(positions.values, steps_s, strict=True)):
-        frame_inputs = {name: values[index] for name, values in inputs.items()}
-        frames.append(step_gaze(gazers, frame_targets, dt_s=step_s, sees=sees, **frame_inputs))
 
-    looks = _as_dataset(rig, _stack(frames), eyes or Eyes())
+    def step(index: int) -> GazeFrame:
+        cues_and_pose = {name: values[index] for name, values in inputs.items()}
+        return step_gaze(gazers, places[index], dt_s=steps_s[index], sees=sees, **cues_and_pose)
+
+    frames = _stack(map(step, range(len(time_s))), len(time_s))
+    looks = _as_dataset(rig, frames, eyes or Eyes())
     shared_coords = {name: targets[name] for name in ("time", "agent") if name in targets.coords}
     looks = looks.assign_coords(shared_coords)
     return looks if is_crowd else looks.squeeze("agent")
@@ -109,10 +111,15 @@ def _pose_arrays(rig: Rig, motion: xr.Dataset, time: xr.DataArray) -> dict[str, 
     return {"position": position.values, "rotation": rotation.values[:, None]}
 
 
-def _stack(frames: list[GazeFrame]) -> GazeFrame:
-    """All frames as one, whose arrays have time as a new first axis."""
-    names = [field.name for field in fields(GazeFrame)]
-    arrays = {name: np.array([getattr(frame, name) for frame in frames]) for name in names}
+def _stack(frames: Iterable[GazeFrame], count: int) -> GazeFrame:
+    """All frames as one, whose arrays have time as a new first axis. None is kept on its own."""
+    arrays: dict[str, np.ndarray] = {}
+    for index, frame in enumerate(frames):
+        for field in fields(GazeFrame):
+            values = getattr(frame, field.name)
+            if index == 0:
+                arrays[field.name] = np.empty((count, *values.shape), values.dtype)
+            arrays[field.name][index] = values
     return GazeFrame(**arrays)
 
 

@@ -30,7 +30,11 @@ BOOLEAN_WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 
 HOLD_AFTER_LAST_KEY_S = 1.5
 MOST_RATE_HZ = 2000
-MOST_FRAMES = 10**6
+MAX_DURATION_S = 3600
+MAX_FRAMES = 500_000
+MAX_TARGETS = 1000
+MAX_SAMPLES = 10**7  # frames times targets
+MAX_FILE_BYTES = 2**26
 KEY_TOLERANCE_S = 1e-9  # a frame this close before a key frame is at it
 
 
@@ -53,7 +57,8 @@ def read_targets(file: str | Path, rig: Rig) -> pd.DataFrame:
     Raises
     ------
     InputError
-        If a column is missing, a cell is not a number, or a position is incomplete.
+        If a column is missing, a cell is not a number, a position is incomplete, or the table is
+        past a limit.
 
     Examples
     --------
@@ -89,6 +94,8 @@ def _read_columns(path: Path) -> pd.DataFrame:
     """The known columns of a file, as numbers but for the name. An empty cell is NaN."""
     wanted = "time_s, and either x, y and z or forward_m, left_m and up_m"
     layout = find_layout(path, _header_score, wanted)
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"{path}: it is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
     for heading in layout.names:
         if heading and not _match_columns([heading]):
             advice = valid_choices(heading, COLUMNS)
@@ -128,7 +135,7 @@ def _header_score(headings: Sequence[str]) -> int:
 
 
 def _check_key_frames(table: pd.DataFrame) -> None:
-    """Refuse missing columns, negative times and cues, and incomplete positions."""
+    """Refuse missing columns, negative times and cues, incomplete positions, and too much."""
     missing = [column for column in ("time_s", *BODY_AXES) if column not in table]
     if missing:
         raise InputError(f"The targets lack {listing(missing)}.")
@@ -143,6 +150,27 @@ def _check_key_frames(table: pd.DataFrame) -> None:
     if is_incomplete.any():
         time_s = table["time_s"][is_incomplete].iloc[0]
         raise InputError(f"At {time_s:g} s a place has only some of its three coordinates.")
+    if (last_s := table["time_s"].max()) > MAX_DURATION_S:
+        raise InputError(
+            f"The last key frame is at {last_s:g} s, which is over the limit of {MAX_DURATION_S}. "
+            "Is time_s in seconds, and counted from the start?"
+        )
+    if "name" in table and (count := table["name"].nunique()) > MAX_TARGETS:
+        raise InputError(f"The {count:,} targets are over the limit of {MAX_TARGETS:,}.")
+
+
+def _require_few_samples(frame_count: int, target_count: int, rate_hz: float) -> None:
+    """Refuse more frames, or more positions of targets, than fit in memory."""
+    if frame_count > MAX_FRAMES:
+        excess = f"{frame_count:,} frames are over the limit of {MAX_FRAMES:,}"
+    elif frame_count * target_count > MAX_SAMPLES:
+        excess = (
+            f"{frame_count:,} frames of {target_count} targets are over the limit of "
+            f"{MAX_SAMPLES:,} positions"
+        )
+    else:
+        return
+    raise InputError(f"At {rate_hz:g} Hz, {excess}. Lower the rate, or split the targets' time.")
 
 
 def sample_targets(
@@ -180,15 +208,17 @@ def sample_targets(
     if duration_s is None:
         duration_s = table["time_s"].max() + HOLD_AFTER_LAST_KEY_S
     require_range("The frame rate", rate_hz, 1, MOST_RATE_HZ)
-    longest_s = MOST_FRAMES / rate_hz
-    require_range(f"At {rate_hz:g} Hz, the duration in seconds", duration_s, 0, longest_s)
-    time_s = np.arange(round(duration_s * rate_hz) + 1) / rate_hz
-
+    require_range("The duration in seconds", duration_s, 0, MAX_DURATION_S + HOLD_AFTER_LAST_KEY_S)
     table = table.reindex(columns=["time_s", "name", *BODY_AXES, *CUES]).astype({"name": object})
+    keys_by_target = table.groupby(table["name"].fillna(""), sort=False)
+    frame_count = round(duration_s * rate_hz) + 1
+    _require_few_samples(frame_count, keys_by_target.ngroups, rate_hz)
+    time_s = np.arange(frame_count) / rate_hz
+
     names = []
     positions = []
     cues = []
-    for name, keys in table.groupby(table["name"].fillna(""), sort=False):
+    for name, keys in keys_by_target:
         target_positions, target_cues = _sample_one_target(keys, time_s)
         names.append(str(name) or "target")
         positions.append(target_positions)

@@ -22,6 +22,7 @@ from lookwalk.tasks.perception.idle_head import (
     turn_neck_chain,
 )
 from lookwalk.tasks.perception.looking_settings import Looking
+from lookwalk.tasks.perception.visit_limits import require_small_visit
 from lookwalk.tasks.perception.visual_sensing import Percept, VisualSensor
 from lookwalk.tasks.perception.visual_targets import VisualTargets, find_targets
 from lookwalk.tasks.planner import Plan
@@ -86,6 +87,7 @@ def look_around(
     looking = looking or Looking()
     if plan.person.name in plan.scene.people:
         raise InputError(f"The visitor and a person of the scene are both {plan.person.name}.")
+    require_small_visit(plan, walks=1, sensing_stride=sensing_stride(plan))
     cast = with_bystanders(plan)
     speaking = take_turns(cast, named_generator(seed, "turns"))
     looking_cast = []

@@ -11,6 +11,7 @@ from lookwalk.tasks.perception.bystanders import VISITOR, take_turns, with_bysta
 from lookwalk.tasks.perception.idle_head import HeadProfiles
 from lookwalk.tasks.perception.looking_settings import Looking
 from lookwalk.tasks.perception.planned_gaze import sensing_stride, simulate_gaze
+from lookwalk.tasks.perception.visit_limits import require_small_visit
 from lookwalk.tasks.perception.visual_sensing import SignStage
 from lookwalk.tasks.perception.visual_targets import find_targets
 from lookwalk.tasks.planner import Plan
@@ -67,6 +68,7 @@ def watch_signs(
     'legible'
     """
     require_range("walks", walks, 1, MOST_WALKS)
+    require_small_visit(plan, walks=walks, sensing_stride=sensing_stride(plan))
     looking = looking or Looking()
     scene = plan.scene
     cast = with_bystanders(plan)

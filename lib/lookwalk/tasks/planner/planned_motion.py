@@ -78,11 +78,13 @@ class Plan:
         is_named = self.gaits["gait"].isin(gaits)
         moves_segment = self.gaits["segments"].str.contains(segment)
         chosen = self.gaits[is_named & moves_segment]
-        time_s = self.motion["time"].to_numpy()[:, None]
-        is_running = (time_s >= chosen["start_s"].to_numpy()) & (
-            time_s <= chosen["end_s"].to_numpy()
-        )
-        return is_running.any(axis=1)
+        time_s = self.motion["time"].to_numpy()
+        firsts = np.searchsorted(time_s, chosen["start_s"], side="left")
+        stops = np.searchsorted(time_s, chosen["end_s"], side="right")
+        is_running = np.zeros(len(time_s), bool)
+        for first, stop in zip(firsts, stops, strict=True):
+            is_running[first:stop] = True
+        return is_running
 
 
 @dataclass
@@ -129,9 +131,10 @@ def assemble_plan(actor: Actor, first_stance: StandingPlace, timeline: Timeline)
 def _motion(actor: Actor, posture: Posture) -> xr.Dataset:
     """The segments' poses by forward kinematics, with the angles of the fingers and the doors."""
     door_names = list(actor.scene.doors)
-    shut = np.zeros(len(posture.time_s))
-    doors_rad = [posture.doors_rad.get(name, shut) for name in door_names]
-    doors_deg = np.degrees(np.reshape(doors_rad, (-1, len(posture.time_s))).T)
+    doors_deg = np.zeros((len(posture.time_s), len(door_names)))
+    for column, name in enumerate(door_names):
+        if name in posture.doors_rad:
+            doors_deg[:, column] = np.degrees(posture.doors_rad[name])
     motion = posture.motion(actor.skeleton).assign(
         finger_flexion=(("time", "side"), FIST_FLEXION_DEG * posture.grip, {"units": "degree"}),
         door_angle=(("time", "door"), doors_deg, {"units": "degree"}),

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from lookwalk.tasks.gait import StandingPlace
 from lookwalk.tasks.movements import DOOR_OPEN_RAD, return_to_neutral, stooped
 from lookwalk.tasks.people import Person, first_rom_violation
 from lookwalk.tasks.planner.actor import Actor, come_to_rest
+from lookwalk.tasks.planner.plan_limits import least_durations_s, require_few_steps, require_short
 from lookwalk.tasks.planner.planned_motion import PROBE_BELOW_PELVIS_M, Plan, assemble_plan
 from lookwalk.tasks.planner.step_syntax import Step, expand_step, label_step
 from lookwalk.tasks.planner.timeline import Timeline, check_phase
@@ -61,8 +63,8 @@ def plan(
     Raises
     ------
     InputError
-        If a step is malformed or cannot be done, or a joint would leave its range of motion.
-        The message names the step.
+        If a step is malformed or cannot be done, a joint would leave its range of motion, or the
+        task is too long. The message names the step.
 
     References
     ----------
@@ -117,9 +119,10 @@ def carry_out(
     require_range("time_step_s", time_step_s, *TIME_STEP_RANGE_S)
     if isinstance(steps, str | Mapping) or not isinstance(steps, Sequence) or not steps:
         raise InputError("steps is a list of at least one step, such as [{go_to: kitchen}].")
+    require_few_steps(len(steps))
     first_stance = starting_stance(surface, person, steps[0], start, heading_deg)
     actor = Actor(person, person.skeleton(), surface, first_stance, set(opened))
-    phases = _expand_steps(actor, steps)
+    phases = _expand_steps(actor, steps, time_step_s)
 
     first_frame = stooped(actor.skeleton, first_stance, np.zeros(1))
     doors_rad = {
@@ -180,15 +183,25 @@ def _heading_of_first_walk(surface: WalkableSurface, start: np.ndarray, step: An
     return float(np.arctan2(direction[1], direction[0]))
 
 
-def _expand_steps(actor: Actor, steps: Sequence[Step]) -> list[tuple[str, list[Gait]]]:
+def _expand_steps(
+    actor: Actor, steps: Sequence[Step], time_step_s: float
+) -> list[tuple[str, list[Gait]]]:
     """Every phase with its step's label, and a last one that returns to the neutral pose."""
+    least_ends_s = accumulate(least_durations_s(actor, steps))
+    for number, (step, end_s) in enumerate(zip(steps, least_ends_s, strict=True), 1):
+        with _errors_prefixed(label_step(number, step)):
+            require_short(end_s, time_step_s)
+
     phases = []
+    duration_s = 0.0
     for number, step in enumerate(steps, 1):
         label = label_step(number, step)
         with _errors_prefixed(label):
             for phase in expand_step(actor, step):
                 check_phase(phase)
                 phases.append((label, phase))
+                duration_s += max((gait.duration_s for gait in phase), default=0)
+                require_short(duration_s, time_step_s)
     phases.append(("The end", [return_to_neutral(actor.skeleton, actor.stance)]))
     return phases
 
