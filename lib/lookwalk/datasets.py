@@ -3,7 +3,6 @@
 import csv
 import os
 import sys
-import tempfile
 import zipfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -175,6 +174,8 @@ def download(files: list[RemoteFile], terms: str) -> None:
     import pooch
     from tqdm import tqdm
 
+    from lookwalk._io.downloads import open_session, retrieve
+
     folder = data_folder()
 
     def is_intact(remote: RemoteFile) -> bool:
@@ -187,10 +188,13 @@ def download(files: list[RemoteFile], terms: str) -> None:
     print(f"Downloading {terms}, into {folder}", file=sys.stderr)
     pooch.get_logger().setLevel("WARNING")
     total_bytes = sum(remote.size_bytes for remote in needed)
-    with tqdm(total=total_bytes, unit="B", unit_scale=True, mininterval=1, file=sys.stderr) as bar:
+    with (
+        open_session() as session,
+        tqdm(total=total_bytes, unit="B", unit_scale=True, mininterval=1, file=sys.stderr) as bar,
+    ):
         for remote in needed:
             try:
-                _retrieve(remote, folder / remote.file)
+                retrieve(session, remote.url, remote.sha256, folder / remote.file)
             except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
                 raise LookwalkError(
                     f"Could not download {remote.file} from {remote.url}: {error}\n"
@@ -204,18 +208,3 @@ def _files_of(name: str) -> list[RemoteFile]:
     """The shipped registry's rows for one data set."""
     registry = read_registry(bundled("data", "registry.csv"))
     return [remote for remote in registry if remote.file.startswith(f"{name}/")]
-
-
-def _retrieve(remote: RemoteFile, target: Path) -> None:
-    """Download one file, and keep it only if its hash is right."""
-    import pooch
-
-    url, _, member = remote.url.partition("#")
-
-    def download_member(url: str, output: str, store: object) -> None:
-        with tempfile.TemporaryFile() as archive:
-            pooch.HTTPDownloader()(url, archive, store)
-            Path(output).write_bytes(zipfile.ZipFile(archive).read(member))
-
-    downloader = download_member if member else None
-    pooch.retrieve(url, remote.sha256, target.name, target.parent, downloader=downloader)
