@@ -16,13 +16,13 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib>=3.9,<3.13
-  - nbconvert>=7.16
+  - nbconvert>=7.16.5
   - nbformat>=5.10
-  - netcdf4>=1.7
+  - netcdf4>=1.7.2
   - numba>=0.61.2
   - numpy>=2.2
   - openpyxl>=3.1
-  - pandas>=2.2
+  - pandas>=2.2.2
   - papermill>=2.6
   - pillow>=10.1
   - platformdirs>=4.2
@@ -30,6 +30,7 @@ dependencies:
   - pooch>=1.8
   - pydantic>=2.8
   - pyyaml>=6.0
+  - requests>=2.32.2
   - scikit-learn>=1.5
   - scipy>=1.15
   - seaborn>=0.13.2
@@ -38,8 +39,9 @@ dependencies:
   - threadpoolctl>=3.1
   - tqdm>=4.66
   - trimesh>=4.7
-  - xarray>=2025.1
+  - urllib3>=2.2
+  - xarray>=2025.9.1
   - xlrd>=2.0
   - pip:
       - chardet>=7.8
-      - vqf>=2.0
+      - vqf>=2.0.1

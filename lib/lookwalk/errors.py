@@ -1,6 +1,7 @@
 """The one family of errors, and the checks that raise them."""
 
 import difflib
+import importlib.util
 import math
 import warnings
 from collections.abc import Iterable
@@ -88,6 +89,23 @@ def valid_choices(given: object, valid: Iterable[str]) -> str:
     guess = f"Did you mean {nearest[0]!r}? " if nearest else ""
     most = MAX_CHOICES_BESIDE_GUESS if nearest else MAX_CHOICES
     return f"{guess}Valid choices: {listing(names, most=most) or 'none'}."
+
+
+def require_package(name: str, purpose: str) -> None:
+    """Raise a `LookwalkError` if a package is missing that is left out on some platforms.
+
+    Parameters
+    ----------
+    name
+        The package, as it is imported and installed.
+    purpose
+        What needs it, which starts the message.
+    """
+    if not importlib.util.find_spec(name):
+        raise LookwalkError(
+            f"{purpose} needs {name}, which has no wheel for this platform and Python. With a C++ "
+            f"compiler, `pip install {name}` builds it. docs/installing.md has other ways."
+        )
 
 
 def require_choice(name: str, given: object, valid: Iterable[str]) -> None:

@@ -16,7 +16,7 @@ from lookwalk.body.anatomy import LEG_JOINTS, SIDES
 from lookwalk.body.io.c3d_plates import Analogs, resolve_plates
 from lookwalk.body.io.capture import Capture, blank_gaps
 from lookwalk.body.io.plug_in_gait import model_outputs
-from lookwalk.errors import InputError
+from lookwalk.errors import InputError, require_package
 
 BLOCK_BYTES = 512
 # A file's first byte is the number of its parameter block, and its second is this key.
@@ -198,6 +198,7 @@ def _decode_frames(
 
 def _parse_in_subprocess(path: Path) -> dict[str, Any]:
     """Run `c3d_process`, because a damaged file can crash ezc3d or keep it busy for ever."""
+    require_package("ezc3d", f"{path}: reading C3D")
     command = [sys.executable, "-P", str(Path(__file__).with_name("c3d_process.py"))]
     timeout_s = BASE_TIMEOUT_S + path.stat().st_size / SLOWEST_READING_BYTES_S
     with tempfile.TemporaryDirectory() as folder:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lookwalk.errors import require_package
 from lookwalk.head.timing import mean_step, split_at_gaps
 
 GRAVITY_M_S2 = 9.81
@@ -165,6 +166,7 @@ def fuse(
     numpy.ndarray
         Unwrapped yaw, pitch and roll in degrees at the gyroscope's times; shape (samples, 3).
     """
+    require_package("vqf", "Fusing a gyroscope and an accelerometer")
     from vqf import VQF
 
     if bias_deg_s is not None:
