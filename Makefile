@@ -36,6 +36,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/gaze_crowd.py
 	$(BIN)/python benchmarks/compendium.py
 	$(BIN)/python benchmarks/explorers.py
+	$(BIN)/python benchmarks/limits.py
 
 # Before a commit: clear outputs, and record the parameters cells as the committed defaults.
 notebooks: $(READY)
@@ -64,4 +65,9 @@ $(READY): requirements.lock pyproject.toml
 	test -d $(BIN) || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet "uv>=0.13"
 	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements.lock -e .
+	@# The lock leaves these out where they have no wheels. There, build them if a compiler allows.
+	@for pin in $$(grep -oE '^(ezc3d|vqf)==[^ ]+' requirements.lock); do \
+		$(UV) pip install --quiet --python .venv --constraints requirements.lock $$pin 2>/dev/null \
+			|| echo "Going on without $$pin, which did not build: see docs/installing.md" >&2; \
+	done
 	@touch $@
