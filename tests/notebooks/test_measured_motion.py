@@ -26,6 +26,18 @@ def test_the_synthetic_study_recovers_its_known_answers_and_points_to_the_real_o
     assert "lookwalk run public --only 08" in (smoke_run / "report.html").read_text("utf-8")
 
 
+def test_the_synthetic_walk_gives_the_results_of_a_gait_study(smoke_run):
+    curves, strides, conditions = tables(
+        smoke_run, "gait_curves", "spatiotemporal", "spatiotemporal_by_condition"
+    )
+    assert len(curves) == 101 * len(strides)
+    assert 55 < curves["knee_flexion_deg"].max() < 70
+    assert strides["step_length_m"].median() == pytest.approx(0.67, abs=0.03)
+    assert conditions[["activity", "participants"]].to_numpy().tolist() == [["level", 1]]
+    files = {path.name for path in (smoke_run / STEP).iterdir()}
+    assert {"gait_1.png", "poses_1.png", "trial_003_planned_walk.nc"} <= files
+
+
 @pytest.mark.full
 def test_own_trials_stop_at_a_bad_file_or_go_on_without_it(tmp_path):
     write_trc(tmp_path / "007.trc")
@@ -94,5 +106,8 @@ def test_the_public_sets_meet_their_targets(public_run):
     assert (error.loc[[*adults, ("gait2354", "treadmill")]] < [8, 15]).all(axis=None)
     assert (error.loc["biomechzoo", "level"] < [10, 20]).all()
     assert error.loc[("stairs", "stairs_down"), "vertical"] < 12
+    assert tables(public_run, "reference_errors")[0].query("joint == 'hip'").set_index(
+        "reference_from"
+    )["at_impact"].to_dict() == {"Vicon": True, "OpenSim": False}
     assert knee.groupby("subject").size().to_dict() == {"implant_jw": 6, "implant_ps": 5}
     assert knee.groupby("subject")["rmse_bw"].mean().max() < 0.45

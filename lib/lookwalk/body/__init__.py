@@ -54,6 +54,7 @@ from lookwalk.body.gait_analysis.person_means import (
 from lookwalk.body.gait_analysis.stance_errors import (
     agreement_table,
     compare_stances,
+    errors_without_plates,
     ground_force_errors,
     locate_reference_errors,
     moment_bias,
@@ -111,6 +112,7 @@ __all__ = [
     "compare_stances",
     "compare_with_marked_events",
     "compare_with_model",
+    "errors_without_plates",
     "estimate_ground_force",
     "filter_motion",
     "find_contacts",

@@ -48,10 +48,11 @@ def test_the_work_of_a_hip_is_the_energy_that_the_leg_gains():
 
 def test_a_rotation_that_no_markers_measure_is_not_reported(study_of, walk_trial):
     trial = walk_trial("level")
-    medial = [name for name in trial["marker"].to_numpy() if name.endswith("medial")]
-    curves = body.gait_curves(study_of(walk=trial.drop_sel(marker=medial, landmark=medial)))
+    absent = [name for name in trial["marker"].to_numpy() if name.endswith(("medial", "sis"))]
+    curves = body.gait_curves(study_of(walk=trial.drop_sel(marker=absent, landmark=absent)))
     unknown = curves.filter(like="_deg").isna().all()
     assert set(unknown.index[unknown]) == {
+        "pelvis_tilt_deg",
         "hip_rotation_deg",
         "knee_adduction_deg",
         "knee_rotation_deg",

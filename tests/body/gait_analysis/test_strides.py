@@ -26,6 +26,12 @@ def test_feet_do_not_alternate_in_jumps_or_hops(stance_table):
         assert [stride.alternates for stride in find_strides(stances).values()].count(True) == 0
 
 
+def test_a_shuffle_between_two_jumps_is_no_stride(stance_table):
+    left, right = [(0.2, 1.5), (2.0, 2.5)], [(0.21, 0.7), (1.0, 1.49), (2.0, 2.5)]
+    strides = find_strides(stance_table(3, left=left, right=right))
+    assert not any(stride.alternates for stride in strides.values())
+
+
 def test_sampling_is_linear_interpolation_and_keeps_gaps():
     generator = np.random.default_rng(0)
     frames_s, values = np.arange(50) / 100, generator.normal(size=50)

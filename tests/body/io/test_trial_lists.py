@@ -30,7 +30,7 @@ def read(folder, text, **options):
     [
         ("GRF", "a.mot", "forces", "a.mot"),
         ("Subject ID", "007", "participant", "007"),
-        ("subject", "NA", "participant", "NA"),
+        ("subject", "NA", "participant", ""),
         ("Condition", "none", "condition", "none"),
         ("Weight (kg)", "61.5", "mass_kg", 61.5),
         ("Weight (lbs)", "200", "mass_kg", 90.718474),
@@ -38,7 +38,7 @@ def read(folder, text, **options):
         ("Height [cm]", "172", "height_m", 1.72),
         ("height", "1720 mm", "height_m", 1.72),
         ("Height", "1.72", "height_m", 1.72),
-        ("Gender", "M", "sex", "male"),
+        ("Gender", "M.", "sex", "male"),
         ("load_kg", "-20", "load_kg", -20),
         ("notes", "limps", "notes", "limps"),
         ("seat_height", "0.45", "seat_height", "0.45"),

@@ -63,7 +63,7 @@ BORROWED_AXIS_TOLERANCE = 1e-6
 SIDE_SIGNS = np.array([SIDE_SIGN[side] for side in SIDES])
 
 
-def leg_angles(motion: xr.Dataset, raw: xr.Dataset) -> xr.DataArray:
+def leg_angles(motion: xr.Dataset, raw: xr.Dataset, *, has_spines: bool = True) -> xr.DataArray:
     """Measure the angles of the pelvis and the legs that do not depend on the way one walks.
 
     The pelvis has the axes of its iliac spines, so that a standing person has some anterior tilt
@@ -77,6 +77,9 @@ def leg_angles(motion: xr.Dataset, raw: xr.Dataset) -> xr.DataArray:
         The filtered motion.
     raw
         The same from `fit_body`, which shows the rotations that no markers measured.
+    has_spines
+        Whether the iliac spines have markers. If not, the pelvis follows the trunk: its tilt is
+        unknown, and the hip's flexion is from the trunk.
 
     Returns
     -------
@@ -84,13 +87,13 @@ def leg_angles(motion: xr.Dataset, raw: xr.Dataset) -> xr.DataArray:
         In degrees, by time, side and quantity. An angle that the markers do not determine is NaN.
     """
     rotation = segment_poses(motion).rotation.copy()
-    standing_tilt = rotations.from_axis_angle(Y, PELVIC_TILT_RAD)
+    standing_tilt = rotations.from_axis_angle(Y, PELVIC_TILT_RAD if has_spines else 0.0)
     rotation[:, ROOT] = rotations.multiply(rotation[:, ROOT], standing_tilt)
     angles = joint_angles(motion.assign(rotation=motion["rotation"].copy(data=rotation)))
     forward_z, left_z, up_z = rotate(rotations.invert(rotation[:, ROOT]), Z).T
     tilt_deg = np.degrees(np.arctan2(-forward_z, up_z))
     curves = {
-        "pelvis_tilt_deg": np.outer(tilt_deg, np.ones(len(SIDES))),
+        "pelvis_tilt_deg": np.outer(tilt_deg, np.full(len(SIDES), 1 if has_spines else np.nan)),
         "pelvis_obliquity_deg": np.outer(np.degrees(np.arcsin(left_z)), SIDE_SIGNS),
     }
     for quantity, (joint, angle, sign) in JOINT_ANGLE_SOURCES.items():

@@ -7,10 +7,12 @@ import pandas as pd
 
 from lookwalk import stats
 from lookwalk.body.anatomy import LEG_JOINTS
-from lookwalk.body.gait_analysis.activities import LEVEL_WALKING, WITHOUT_CYCLES
+from lookwalk.body.gait_analysis.activities import LEVEL_WALKING, WITHOUT_CYCLES, Activity
+from lookwalk.body.gait_analysis.leg_curves import MOMENTS, POWERS
 from lookwalk.body.gait_analysis.person_means import PERSON, mean_of_people
 from lookwalk.body.gait_analysis.stance_samples import (
     AXES,
+    QUANTITIES,
     STANCE_LABELS,
     STANCE_PCT,
     StanceSamples,
@@ -25,7 +27,9 @@ MIN_IMPACT_SHARE = 0.5
 ERROR_MEASURES = ["ours", "theirs", "peak_error", "rmse", "relative_rmse_pct"]
 
 
-def compare_stances(samples: StanceSamples, ours: str, theirs: str) -> pd.DataFrame:
+def compare_stances(
+    samples: StanceSamples, ours: str, theirs: str, quantities: Sequence[str] = LEG_JOINTS
+) -> pd.DataFrame:
     """Compare two sources in every stance that has both, wherever both are known.
 
     Parameters
@@ -34,6 +38,8 @@ def compare_stances(samples: StanceSamples, ours: str, theirs: str) -> pd.DataFr
         From `sample_stances`.
     ours, theirs
         The sources. "best" stands for the one that a stance's loads are from.
+    quantities
+        The curves to compare. By default, the extension moments.
 
     Returns
     -------
@@ -42,7 +48,7 @@ def compare_stances(samples: StanceSamples, ours: str, theirs: str) -> pd.DataFr
         two peaks, and `peak_error` is their difference; then `rmse` and `relative_rmse_pct`.
     """
     rows = []
-    for stance, quantity, our_curve, their_curve in _pairs(samples, ours, theirs):
+    for stance, quantity, our_curve, their_curve in _pairs(samples, ours, theirs, quantities):
         is_known = np.isfinite(our_curve + their_curve)
         pair = our_curve[is_known], their_curve[is_known]
         our_peak, their_peak = (curve.max() for curve in pair)
@@ -69,9 +75,30 @@ def ground_force_errors(samples: StanceSamples) -> pd.DataFrame:
         `rmse_bw` for the RMSE.
     """
     models = ("full", "paper", "other people")
-    table = pd.concat(compare_stances(samples, model, "plates") for model in models)
+    table = pd.concat(compare_stances(samples, model, "plates", AXES) for model in models)
     names = {"source": "model", "quantity": "axis", "rmse": "rmse_bw"}
-    return table[table["quantity"].isin(AXES)].rename(columns=names).reset_index(drop=True)
+    return table.rename(columns=names).reset_index(drop=True)
+
+
+def errors_without_plates(samples: StanceSamples) -> pd.DataFrame:
+    """Find how far every moment and power moves if the estimate stands in for the plates.
+
+    Parameters
+    ----------
+    samples
+        From `sample_stances`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        By activity and quantity, as means of people: the `rmse` over stance in the quantity's
+        unit, and `relative_rmse_pct`. Walking on a treadmill counts as level.
+    """
+    name_of_curve = {QUANTITIES.get(name, name): name for name in [*MOMENTS, *POWERS]}
+    errors = compare_stances(samples, "full", "plates", list(name_of_curve))
+    errors["quantity"] = errors["quantity"].map(name_of_curve)
+    errors.loc[errors["activity"].isin(LEVEL_WALKING), "activity"] = Activity.LEVEL
+    return mean_of_people(errors, ["activity", "quantity"], ["rmse", "relative_rmse_pct"])
 
 
 def moment_bias(samples: StanceSamples) -> pd.DataFrame:
@@ -149,7 +176,7 @@ def agreement_table(pairs: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 
 def _pairs(
-    samples: StanceSamples, ours: str, theirs: str, quantities: Sequence[str] = (*AXES, *LEG_JOINTS)
+    samples: StanceSamples, ours: str, theirs: str, quantities: Sequence[str]
 ) -> Iterator[tuple[int, str, np.ndarray, np.ndarray]]:
     """Each stance and quantity of which both sources know a part, with the two curves."""
     for stance, loads_from in samples.stances["loads_from"].items():

@@ -54,9 +54,9 @@ class StanceSamples(NamedTuple):
     ----------
     curves
         By source and the stance's number: the `AXES` of the ground reaction force in body weights,
-        and the hip, knee and ankle extension moments in N·m/kg. A stance in place keeps the
-        trial's rate, and any other has 101 rows. The sources are "plates", the estimates "full"
-        and "paper", "reference" and "other people".
+        and the hip, knee and ankle extension moments in N·m/kg, and the rest of the `LOADS`. A
+        stance in place keeps the trial's rate, and any other has 101 rows. The sources are
+        "plates", the estimates "full" and "paper", "reference" and "other people".
     stances
         The study's stances, with the `ReferenceState` of each under `reference`, or a blank, and
         who made that reference under `reference_from`.
@@ -90,7 +90,7 @@ def sample_stances(study: GaitStudy) -> StanceSamples:
         best = SOURCE_OF_LOADS[stance.loads_from]
         for source in [best, *MODELS] if stance.cause == StanceProblem.NONE else [best]:
             loads = sample_loads(analysed, stance.position, source, times_s)
-            curves[source, stance.Index] = loads[list(QUANTITIES)].rename(columns=QUANTITIES)
+            curves[source, stance.Index] = loads.rename(columns=QUANTITIES)
         if "reference" in analysed.trial:
             theirs = _reference_moments(analysed, stance, times_s)
             state, curves["reference", stance.Index] = _usable(theirs)
@@ -116,7 +116,7 @@ def stance_curves(samples: StanceSamples) -> pd.DataFrame:
     resampled = {
         (source, quantity, stance): at_percents(curve.to_numpy())
         for (source, stance), table in samples.curves.items()
-        for quantity, curve in table.items()
+        for quantity, curve in table.filter(QUANTITIES.values()).items()
         if curve.notna().any() and source != "other people"
     }
     index = pd.MultiIndex.from_tuples(list(resampled), names=["source", "quantity", "stance"])

@@ -10,6 +10,8 @@ from lookwalk.body.anatomy import SIDES
 CYCLE_PCT = np.arange(101)
 # The other foot takes a step during a stance if it is off the ground for this long.
 MIN_OPPOSITE_SWING_S = 0.08
+# Feet that land or leave within this time of each other do so together.
+MAX_TOGETHER_S = 0.08
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,9 @@ def _stride(
     swing_start_s, swing_end_s = swing_s
     steps_s = opposite_swings_s[overlaps_s(stance_s) >= MIN_OPPOSITE_SWING_S]
     opposite_never_lands = (overlaps_s(swing_s) >= np.ptp(swing_s)).any()
-    if len(steps_s) != 1 or opposite_never_lands:
+    # A swing starts with a toe-off and ends with a contact, the reverse of a stance.
+    moves_together = (np.abs(opposite_swings_s - stance_s[::-1]) < MAX_TOGETHER_S).any()
+    if len(steps_s) != 1 or opposite_never_lands or moves_together:
         return Stride(foot, contact_s, toe_off_s, swing_start_s, swing_end_s, alternates=False)
     opposite_toe_off_s, opposite_contact_s = np.where(np.isfinite(steps_s[0]), steps_s[0], np.nan)
     opposite_contacts_s = opposite_swings_s[:, 1]

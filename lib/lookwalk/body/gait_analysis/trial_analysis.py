@@ -24,6 +24,8 @@ from lookwalk.body.gait_analysis.strides import Stride, find_strides, sample_at
 from lookwalk.body.gait_events import classify_activity, find_contacts
 from lookwalk.body.ground_reaction import MODELS, estimate_ground_force
 from lookwalk.body.markers.body_fitting import fit_body
+from lookwalk.body.markers.joint_centres import has_iliac_spines
+from lookwalk.body.markers.trajectories import trajectories_of
 from lookwalk.body.motion_filters import filter_motion
 from lookwalk.body.newton_euler import inverse_dynamics
 
@@ -169,7 +171,7 @@ def analyse_trial(
         paths=paths,
         ground=ground,
         loads=loads,
-        angles=leg_angles(motion, raw),
+        angles=leg_angles(motion, raw, has_spines=has_iliac_spines(trajectories_of(trial))),
         leg_loads=by_leg,
     )
 

@@ -277,11 +277,11 @@ def _parse_row(row: dict[str, str], headings: dict[str, str], folder: Path) -> d
     """Check and convert the cells of one row, by our names for their columns."""
     cells = dict.fromkeys(LIST_COLUMNS, "")
     cells |= {column: cell for column, cell in row.items() if not is_blank(cell)}
-    # "none" and "NA" are blanks among numbers, but they are also a condition and initials.
-    cells |= {column: row.get(column, "") for column in ("participant", "condition")}
+    # "none" is a blank anywhere else.
+    cells["condition"] = row.get("condition", "")
     if not cells["file"]:
         raise InputError("file must not be blank.")
-    sex = cells["sex"].casefold()
+    sex = normalize_name(cells["sex"])
     require_choice("sex", sex, SEX_SPELLINGS)
     cells["knee_positive"] = cells["knee_positive"].casefold()
     require_choice("knee_positive", cells["knee_positive"], ["", *KNEE_SIGNS])

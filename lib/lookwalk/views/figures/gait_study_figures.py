@@ -100,7 +100,7 @@ def gait_figures(
             _draw_normal_bands(ax_of_quantity, normal[normal["activity"] == activity])
         for (condition, side), curve in curves.groupby(["condition", "side"]):
             style = {"color": COLOURS[side], "label": f"{condition}, {side}".removeprefix(", ")}
-            if len(conditions) > 1:
+            if curves["condition"].nunique() > 1:
                 colour = f"C{conditions.index(condition)}"
                 style |= {"color": colour, "linestyle": SIDE_LINESTYLES[side]}
             _draw_mean_cycle(ax_of_quantity, curve, style)
@@ -271,6 +271,8 @@ def _draw_pose(ax: "Axes", analysed: AnalysedTrial) -> None:
     for part, polyline in _bones(analysed, position, rotation).items():
         ax.plot(*both_views(polyline), color=COLOURS[part], label=part if part in SIDES else None)
     ax.plot(*both_views(markers), "o", color=COLOURS["things"], markersize=1.6, label="markers")
+    for line in ax.lines:
+        line.set_clip_on(False)
     ax.set(xlim=(-0.65, 0.55), ylim=(-0.62, 0.55), aspect=1)
     ax.set_axis_off()
 
