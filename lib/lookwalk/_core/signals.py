@@ -131,13 +131,32 @@ def zero_phase_lowpass(values: np.ndarray, rate_hz: float, cutoff_hz: float) -> 
     from scipy import signal
 
     sections = signal.butter(BUTTERWORTH_ORDER, cutoff_hz, fs=rate_hz, output="sos")
+    padded, original = extend_for_filter(values, rate_hz, cutoff_hz)
+    return signal.sosfiltfilt(sections, padded, axis=0, padlen=0)[original]
+
+
+def extend_for_filter(
+    values: np.ndarray, rate_hz: float, cutoff_hz: float
+) -> tuple[np.ndarray, slice]:
+    """Continue both ends of a signal with their curvature, for as long as a filter takes to settle.
+
+    Parameters
+    ----------
+    values, rate_hz, cutoff_hz
+        As for `zero_phase_lowpass`.
+
+    Returns
+    -------
+    padded : numpy.ndarray
+        The longer signal.
+    original : slice
+        Where `values` lie in it.
+    """
     padding = min(len(values) - 1, round(PADDING_PERIODS * rate_hz / cutoff_hz))
     fitted = max(MIN_FITTED_SAMPLES, round(FITTED_PERIODS * rate_hz / cutoff_hz))
     before = _extrapolate_backwards(values, padding, fitted)[::-1]
     after = _extrapolate_backwards(values[::-1], padding, fitted)
-    padded = np.concatenate([before, values, after])
-    filtered = signal.sosfiltfilt(sections, padded, axis=0, padlen=0)
-    return filtered[padding : padding + len(values)]
+    return np.concatenate([before, values, after]), slice(padding, padding + len(values))
 
 
 def _extrapolate_backwards(values: np.ndarray, count: int, fitted: int) -> np.ndarray:
