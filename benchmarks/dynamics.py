@@ -1,16 +1,19 @@
 """Inverse dynamics against Pinocchio, and the whole chain against real time."""
 
 import sys
+import time
+import timeit
 import tracemalloc
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pinocchio
 import xarray as xr
+from threadpoolctl import threadpool_limits
 
 from lookwalk import body
-from measuring import best_time, report
-from pinocchio_peer import build_model, random_case, rnea_inputs, world_loads
+from measuring import report
+from pinocchio_peer import batched_rnea, build_model, random_case, rnea_inputs, world_loads
 
 FRAMES = 6000
 RATE_HZ = 100
@@ -18,27 +21,30 @@ STRIDE_S = 1.2
 PEAK_FLEXION_DEG = {"hip": 45, "knee": 80, "ankle": 20}
 
 
+def least_cpu_s(work: Callable[[], object], repeats: int) -> float:
+    """The least processor time that a call takes. Other programs disturb it less than the clock."""
+    return min(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
+
+
 def against_pinocchio(skeleton: xr.Dataset) -> bool:
     """Both start from joint space. Ours is timed through its public functions, checks included."""
     state, forces = random_case(skeleton, FRAMES, seed=0)
     model = build_model(skeleton)
-    data = model.createData()
     inputs = rnea_inputs(model, state, forces)
 
     def ours() -> xr.Dataset:
         return body.inverse_dynamics(skeleton, body.propagate(skeleton, state), forces)
 
-    def theirs() -> None:
-        for frame in inputs:
-            pinocchio.rnea(model, data, *frame)
-
+    theirs = batched_rnea(model, inputs)
     _, torque = world_loads(model, inputs)
     error = np.abs(ours()["torque"].to_numpy() - torque).max() / np.abs(torque).max()
-    rounds = [(best_time(ours, 3), best_time(theirs, 3)) for _ in range(7)]
+    rounds = [(least_cpu_s(ours, 3), least_cpu_s(theirs, 3)) for _ in range(7)]
     ours_s, theirs_s = np.min(rounds, axis=0)
     print(f"µs a frame: {1e6 * ours_s / FRAMES:.2f} here, {1e6 * theirs_s / FRAMES:.2f} in rnea.")
     print(f"Their torques differ by {error:.1e} of the largest.")
-    return report("Inverse dynamics, speed over Pinocchio's rnea", theirs_s / ours_s, "×", least=3)
+    return report(
+        "Inverse dynamics, speed over Pinocchio's batched rnea", theirs_s / ours_s, "×", least=1.5
+    )
 
 
 def marching(skeleton: xr.Dataset, seconds: int) -> xr.Dataset:
@@ -65,14 +71,14 @@ def against_real_time(skeleton: xr.Dataset) -> bool:
     seconds, peak_bytes = [], []
     for duration_s in (60, 600):
         work = partial(motion_to_contact_force, skeleton, marching(skeleton, duration_s))
-        seconds.append(best_time(work, 4))
+        seconds.append(least_cpu_s(work, 8))
         tracemalloc.start()
         work()
         peak_bytes.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     return all(
         [
-            report("Motion to contact force, over real time", 60 / seconds[0], "×", least=100),
+            report("Motion to contact force, over real time", 60 / seconds[0], "×", least=750),
             report("Its time for ten times the motion", seconds[1] / seconds[0], "×", most=12),
             report(
                 "Its memory for ten times the motion", peak_bytes[1] / peak_bytes[0], "×", most=12
@@ -83,4 +89,5 @@ def against_real_time(skeleton: xr.Dataset) -> bool:
 
 if __name__ == "__main__":
     adult = body.build_skeleton(mass_kg=70, height_m=1.75)
-    sys.exit(not all([against_pinocchio(adult), against_real_time(adult)]))
+    with threadpool_limits(1):
+        sys.exit(not all([against_pinocchio(adult), against_real_time(adult)]))

@@ -1,5 +1,7 @@
 """The same body and motion in Pinocchio, for the tests and the benchmark to compare with."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -84,6 +86,15 @@ def rnea_inputs(model: Any, state: xr.Dataset, forces: xr.Dataset) -> list[tuple
             wrenches[joint] = wrenches[joint] + data.oMi[joint].actInv(world)
         inputs.append((q, v, a, wrenches))
     return inputs
+
+
+def batched_rnea(model: Any, inputs: list[tuple[Any, ...]]) -> Callable[[], None]:
+    """Pinocchio's quickest call: all frames at once, on one thread. It takes no external forces."""
+    pool = pinocchio.ModelPool(model, 1)
+    q, v, a = (
+        np.asfortranarray(np.array([frame[part] for frame in inputs]).T) for part in range(3)
+    )
+    return partial(pinocchio.rneaInParallel, 1, pool, q, v, a, np.empty_like(v))
 
 
 def world_loads(model: Any, inputs: list[tuple[Any, ...]]) -> tuple[np.ndarray, np.ndarray]:

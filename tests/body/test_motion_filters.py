@@ -3,6 +3,8 @@ import pytest
 import xarray as xr
 
 from lookwalk import InputError, body
+from lookwalk._core.rotations import unit
+from lookwalk._core.signals import zero_phase_lowpass
 
 ADULT = body.build_skeleton(mass_kg=70, height_m=1.75)
 TIME = np.arange(200) / 100
@@ -70,3 +72,14 @@ def test_impossible_settings_are_refused():
         body.filter_motion(SWING, cutoff_hz=60)
     with pytest.raises(InputError, match="alpha must be above 0"):
         body.average_motion(SWING, alpha=0)
+
+
+@pytest.mark.parametrize("frames", [5, 40, 300])
+def test_the_compiled_filter_is_scipys_whatever_the_quaternions_signs(frames):
+    skeleton = body.build_skeleton(mass_kg=70, height_m=1.75)
+    noisy = body.add_jitter(body.pose(skeleton, np.arange(frames) / 100), seed=frames)
+    signs = np.random.default_rng(frames).choice([-1, 1], (frames, 22, 1))
+    smooth = body.filter_motion(noisy.assign(rotation=noisy["rotation"] * (signs * signs[0])))
+    position, rotation = (zero_phase_lowpass(poses, 100, 6) for poses in body.segment_poses(noisy))
+    assert smooth["position"].to_numpy() == pytest.approx(position, abs=1e-12)
+    assert smooth["rotation"].to_numpy() == pytest.approx(unit(rotation), abs=1e-12)

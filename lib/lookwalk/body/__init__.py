@@ -3,7 +3,7 @@
 The mechanics, which is the same for both kinds of motion:
 
 - `anatomy`, `skeleton`: the kinematic tree, and a person's segment parameters.
-- `motion`, `kinematics`, `motion_filters`: segment poses, joint angles and smoothing.
+- `motion`, `motion_kernels`, `kinematics`, `motion_filters`: poses, joint angles and smoothing.
 - `gait_events`, `ground_reaction`: stance phases and ground reaction forces from motion alone.
 - `external_support`: when a seat or rail bears weight, so that loads are unknown.
 - `newton_euler`, `newton_euler_kernels`: inverse dynamics.

@@ -12,15 +12,14 @@ from lookwalk._core import rotations
 from lookwalk._core.rotations import Y, Z
 from lookwalk._core.signals import gaussian_smooth, true_runs
 from lookwalk.body.anatomy import (
-    FOOT_INDICES,
     GRAVITY_M_S2,
     ROOT,
     THIGH_INDICES,
     Support,
     on_feet,
 )
-from lookwalk.body.gait_events import HEEL, TIP, sole_points
-from lookwalk.body.motion import segment_poses, time_step
+from lookwalk.body.gait_events import HEEL, TIP, follow_foot_points
+from lookwalk.body.motion import SegmentPoses, segment_poses, time_step
 from lookwalk.body.skeleton import sole_geometry
 
 # A ZMP this far outside the feet is no error of measurement, if it lasts.
@@ -42,34 +41,38 @@ OUTLINE_DIRECTIONS = 12
 
 def support_by_balance(
     skeleton: xr.Dataset,
-    motion: xr.Dataset,
+    poses: SegmentPoses,
     is_stance: np.ndarray,
     force: np.ndarray,
     moment: np.ndarray,
     centre: np.ndarray,
+    *,
+    step_s: float,
 ) -> np.ndarray:
     """Find what bears the body, from whether its feet alone could balance it.
 
     Parameters
     ----------
-    skeleton, motion
+    skeleton, poses
         The body and its motion.
     is_stance
         Whether each foot is on the ground. Shape (time, foot).
     force, moment, centre
         What the whole body needs, in N and in N m about that point in metres. Shape (time, 3).
+    step_s
+        The time between frames.
 
     Returns
     -------
     numpy.ndarray
         The value of a `Support` for each frame.
     """
-    outside_m = _zmp_outside_feet_m(skeleton, motion, is_stance, force, moment, centre)
+    outside_m = _zmp_outside_feet_m(skeleton, poses, is_stance, force, moment, centre)
     is_certain = outside_m > MAX_ZMP_ERROR_PER_HEIGHT * skeleton.height_m
-    support = _classify(motion, is_certain, is_possible=outside_m > 0)
+    support = _classify(poses, step_s, is_certain, is_possible=outside_m > 0)
 
     # A seat still bears part of the weight when the ZMP has just reached the heels.
-    hip_height_m = segment_poses(motion).position[:, ROOT, 2]
+    hip_height_m = poses.position[:, ROOT, 2]
     for start, stop in true_runs(support == Support.SEAT):
         seated_m = np.median(hip_height_m[start:stop])
         compression_m = SEAT_COMPRESSION_PER_HEIGHT * skeleton.height_m
@@ -102,35 +105,40 @@ def support_by_shortfall(
     both_measured = forces["is_measured"].to_numpy().all(axis=1)
     missing_n = expected_n - forces["force"].to_numpy()[..., 2].sum(axis=1)
     shortfall = np.where(both_measured, missing_n / expected_n.mean(), 0)
-    shortfall = gaussian_smooth(shortfall, SHORTFALL_SMOOTHING_S, step_s=time_step(motion))
-    return _classify(motion, shortfall > MAX_SHORTFALL_ERROR, shortfall > NEGLIGIBLE_SHORTFALL)
+    step_s = time_step(motion)
+    shortfall = gaussian_smooth(shortfall, SHORTFALL_SMOOTHING_S, step_s=step_s)
+    is_certain, is_possible = shortfall > MAX_SHORTFALL_ERROR, shortfall > NEGLIGIBLE_SHORTFALL
+    return _classify(segment_poses(motion), step_s, is_certain, is_possible)
 
 
-def _classify(motion: xr.Dataset, is_certain: np.ndarray, is_possible: np.ndarray) -> np.ndarray:
+def _classify(
+    poses: SegmentPoses, step_s: float, is_certain: np.ndarray, is_possible: np.ndarray
+) -> np.ndarray:
     """Each spell in which a support is possible has one, if it is certain for long enough."""
     support = on_feet(len(is_certain))
-    if not is_certain.any():
+    if _longest_s(is_certain, step_s) < MIN_SEAT_CONTACT_S:
         return support
-    step_s = time_step(motion)
-    thigh_axes = rotations.rotate(segment_poses(motion).rotation[:, THIGH_INDICES], Z)
+    thigh_axes = rotations.rotate(poses.rotation[:, THIGH_INDICES], Z)
     is_sitting = (thigh_axes[..., 2] < np.cos(np.radians(MIN_SITTING_THIGH_DEG))).all(axis=1)
-
-    def longest_s(flags: np.ndarray) -> float:
-        return np.diff(true_runs(flags)).max(initial=0) * step_s
-
     for start, stop in true_runs(is_possible):
         spell = slice(start, stop)
-        if is_certain[spell].sum() * step_s < MIN_SEAT_CONTACT_S:
-            continue
-        touches_seat = longest_s(is_certain[spell] & is_sitting[spell]) >= MIN_SEAT_CONTACT_S
-        if touches_seat or longest_s(is_certain[spell]) >= MIN_SUPPORT_S:
+        sitting_s = _longest_s(is_certain[spell] & is_sitting[spell], step_s)
+        if (
+            sitting_s >= MIN_SEAT_CONTACT_S
+            or _longest_s(is_certain[spell], step_s) >= MIN_SUPPORT_S
+        ):
             support[spell] = np.where(is_sitting[spell], Support.SEAT, Support.RAIL)
     return support
 
 
+def _longest_s(flags: np.ndarray, step_s: float) -> float:
+    """The duration of the longest unbroken run of true frames."""
+    return np.diff(true_runs(flags)).max(initial=0) * step_s
+
+
 def _zmp_outside_feet_m(
     skeleton: xr.Dataset,
-    motion: xr.Dataset,
+    poses: SegmentPoses,
     is_stance: np.ndarray,
     force: np.ndarray,
     moment: np.ndarray,
@@ -141,17 +149,19 @@ def _zmp_outside_feet_m(
     It is the least tipping moment that the feet would leave, over the body's weight. In that form
     it holds for feet at different heights too.
     """
-    rotation = segment_poses(motion).rotation
-    ends = sole_points(skeleton, motion)[:, :, [HEEL, TIP]]
-    half_width = sole_geometry(skeleton).half_width * Y
-    to_edge = rotations.rotate(rotation[:, FOOT_INDICES, None], half_width)
-    corners = np.concatenate([ends + to_edge, ends - to_edge], axis=2)
-    levers = corners - centre[:, None, None]
-    tipping = moment[:, None, None] - np.cross(levers, force[:, None, None])
+    sole = sole_geometry(skeleton)
+    ends, to_edge = sole.points[[HEEL, TIP]], sole.half_width * Y
+    corners = follow_foot_points(poses, np.concatenate([ends + to_edge, ends - to_edge]))
+    # By space, corner, foot and time.
+    x, y, z = np.ascontiguousarray(corners.T) - centre.T[:, None, None]
+    force_x, force_y, force_z = force.T.copy()
+    about_x = moment[:, 0] - (y * force_z - z * force_y)
+    about_y = moment[:, 1] - (z * force_x - x * force_z)
 
-    angles_rad = np.linspace(0, 2 * np.pi, OUTLINE_DIRECTIONS, endpoint=False)
-    axes = np.stack([np.cos(angles_rad), np.sin(angles_rad)], axis=1)
-    # By axis, corner, foot and time. The body tips about an axis if it does so at every corner.
-    about_axes = np.tensordot(axes, tipping.T[:2], axes=1)
-    least_nm = np.where(is_stance.T, about_axes.min(axis=1), np.inf).min(axis=1).max(axis=0)
+    # The body tips about an axis if it does so at every corner of the stance feet.
+    in_swing = np.where(is_stance.T, 0, np.inf)
+    least_nm = np.full(len(force), -np.inf)
+    for angle_rad in np.linspace(0, 2 * np.pi, OUTLINE_DIRECTIONS, endpoint=False):
+        about_axis = np.cos(angle_rad) * about_x + np.sin(angle_rad) * about_y
+        least_nm = np.maximum(least_nm, (about_axis.min(axis=0) + in_swing).min(axis=0))
     return np.where(is_stance.any(axis=1), least_nm, 0) / (skeleton.mass_kg * GRAVITY_M_S2)

@@ -1,6 +1,6 @@
 """Gait events from the motion alone: each foot's stance phases, from initial contact to toe-off."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from lookwalk._core import rotations
 from lookwalk._core.rotations import X, Z, norm
 from lookwalk._core.signals import true_runs
 from lookwalk.body.anatomy import FEET, FOOT_INDICES, ROOT
-from lookwalk.body.motion import segment_poses, time_step
+from lookwalk.body.motion import SegmentPoses, segment_poses, time_step
 from lookwalk.body.skeleton import sole_geometry
 from lookwalk.errors import InputError, listing
 
@@ -76,8 +76,9 @@ def find_contacts(skeleton: xr.Dataset, motion: xr.Dataset) -> pd.DataFrame:
     """
     time_s = motion["time"].to_numpy()
     step_s = time_step(motion)
-    soles = sole_points(skeleton, motion)
-    speed_ratios = _foot_speed_ratios(soles, segment_poses(motion).position[:, ROOT], step_s)
+    poses = segment_poses(motion)
+    soles = follow_foot_points(poses, sole_geometry(skeleton).points)
+    speed_ratios = _foot_speed_ratios(soles, poses.position[:, ROOT], step_s)
     contacts = []
     for foot, segment in enumerate(FEET):
         ratio = speed_ratios[:, foot]
@@ -170,12 +171,13 @@ def contact_table(contacts: Iterable[Contact]) -> pd.DataFrame:
     pandas.DataFrame
         A row for each, in order of time.
     """
-    rows = [
-        [segment, start_s, end_s, *point, *normal]
-        for segment, start_s, end_s, point, normal in contacts
-    ]
-    table = pd.DataFrame(rows, columns=CONTACT_COLUMNS).astype(dict.fromkeys(NUMBER_COLUMNS, float))
-    return table.sort_values(["start_s", "segment"], ignore_index=True)
+    rows = sorted(contacts, key=lambda contact: (contact[1], contact[0]))
+    numbers = [[start_s, end_s, *point, *normal] for _, start_s, end_s, point, normal in rows]
+    table = pd.DataFrame(
+        np.array(numbers, float).reshape(-1, len(NUMBER_COLUMNS)), columns=NUMBER_COLUMNS
+    )
+    table.insert(0, "segment", [contact[0] for contact in rows])
+    return table
 
 
 def contacts_by_foot(contacts: pd.DataFrame) -> list[pd.DataFrame]:
@@ -199,15 +201,37 @@ def contacts_by_foot(contacts: pd.DataFrame) -> list[pd.DataFrame]:
     missing = [column for column in CONTACT_COLUMNS if column not in contacts]
     if missing:
         raise InputError(f"The table of contacts lacks the columns {listing(missing)}.")
-    by_foot = [contacts[contacts["segment"] == foot].sort_values("start_s") for foot in FEET]
-    for foot, stances in zip(FEET, by_foot, strict=True):
-        events_s = stances[["start_s", "end_s"]].to_numpy(float).ravel()
-        if not (np.diff(events_s) >= 0).all():
+    segments, start_s = contacts["segment"].to_numpy(), contacts["start_s"].to_numpy(float)
+    numbers = contact_columns(contacts, NUMBER_COLUMNS)
+    by_time = np.argsort(start_s, kind="stable")
+    by_foot = []
+    for foot in FEET:
+        rows = by_time[segments[by_time] == foot]
+        events_s, planes = np.hsplit(numbers[rows], [2])
+        if not (np.diff(events_s.ravel()) >= 0).all():
             raise InputError(f"The contacts of {foot} overlap, or one ends before it starts.")
-        planes = stances[POINT_COLUMNS + NORMAL_COLUMNS].to_numpy(float)
-        if not (np.isfinite(planes).all() and all(stances["normal_z"] > 0)):
+        if not (np.isfinite(planes).all() and (planes[:, -1] > 0).all()):
             raise InputError(f"Each contact of {foot} needs a point, and a normal that points up.")
+        by_foot.append(contacts.take(rows))
     return by_foot
+
+
+def contact_columns(contacts: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
+    """Read some columns of a table of contacts, without making another table of them.
+
+    Parameters
+    ----------
+    contacts
+        As from `find_contacts`.
+    names
+        Any of its columns of numbers.
+
+    Returns
+    -------
+    numpy.ndarray
+        Shape (contact, column).
+    """
+    return np.stack([contacts[name].to_numpy(float) for name in names], axis=1)
 
 
 def sole_points(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
@@ -223,9 +247,29 @@ def sole_points(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:
     numpy.ndarray
         In metres. Shape (time, foot, point, 3), with the points `HEEL`, `BALL` and `TIP`.
     """
-    position, rotation = segment_poses(motion)
-    from_ankle = rotations.rotate(rotation[:, FOOT_INDICES, None], sole_geometry(skeleton).points)
-    return position[:, FOOT_INDICES, None] + from_ankle
+    return follow_foot_points(segment_poses(motion), sole_geometry(skeleton).points)
+
+
+def follow_foot_points(poses: SegmentPoses, offsets: np.ndarray) -> np.ndarray:
+    """Follow the same points on both feet.
+
+    Parameters
+    ----------
+    poses
+        The body's motion.
+    offsets
+        From the ankle, in the foot's axes and in metres. Shape (point, 3).
+
+    Returns
+    -------
+    numpy.ndarray
+        In the world. Shape (time, foot, point, 3).
+    """
+    from lookwalk.body.motion_kernels import follow_points
+
+    segments = np.repeat(FOOT_INDICES, len(offsets))
+    points = follow_points(*poses, segments, np.tile(offsets, (len(FEET), 1)))
+    return points.reshape(len(points), len(FEET), *offsets.shape)
 
 
 def _belt_velocity(soles: np.ndarray, step_s: float) -> np.ndarray:
@@ -247,7 +291,10 @@ def _foot_speed_ratios(soles: np.ndarray, pelvis: np.ndarray, step_s: float) -> 
     pelvis_velocity = np.gradient(pelvis, step_s, axis=0) - belt_velocity
     window = max(1, round(WALKING_SPEED_WINDOW_S / step_s))
     walking_m_s = uniform_filter1d(norm(pelvis_velocity[:, :2]), window, mode="reflect")
-    foot_m_s = norm(np.gradient(soles, step_s, axis=0) - belt_velocity).min(axis=-1)
+    point_m_s = norm(np.gradient(soles, step_s, axis=0) - belt_velocity)
+    foot_m_s = np.minimum(
+        np.minimum(point_m_s[..., HEEL], point_m_s[..., BALL]), point_m_s[..., TIP]
+    )
     return foot_m_s / np.maximum(walking_m_s, MIN_WALKING_SPEED_M_S)[:, None]
 
 
@@ -255,12 +302,12 @@ def _stance_frames(speed_ratio: np.ndarray, step_s: float) -> list[slice]:
     """The frames of each of a foot's stances, by the two thresholds with hysteresis."""
     frames = len(speed_ratio)
     is_slow = speed_ratio < TOE_OFF_SPEED_RATIO
-    for start, stop in true_runs(~is_slow):
+    for start, stop in true_runs(~is_slow).tolist():
         is_too_short_for_swing = (stop - start) * step_s < MIN_PHASE_S
         if start > 0 and stop < frames and is_too_short_for_swing:
             is_slow[start:stop] = True
     stances = []
-    for start, stop in true_runs(is_slow):
+    for start, stop in true_runs(is_slow).tolist():
         planted = start + np.flatnonzero(speed_ratio[start:stop] < INITIAL_CONTACT_SPEED_RATIO)
         # A foot that starts between the thresholds is in stance, unless it is slowing to land.
         is_landing = planted.size > 0 and planted[0] > 0 and speed_ratio[0] > speed_ratio[1]
@@ -279,5 +326,8 @@ def _crossing_s(time_s: np.ndarray, values: np.ndarray, frame: int, threshold: f
 
 def _ground_point(sole: np.ndarray) -> np.ndarray:
     """The point under the ball of a stance foot, at the height of the lower of heel and ball."""
-    height_m = np.median(np.minimum(sole[:, HEEL, 2], sole[:, BALL, 2]))
-    return np.append(np.median(sole[:, BALL, :2], axis=0), height_m)
+    under_ball = sole[:, BALL].copy()
+    under_ball[:, 2] = np.minimum(sole[:, HEEL, 2], sole[:, BALL, 2])
+    # The median. For so few frames, NumPy's own takes ten times as long.
+    under_ball.sort(axis=0)
+    return (under_ball[(len(sole) - 1) // 2] + under_ball[len(sole) // 2]) / 2

@@ -145,15 +145,15 @@ def joint_angles(motion: xr.Dataset) -> xr.Dataset:
     >>> round(joint_angles(bent)["flexion"].sel(joint="left_knee").item(), 9)
     30.0
     """
+    from lookwalk.body.motion_kernels import cardan_angles
+
     rotation = unit_quaternions(motion, "rotation")
-    parent_rotation = np.where(PARENTS[:, None] < 0, rotations.IDENTITY, rotation[:, PARENTS])
-    joint_rotation = rotations.multiply(rotations.invert(parent_rotation), rotation)
-    angles_rad = _to_cardan_angles(joint_rotation)
+    angles = np.empty((len(JOINT_ANGLES), *rotation.shape[:2]))
+    cardan_angles(PARENTS, rotation, angles)
+    angles *= np.degrees(JOINT_ANGLE_SIGNS.T[:, None])
     variables = {
-        name: (("time", "joint"), np.degrees(angle_rad) * signs, {"units": "degree"})
-        for name, angle_rad, signs in zip(
-            JOINT_ANGLES, angles_rad, JOINT_ANGLE_SIGNS.T, strict=True
-        )
+        name: (("time", "joint"), angle_deg, {"units": "degree"})
+        for name, angle_deg in zip(JOINT_ANGLES, angles, strict=True)
     }
     return xr.Dataset(variables, {"time": motion["time"], "joint": list(JOINTS)})
 
@@ -164,15 +164,6 @@ def _from_cardan_angles(angles_rad: np.ndarray) -> np.ndarray:
     about_y = rotations.from_axis_angle(Y, angles_rad[..., 1])
     about_z = rotations.from_axis_angle(Z, angles_rad[..., 2])
     return rotations.multiply(rotations.multiply(about_y, about_x), about_z)
-
-
-def _to_cardan_angles(rotation: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The angles about X, Y and Z of the intrinsic sequence Y, X, Z."""
-    x, y, z, w = np.moveaxis(rotation, -1, 0)
-    about_x = np.arcsin(np.clip(2 * (w * x - y * z), -1, 1))
-    about_y = np.arctan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y))
-    about_z = np.arctan2(2 * (x * y + w * z), 1 - 2 * (x * x + z * z))
-    return about_x, about_y, about_z
 
 
 def _broadcast_over_frames(values: ArrayLike, shape: tuple[int, ...], name: str) -> np.ndarray:

@@ -136,8 +136,7 @@ def ordered_array(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarra
             f"Expected {name}({', '.join(dims)}), but the data has {present or 'none'}."
         )
     if "segment" in dims:
-        is_labelled = "segment" in data.variables
-        segments = data.variables["segment"].to_numpy().tolist() if is_labelled else []
+        segments = data.get_index("segment").tolist()
         if tuple(segments) != SEGMENTS:
             missing = [segment for segment in SEGMENTS if segment not in segments]
             if missing:
@@ -161,8 +160,8 @@ def finite_array(data: xr.Dataset, name: str, dims: Sequence[str]) -> np.ndarray
         Finite floats.
     """
     values = ordered_array(data, name, dims)
-    # The sum is finite if every value is, and einsum is the quickest way to it.
-    if np.isfinite(np.einsum("i->", values.ravel())):
+    # The sum of squares is finite if every value is, and is the quickest test of that.
+    if np.isfinite(np.vdot(values, values)):
         return values
     first_bad = np.unravel_index(np.isfinite(values).argmin(), values.shape)
     labels = {dim: SEGMENTS if dim == "segment" else data[dim].to_numpy() for dim in dims}
@@ -226,7 +225,7 @@ def unit_quaternions(data: xr.Dataset, name: str) -> np.ndarray:
     rotation = ordered_array(data, name, ROTATION_DIMS)
     # One pass settles the usual case: the components of unit quaternions have a mean square of 1/4.
     components = rotation.ravel()
-    if abs(4 * rotations.dot(components, components) - components.size) <= 1e-12 * components.size:
+    if abs(4 * (components @ components) - components.size) <= 1e-12 * components.size:
         return rotation
     rotation = finite_array(data, name, ROTATION_DIMS)
     if np.abs(rotations.norm(rotation) - 1).max() > QUATERNION_LENGTH_TOLERANCE:
@@ -308,21 +307,17 @@ def with_rates(motion: xr.Dataset) -> xr.Dataset:
     xarray.Dataset
         The motion, with `acceleration`, `angular_velocity` and `angular_acceleration`.
     """
+    from lookwalk.body.motion_kernels import central_differences
+
     if all(name in motion for name in RATE_UNITS):
         return motion
     position, rotation = segment_poses(motion)
-    step_s = time_step(motion)
-    acceleration = np.diff(position, 2, axis=0) / step_s**2
-    between_frames_rad_s = rotation_steps(rotation) / step_s
-    angular_velocity = (between_frames_rad_s[1:] + between_frames_rad_s[:-1]) / 2
-    angular_acceleration = np.diff(between_frames_rad_s, axis=0) / step_s
-    rates = map(_extrapolate_ends, (acceleration, angular_velocity, angular_acceleration))
+    rates = np.empty((len(RATE_UNITS), *position.shape))
+    central_differences(position, rotation, time_step(motion), rates)
+    # The first and last frame have no central difference, and are extrapolated linearly.
+    rates[:, 0] = 2 * rates[:, 1] - rates[:, 2]
+    rates[:, -1] = 2 * rates[:, -2] - rates[:, -3]
     return make_motion(motion["time"].to_numpy(), position, rotation, *rates)
-
-
-def _extrapolate_ends(inner: np.ndarray) -> np.ndarray:
-    """Extend linearly to the first and last frame, which have no central difference."""
-    return np.concatenate([2 * inner[:1] - inner[1:2], inner, 2 * inner[-1:] - inner[-2:-1]])
 
 
 def centre_of_mass(skeleton: xr.Dataset, motion: xr.Dataset) -> xr.DataArray:
@@ -347,12 +342,15 @@ def centre_of_mass(skeleton: xr.Dataset, motion: xr.Dataset) -> xr.DataArray:
     >>> round(centre_of_mass(adult, pose(adult, [0])).sel(space="z").item(), 1)
     1.0
     """
-    position, rotation = segment_poses(motion)
+    from lookwalk.body.motion_kernels import follow_points
+
     mass = finite_array(skeleton, "mass", ["segment"])
     local_centres = finite_array(skeleton, "centre", ["segment", "space"])
-    centres = position + rotations.rotate(rotation, local_centres)
-    coords = {"time": motion["time"], "space": list(SPACE)}
-    return xr.DataArray(mass @ centres / mass.sum(), coords, attrs={"units": "m"})
+    centres = follow_points(*segment_poses(motion), np.arange(len(SEGMENTS)), local_centres)
+    coords = make_coordinates(motion["time"].to_numpy(), space=SPACE)
+    return xr.DataArray(
+        mass @ centres / mass.sum(), coords, ("time", "space"), attrs={"units": "m"}
+    )
 
 
 def centre_of_mass_acceleration(skeleton: xr.Dataset, motion: xr.Dataset) -> np.ndarray:

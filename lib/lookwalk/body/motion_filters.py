@@ -9,7 +9,7 @@ import xarray as xr
 
 from lookwalk._core import rotations
 from lookwalk._core.seeds import named_generator
-from lookwalk._core.signals import zero_phase_lowpass
+from lookwalk._core.signals import BUTTERWORTH_ORDER, extend_for_filter
 from lookwalk.body.motion import make_motion, rotation_steps, segment_poses, time_step
 from lookwalk.errors import InputError, require_range
 
@@ -45,13 +45,26 @@ def filter_motion(motion: xr.Dataset, *, cutoff_hz: float = GAIT_CUTOFF_HZ) -> x
     >>> bool(find_jitter(noisy).any()), bool(find_jitter(filter_motion(noisy)).any())
     (True, False)
     """
+    from scipy.signal import butter
+
+    from lookwalk.body.motion_kernels import filter_forward_and_back, normalize, remove_sign_flips
+
     rate_hz = 1 / time_step(motion)
     position, rotation = segment_poses(motion)
     setting = f"At {rate_hz:g} frames a second, the cut-off in Hz"
     require_range(setting, cutoff_hz, 0, rate_hz / 2, exclusive=True)
-    smooth_position = zero_phase_lowpass(position, rate_hz, cutoff_hz)
-    smooth_rotation = zero_phase_lowpass(rotations.without_sign_flips(rotation), rate_hz, cutoff_hz)
-    return make_motion(motion["time"].to_numpy(), smooth_position, rotations.unit(smooth_rotation))
+    (section,) = butter(BUTTERWORTH_ORDER, cutoff_hz, fs=rate_hz, output="sos")
+
+    def lowpass(values: np.ndarray) -> np.ndarray:
+        padded, original = extend_for_filter(values.reshape(len(values), -1), rate_hz, cutoff_hz)
+        filter_forward_and_back(section, padded)
+        return padded[original].reshape(values.shape)
+
+    continuous = rotation.copy()
+    remove_sign_flips(continuous)
+    smooth_rotation = lowpass(continuous)
+    normalize(smooth_rotation)
+    return make_motion(motion["time"].to_numpy(), lowpass(position), smooth_rotation)
 
 
 def default_cutoff_hz(motion: xr.Dataset) -> float:

@@ -67,11 +67,14 @@ def knee_contact(
     if not sides or loads.sizes["time"] != angles.sizes["time"]:
         raise InputError("Loads and angles must cover the same frames of a hip, knee and ankle.")
 
-    def by_side(data: xr.Dataset, name: str, joint: str) -> np.ndarray:
-        selected = data.sel(joint=[f"{side}_{joint}" for side in sides])
-        return load_array(selected, name, ["time", "joint"])
+    def by_side(data: xr.Dataset, name: str, *of_joints: str) -> np.ndarray:
+        """A variable by time and side, and by joint if several are named."""
+        labels = data.variables["joint"].to_numpy().tolist()
+        columns = [[labels.index(f"{side}_{joint}") for joint in of_joints] for side in sides]
+        values = load_array(data, name, ["time", "joint"]).take(columns, axis=1)
+        return values if len(of_joints) > 1 else values[..., 0]
 
-    moments_nm = np.stack([by_side(loads, "extension", joint) for joint in LEG_JOINTS], axis=-1)
+    moments_nm = by_side(loads, "extension", *LEG_JOINTS)
     muscle_force = _muscle_forces(moments_nm, skeleton.height_m, two_joint_cost)
     muscle_compression = _pull_along_tibia(muscle_force, by_side(angles, "flexion", "knee"))
     compression = by_side(loads, "compression", "knee")
@@ -116,20 +119,22 @@ def static_optimisation(max_moments: np.ndarray, moments: np.ndarray) -> np.ndar
     moments = moments / scale
     # As non-negative least squares: heavily weighted equilibrium, above the activations themselves.
     design = np.vstack([EQUILIBRIUM_WEIGHT * max_moments, np.eye(muscles)])
+    # Frames run along the last axis, over which NumPy is quickest.
     activations = np.zeros((len(moments), muscles))
     unsolved = np.flatnonzero(moments.any(axis=1))
+    targets = np.ascontiguousarray(moments[unsolved].T)
     while unsolved.size:
-        targets = moments[unsolved]
-        solution, _ = nnls(design, np.pad(EQUILIBRIUM_WEIGHT * targets[0], (0, muscles)))
+        solution, _ = nnls(design, np.append(EQUILIBRIUM_WEIGHT * targets[:, 0], np.zeros(muscles)))
         activations[unsolved[0]] = solution
         active = max_moments[:, solution > 0]
         # Any Lagrange multipliers give activations that are optimal for the moments they produce.
-        multipliers = targets @ np.linalg.pinv(active @ active.T)
-        candidates = np.maximum(multipliers @ max_moments, 0)
-        error = np.abs(candidates @ max_moments.T - targets).max(axis=1)
-        is_solved = error <= EQUILIBRIUM_TOLERANCE * np.abs(targets).max(axis=1)
-        activations[unsolved[is_solved]] = candidates[is_solved]
-        unsolved = unsolved[1:][~is_solved[1:]]
+        to_multipliers = np.linalg.pinv(active @ active.T, hermitian=True)
+        candidates = np.maximum(max_moments.T @ to_multipliers @ targets, 0)
+        error = np.abs(max_moments @ candidates - targets).max(axis=0)
+        is_solved = error <= EQUILIBRIUM_TOLERANCE * np.abs(targets).max(axis=0)
+        activations[unsolved[is_solved]] = candidates.T[is_solved]
+        is_solved[0] = True
+        unsolved, targets = unsolved[~is_solved], targets.compress(~is_solved, axis=1)
     return activations
 
 
@@ -142,7 +147,7 @@ def _muscle_table() -> pd.DataFrame:
 def _muscle_forces(moments_nm: np.ndarray, height_m: float, two_joint_cost: float) -> np.ndarray:
     """Forces by time, side and muscle, from extension moments by time, side and joint."""
     muscles = _muscle_table()
-    moment_arms_mm = muscles[[f"{joint}_extension_mm" for joint in LEG_JOINTS]].to_numpy().T
+    moment_arms_mm = np.stack([muscles[f"{joint}_extension_mm"].to_numpy() for joint in LEG_JOINTS])
     moment_arms_m = moment_arms_mm / 1000 * (height_m / MODEL_HEIGHT_M)
     is_biarticular = np.count_nonzero(moment_arms_m, axis=0) > 1
     # No muscle has an upper limit, so a dearer muscle is the same as a weaker one.
@@ -161,8 +166,9 @@ def _pull_along_tibia(muscle_force: np.ndarray, flexion_deg: np.ndarray) -> np.n
         "along_tibia": np.zeros_like(flexion_deg),
         "patellar_ligament": np.interp(flexion_deg, LIGAMENT_KNEE_FLEXION_DEG, LIGAMENT_ANGLE_DEG),
     }
+    lines_of_action = _muscle_table()["pull_on_tibia"].to_numpy()
     compression = np.zeros_like(flexion_deg)
     for line_of_action, angle_deg in angles_to_tibia_deg.items():
-        is_on_line = (_muscle_table()["pull_on_tibia"] == line_of_action).to_numpy()
-        compression += muscle_force[..., is_on_line].sum(axis=-1) * np.cos(np.radians(angle_deg))
+        is_on_line = lines_of_action == line_of_action
+        compression += (muscle_force @ is_on_line) * np.cos(np.radians(angle_deg))
     return compression

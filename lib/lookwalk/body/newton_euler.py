@@ -7,7 +7,6 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from lookwalk._core import rotations
 from lookwalk.body import anatomy
 from lookwalk.body.anatomy import (
     GRAVITY_M_S2,
@@ -28,7 +27,6 @@ from lookwalk.body.motion import (
     load_array,
     make_coordinates,
     ordered_array,
-    segment_poses,
     unit_quaternions,
     with_rates,
 )
@@ -295,18 +293,21 @@ def to_anatomical(loads: xr.Dataset, motion: xr.Dataset) -> xr.Dataset:
     >>> round(loads["extension"].sel(time=0, joint="left_elbow").item())
     -3
     """
-    world_to_segment = rotations.invert(segment_poses(motion).rotation)
+    from lookwalk.body.motion_kernels import to_segment_axes
+
+    rotation = unit_quaternions(motion, "rotation")
 
     def components(
         load: str, names: Sequence[str], signs: np.ndarray, units: str
     ) -> dict[str, xr.Variable]:
         in_world = load_array(loads, load, JOINT_LOAD_DIMS)
-        is_same_size = in_world.shape[:2] == world_to_segment.shape[:2]
+        is_same_size = in_world.shape[:2] == rotation.shape[:2]
         if not is_same_size or tuple(loads["joint"].to_numpy()) != JOINTS:
             raise InputError("The loads must be this motion's, with all its frames and joints.")
-        anatomical = rotations.rotate(world_to_segment, in_world) * signs
+        anatomical = np.empty((len(names), *rotation.shape[:2]))
+        to_segment_axes(rotation, in_world, signs, anatomical)
         return {
-            name: xr.Variable(("time", "joint"), anatomical[..., axis], {"units": units})
+            name: xr.Variable(("time", "joint"), anatomical[axis], {"units": units})
             for axis, name in enumerate(names)
         }
 

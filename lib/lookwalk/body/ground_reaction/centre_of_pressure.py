@@ -10,9 +10,14 @@ from lookwalk._core import rotations
 from lookwalk._core.rotations import Y, Z, dot, unit
 from lookwalk._core.signals import smoothstep
 from lookwalk.body.anatomy import FEET, FOOT_INDICES, THIGH_INDICES
-from lookwalk.body.gait_events import NORMAL_COLUMNS, POINT_COLUMNS, sole_points
+from lookwalk.body.gait_events import (
+    NORMAL_COLUMNS,
+    POINT_COLUMNS,
+    contact_columns,
+    follow_foot_points,
+)
 from lookwalk.body.ground_reaction.walking_constants import WalkingConstants
-from lookwalk.body.motion import segment_poses
+from lookwalk.body.motion import SegmentPoses
 from lookwalk.body.skeleton import sole_geometry
 
 # Over this range of the foot's pitch, the load leaves the end of the sole that is rising.
@@ -122,19 +127,19 @@ def ground_under_feet(time_s: np.ndarray, stances_by_foot: list[pd.DataFrame]) -
         latest = np.searchsorted(stances["start_s"].to_numpy(), time_s, side="right") - 1
         is_stance[:, foot] = (latest >= 0) & (time_s <= stances["end_s"].to_numpy()[latest])
         latest_or_first = np.maximum(latest, 0)
-        point[:, foot] = stances[POINT_COLUMNS].to_numpy(float)[latest_or_first]
-        normal[:, foot] = unit(stances[NORMAL_COLUMNS].to_numpy(float))[latest_or_first]
+        point[:, foot] = contact_columns(stances, POINT_COLUMNS)[latest_or_first]
+        normal[:, foot] = unit(contact_columns(stances, NORMAL_COLUMNS))[latest_or_first]
     return Ground(is_stance, point, normal)
 
 
 def base_of_support(
-    skeleton: xr.Dataset, motion: xr.Dataset, ground: Ground, constants: WalkingConstants
+    skeleton: xr.Dataset, poses: SegmentPoses, ground: Ground, constants: WalkingConstants
 ) -> BaseOfSupport:
     """Find the part of each sole that is down: the heel, then all of it, then the forefoot.
 
     Parameters
     ----------
-    skeleton, motion
+    skeleton, poses
         The body and its motion.
     ground
         From `ground_under_feet`.
@@ -146,8 +151,9 @@ def base_of_support(
     BaseOfSupport
         For every frame, whether or not the foot is in stance.
     """
-    position, rotation = segment_poses(motion)
-    heel, ball, _ = np.moveaxis(sole_points(skeleton, motion), 2, 0)
+    position, rotation = poses
+    sole = sole_geometry(skeleton)
+    heel, ball, _ = np.moveaxis(follow_foot_points(poses, sole.points), 2, 0)
     foot_left = rotations.rotate(rotation[:, FOOT_INDICES], Y)
     forward = unit(np.cross(foot_left, ground.normal))
     # Positive when the heel is raised.
@@ -155,7 +161,6 @@ def base_of_support(
     heel_raised = smoothstep((pitch_rad - UNLOADING_PITCH_RAD[0]) / np.ptp(UNLOADING_PITCH_RAD))
     toes_raised = smoothstep((-pitch_rad - UNLOADING_PITCH_RAD[0]) / np.ptp(UNLOADING_PITCH_RAD))
 
-    sole = sole_geometry(skeleton)
     heel_x_m, ball_x_m, tip_x_m = sole.points[:, 0]
     foot_m = tip_x_m - heel_x_m
     patch_m = CONTACT_PATCH_PER_FOOT * foot_m

@@ -132,13 +132,14 @@ def estimate_ground_force(
     time_s, step_s = motion["time"].to_numpy(), time_step(motion)
     stances = contacts_by_foot(contacts)
     ground = ground_under_feet(time_s, stances)
-    base = base_of_support(skeleton, motion, ground, constants)
+    poses = segment_poses(motion)
+    base = base_of_support(skeleton, poses, ground, constants)
     mid_sole = base.expected_cop(walking=np.zeros(len(time_s)))
-    need = _whole_body_need(skeleton, motion, known)
+    need = _whole_body_need(skeleton, motion, known, poses.position[:, ROOT])
     if all_forces_known:
         support = on_feet(len(time_s))
     else:
-        support = support_by_balance(skeleton, motion, ground.is_stance, *need)
+        support = support_by_balance(skeleton, poses, ground.is_stance, *need, step_s=step_s)
 
     if model == "paper":
         alpha = -np.expm1(-step_s / smoothing_s) if smoothing_s else 1.0
@@ -180,8 +181,10 @@ def _distribute(
     smooth = partial(gaussian_filter1d, sigma=SLOW_S / step_s, axis=0, mode="reflect")
     slow_doubt = np.maximum(smooth(doubt), 1e-9)
 
-    def slow_part(values: np.ndarray) -> np.ndarray:
-        return smooth(doubt * values) / slow_doubt
+    def slow_part(horizontal: np.ndarray) -> np.ndarray:
+        slow = np.zeros_like(horizontal)
+        slow[:, :2] = smooth(doubt * horizontal[:, :2]) / slow_doubt
+        return slow
 
     # 1. Each force leans its own way, and both lean further alike until they sum to the need.
     cop = feet.base.expected_cop(walking)
@@ -208,14 +211,13 @@ def _distribute(
 
 
 def _whole_body_need(
-    skeleton: xr.Dataset, motion: xr.Dataset, known: tuple[xr.Dataset, ...]
+    skeleton: xr.Dataset, motion: xr.Dataset, known: tuple[xr.Dataset, ...], root: np.ndarray
 ) -> _Need:
     """What the ground must supply, which is the load on the root when it supplies nothing."""
     unsupported = inverse_dynamics(skeleton, motion, *known)
     force = unsupported["force"].to_numpy()[:, ROOT].copy()
     centre = centre_of_mass(skeleton, motion).to_numpy()
-    to_root = segment_poses(motion).position[:, ROOT] - centre
-    moment = unsupported["torque"].to_numpy()[:, ROOT] + np.cross(to_root, force)
+    moment = unsupported["torque"].to_numpy()[:, ROOT] + np.cross(root - centre, force)
     return _Need(force, moment, centre)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lookwalk._core.signals import smoothstep
+from lookwalk.body.gait_events import contact_columns
 
 # The weight passes to a foot that lands, or from one that leaves, in no longer than this.
 MAX_WEIGHT_TRANSFER_S = 0.3
@@ -59,10 +60,10 @@ def find_double_supports(
         In order of time. One that the motion's start or end cuts short is completed.
     """
     columns = ["start_s", "end_s", "z_m"]
-    left, right = (stances[columns].to_numpy(float) for stances in stances_by_foot)
+    left, right = (contact_columns(stances, columns) for stances in stances_by_foot)
     right_starts_s, right_ends_s, _ = right.T
     overlaps = []
-    for left_start_s, left_end_s, left_z_m in left:
+    for left_start_s, left_end_s, left_z_m in left.tolist():
         first = np.searchsorted(right_ends_s, left_start_s)
         stop = np.searchsorted(right_starts_s, left_end_s, side="right")
         overlaps += [
@@ -73,7 +74,7 @@ def find_double_supports(
                 left_share_after=int(left_end_s > right_end_s),
                 rise_m=abs(left_z_m - right_z_m),
             )
-            for right_start_s, right_end_s, right_z_m in right[first:stop]
+            for right_start_s, right_end_s, right_z_m in right[first:stop].tolist()
         ]
     whole_durations_s = [
         overlap.end_s - overlap.start_s
@@ -198,5 +199,5 @@ def level_walking(
 
 def _frames_of(support: DoubleSupport, time_s: np.ndarray) -> slice:
     """The frames from its start to its end."""
-    first = np.searchsorted(time_s, support.start_s)
-    return slice(first, np.searchsorted(time_s, support.end_s, side="right"))
+    first = time_s.searchsorted(support.start_s)
+    return slice(first, time_s.searchsorted(support.end_s, side="right"))
