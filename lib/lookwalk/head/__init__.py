@@ -48,6 +48,7 @@ from lookwalk.head.preprocessing.recording_quality import (
     describe_recordings,
     measure_drift,
     quality_table,
+    with_listed_columns,
 )
 from lookwalk.head.preprocessing.yaw_cleaning import Cleaning, clean
 from lookwalk.head.preprocessing.yaw_resampling import resample
@@ -138,6 +139,7 @@ __all__ = [
     "step_lifelike",
     "summarize_sessions",
     "synthesize_recordings",
+    "with_listed_columns",
 ]
 
 # For the rest of the library. These may change in any release.

@@ -23,6 +23,8 @@ NECK_RANGE_DEG = 80.0  # of yaw to either side (Ferrario 2002)
 # Few enough for the processor's cache, which keeps run time in proportion to the cohort.
 BLOCK_SAMPLES = 2**18
 RECORDING_KEYS = ("participant", "action", "session")
+# Before the headings of a list's other columns in our tables, so that none can clash with ours.
+LISTED_PREFIX = "listed_"
 
 # Attributes of variables.
 DEGREES = {"units": "degree"}

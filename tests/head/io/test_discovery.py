@@ -105,7 +105,8 @@ def test_a_rate_that_is_no_number_is_quoted(tmp_path):
     ("written", "meant"),
     [
         ("imu_yaw_postive", "imu_yaw_positive"),
-        ("Rate (Hz)", "imu_rate_hz"),
+        ("Sample rate (Hz)", "imu_rate_hz"),
+        ("Yaw direction", "imu_yaw_positive"),
         ("imu_rate", "imu_rate_hz"),
         ("sesion", "session"),
     ],
@@ -122,3 +123,41 @@ def test_a_list_has_a_frame_for_each_file_and_notes_of_its_own(tmp_path):
     (tmp_path / "list.csv").write_text(f"{header}\na.csv,P1,walk,NED,,,\na.csv,P2,walk,,,,\n")
     (mirrored, plain), _ = head.read_recordings(tmp_path / "list.csv")
     assert mirrored["yaw"].values == pytest.approx(-plain["yaw"].values)
+
+
+def test_a_hint_is_understood_without_its_prefix(tmp_path):
+    lay_out(tmp_path, "a.csv")
+    rows = "file,Subject ID,action,Yaw positive\na.csv,P1,walk,right\na.csv,P2,walk,\n"
+    (tmp_path / "list.csv").write_text(rows)
+    (mirrored, plain), _ = head.read_recordings(tmp_path / "list.csv")
+    assert mirrored["yaw"].values == pytest.approx(-plain["yaw"].values)
+
+
+def test_a_lists_other_columns_reach_the_results_as_text(tmp_path):
+    lay_out(tmp_path, "a.csv", "b.csv")
+    rows = "file,participant,action,condition,notes,\nb.csv,P2,walk,007,=1+1,\na.csv,P1,walk,NA,,\n"
+    (tmp_path / "list.csv").write_text(rows)
+    recordings, files = head.read_recordings(tmp_path / "list.csv")
+    cohort = head.clean(head.resample(recordings))
+    quality = head.quality_table(files, cohort, head.measure_drift(cohort))
+    sessions = head.with_listed_columns(head.estimate_sessions(cohort)[0], quality)
+    for table in (quality, sessions):
+        listed = table.set_index("participant").filter(like="listed_")
+        assert listed.to_dict("index") == {
+            "P1": {"listed_condition": "NA", "listed_notes": ""},
+            "P2": {"listed_condition": "007", "listed_notes": "=1+1"},
+        }
+
+
+def test_stray_punctuation_makes_no_second_person_or_action(tmp_path):
+    lay_out(tmp_path, "P1/sit down/a.csv", "P1/sit down/b.csv", "p1./sit_down/c.csv")
+    with pytest.warns(InputWarning, match="is taken to be"):
+        recordings, _ = head.read_recordings(tmp_path)
+    assert {label[:2] for label in labels(recordings)} == {("P1", "sit down")}
+
+
+def test_our_own_runs_among_the_recordings_are_passed_over(tmp_path):
+    lay_out(tmp_path, "P1/a/x.csv", "outputs/demo/20260101T000000Z-abc/01/table.csv")
+    (tmp_path / "outputs/demo/20260101T000000Z-abc/manifest.json").touch()
+    (tmp_path / "outputs/demo/latest").touch()
+    assert head.read_recordings(tmp_path)[1]["file"].tolist() == ["P1/a/x.csv"]

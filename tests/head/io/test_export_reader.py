@@ -18,7 +18,7 @@ from head_exports import (
     stamped,
     table,
 )
-from lookwalk import InputError, head
+from lookwalk import InputError, InputWarning, head
 from lookwalk.head.io import describe_export
 
 
@@ -238,11 +238,13 @@ def test_an_ambiguous_file_names_the_parameter_that_settles_it(tmp_path, paramet
 
 
 def test_what_a_file_states_beats_a_hint(tmp_path):
-    assert_is_the_recording(
-        save(tmp_path, CLEAN), imu_angle_unit="rad", imu_time_unit="ms", imu_rate_hz=3
-    )
+    hints = {"imu_angle_unit": "rad", "imu_time_unit": "ms", "imu_rate_hz": 3}
+    with pytest.warns(InputWarning, match="but a file that itself shows") as caught:
+        assert_is_the_recording(save(tmp_path, CLEAN), **hints)
+    assert {str(warning.message).split()[0] for warning in caught} == hints.keys()
 
 
+@pytest.mark.filterwarnings("ignore:imu_.* but a file that itself shows")
 def test_what_a_file_shows_beats_a_hint_that_was_meant_for_another(tmp_path):
     path = save(
         tmp_path, table("time,seconds_elapsed,yaw", EPOCH_MS * 10**6, TIME, np.radians(YAW))

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from head_exports import save, table
-from lookwalk import InputError, head
+from lookwalk import InputError, InputWarning, head
 from lookwalk.head.io.export_reader import read_streams
 from lookwalk.head.io.sensor_signals import Signal
 
@@ -116,7 +116,8 @@ def test_a_frame_that_the_motion_contradicts_is_refused(tmp_path):
 def test_a_stated_frame_beats_a_hint(tmp_path):
     content = table("PacketCounter,t,Yaw,Pitch,Roll", range(600), TIME, *euler_in("ned"))
     path = save(tmp_path, "// Coordinate system: NED\n" + content)
-    np.testing.assert_allclose(read_angles(path, imu_frame="enu"), ANGLES, atol=1e-6)
+    with pytest.warns(InputWarning, match="imu_frame is enu, but a file that itself shows ned"):
+        np.testing.assert_allclose(read_angles(path, imu_frame="enu"), ANGLES, atol=1e-6)
 
 
 def test_a_direction_and_a_frame_do_not_cancel(tmp_path):

@@ -11,7 +11,7 @@ import pandas as pd
 import xarray as xr
 
 from lookwalk.errors import InputError, listing, warn
-from lookwalk.head.cohort import make_recording
+from lookwalk.head.cohort import LISTED_PREFIX, make_recording
 from lookwalk.head.io.devices import MissingDeviceError
 from lookwalk.head.io.discovery import Entry, find_entries
 from lookwalk.head.io.export_reader import read_header, read_streams
@@ -98,7 +98,8 @@ def read_recordings(
         at the file's own times in seconds.
     files : pandas.DataFrame
         A row for every file: whose it is, whether it was used and why not, what was inferred,
-        whether the sensor turns ``upside_down``, and the quality of its timing.
+        whether the sensor turns ``upside_down``, and the quality of its timing. A list's other
+        columns follow, as text, with ``listed_`` before their names.
 
     Raises
     ------
@@ -156,7 +157,8 @@ def read_recordings(
         )
     _warn_of_copies(recordings)
     _warn_of_overlaps(recordings)
-    return recordings, pd.DataFrame(file_rows)
+    other_columns = pd.DataFrame([entry.other_cells for entry in entries], dtype=str).fillna("")
+    return recordings, pd.DataFrame(file_rows).join(other_columns.add_prefix(LISTED_PREFIX))
 
 
 def _read_export(entry: Entry, pattern: str) -> Export:

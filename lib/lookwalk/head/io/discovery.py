@@ -1,36 +1,48 @@
 """Find a cohort's files, and whose they are: from folders, a name pattern or a list."""
 
-import difflib
 import os
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
 
-from lookwalk._io import declare_input, normalize_name, user_path
+from lookwalk._io import (
+    declare_input,
+    find_columns,
+    match_columns,
+    normalize_name,
+    unify_names,
+    user_path,
+)
 from lookwalk._io.tables import Layout, find_layouts, parse_numbers, read_table
-from lookwalk.errors import InputError, require_choice, valid_choices, warn
+from lookwalk.errors import InputError, require_choice, valid_choices
 from lookwalk.head.io.hints import Hints
 
 # What each field of a name pattern matches. Where a name splits in several ways, the action is
 # the greedy one.
 PATTERN_FIELDS = {"participant": "[^/]+?", "action": "[^/]+", "session": "[^/]+?"}
-# The columns of a list of recordings, and their normalised spellings.
+# The columns of a list of recordings, and the other headings that mean each.
 LIST_COLUMNS = {
-    "file": {"file", "filename", "filepath", "path"},
-    "participant": {"participant", "participantid", "subject", "person"},
-    "action": {"action", "activity"},
-    "session": {"session", "sessionid", "trial"},
-    **{hint.name: {normalize_name(hint.name)} for hint in fields(Hints)},
+    "file": ["filename", "filepath", "path"],
+    "participant": ["participant_id", "subject", "subject_id", "person"],
+    "action": ["activity"],
+    "session": ["session_id", "trial"],
+    **{hint.name: [hint.name.removeprefix("imu_")] for hint in fields(Hints)},
 }
 REQUIRED_LIST_COLUMNS = ("file", "participant", "action")
-# An unknown column this like one of those was meant to be it.
-MISSPELLING_SIMILARITY = 0.85
+# A heading with one of these in it was probably meant to change how its row's file is read.
+TELLTALE_WORDS = {
+    **dict.fromkeys(["yaw pos", "yaw sign", "yaw dir", "mirror"], "imu_yaw_positive"),
+    **dict.fromkeys(["sample rate", "sampling rate", "sampling freq"], "imu_rate_hz"),
+    **dict.fromkeys(["coordinate frame", "coordinate system"], "imu_frame"),
+    "time unit": "imu_time_unit",
+    "gyro unit": "imu_gyro_unit",
+    "angle unit": "imu_angle_unit",
+}
 WANTED_LIST_HEADER = (
     "file, participant, action and session (recordings takes a folder or such a list; "
     "to look at a single export, use lookwalk inspect)"
@@ -57,6 +69,8 @@ class Entry:
         Empty unless a pattern or a list gives it.
     is_listed
         Whether a list names the file, so that the user means it to be used.
+    other_cells
+        What the list's other columns say of the file, by their headings.
     """
 
     path: Path
@@ -66,6 +80,7 @@ class Entry:
     action: str = ""
     session: str = ""
     is_listed: bool = False
+    other_cells: dict[str, str] = field(default_factory=dict)
 
 
 def find_entries(source: Path, pattern: str, hints: Hints) -> list[Entry]:
@@ -99,7 +114,9 @@ def find_entries(source: Path, pattern: str, hints: Hints) -> list[Entry]:
         raise InputError(f"pattern applies to a folder, but recordings is the file {source}.")
     else:
         layouts = find_layouts(source, _list_header_score, WANTED_LIST_HEADER)
-        lists = [layout for layout in layouts if "file" in _list_columns(layout.names)] or layouts
+        lists = [
+            layout for layout in layouts if "file" in find_columns(layout.names, LIST_COLUMNS)
+        ] or layouts
         entries = [entry for layout in lists for entry in _listed_entries(layout, hints)]
     entries = _unify_spellings(entries, "participant")
     return _unify_spellings(entries, "action")
@@ -147,14 +164,22 @@ def _walk(folder: Path) -> list[Path]:
         current = Path(parent)
         ancestors = [above for above in current.parents if above.is_relative_to(folder)]
         is_link_loop = any(current.samefile(ancestor) for ancestor in ancestors)
-        is_run = "manifest.json" in names and RUN_FOLDER.fullmatch(current.name)
-        if is_link_loop or is_run:
+        # A study's folder of runs changes with every run.
+        is_output = _is_run(current) or (
+            bool(subfolders) and all(_is_run(current / name) for name in subfolders)
+        )
+        if is_link_loop or is_output:
             subfolders.clear()
             continue
         declare_input(current)
         subfolders[:] = [name for name in subfolders if not SYSTEM_FILE.fullmatch(name)]
         files += [current / name for name in names if not SYSTEM_FILE.fullmatch(name)]
     return sorted(files)
+
+
+def _is_run(folder: Path) -> bool:
+    """Whether a folder is one of our own runs."""
+    return bool(RUN_FOLDER.fullmatch(folder.name)) and (folder / "manifest.json").is_file()
 
 
 def _compile_pattern(pattern: str) -> re.Pattern[str]:
@@ -180,60 +205,41 @@ def _compile_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(expression, re.IGNORECASE)
 
 
-def _list_columns(names: Sequence[str]) -> dict[str, int]:
-    """The position in a header of each of `LIST_COLUMNS` that it has; the first, if several."""
-    return {
-        column: index
-        for index, name in reversed(list(enumerate(names)))
-        for column, spellings in LIST_COLUMNS.items()
-        if normalize_name(name) in spellings
-    }
-
-
 def _list_header_score(names: Sequence[str]) -> int:
     """How many of a list's columns a row names. One alone may be a word in a title."""
-    count = len(_list_columns(names))
+    count = len(find_columns(names, LIST_COLUMNS))
     return count if count > 1 else 0
-
-
-def _require_no_misspelt_column(layout: Layout, columns: dict[str, int]) -> None:
-    """Refuse a column that looks meant for us. Others are the user's own notes."""
-    absent = {normalize_name(name): name for name in LIST_COLUMNS if name not in columns}
-    without_prefix = {key.removeprefix("imu"): name for key, name in absent.items()}
-    intended = absent | without_prefix
-    for name in layout.names:
-        key = normalize_name(name)
-        if _list_columns([name]):
-            continue
-        if near := difflib.get_close_matches(key, intended, n=1, cutoff=MISSPELLING_SIMILARITY):
-            advice = f"Did you mean {intended[near[0]]!r}?"
-        elif key.startswith("imu"):
-            advice = valid_choices(name, LIST_COLUMNS)
-        else:
-            continue
-        raise InputError(
-            f"{layout.path}: the list of recordings has an unknown column {name!r}. {advice} "
-            "If it is a note of your own, give it a name that is less like ours."
-        )
 
 
 def _listed_entries(layout: Layout, hints: Hints) -> list[Entry]:
     """The rows of a list of recordings. All faulty rows are reported at once."""
     source = layout.path
-    columns = _list_columns(layout.names)
-    _require_no_misspelt_column(layout, columns)
+    columns, other_columns = match_columns(layout.names, LIST_COLUMNS, source, TELLTALE_WORDS)
+    for heading in other_columns:
+        if normalize_name(heading).startswith("imu"):
+            raise InputError(
+                f"{source}: the list has an unknown column {heading!r}. "
+                f"{valid_choices(heading, LIST_COLUMNS)} "
+                "If it is a note of your own, give it a name that does not start with imu."
+            )
     if missing := [name for name in REQUIRED_LIST_COLUMNS if name not in columns]:
         raise InputError(f"{source}: the list of recordings has no column {' or '.join(missing)}.")
-    table = read_table(layout, columns.values(), strict=True)
+    table = read_table(layout, range(len(layout.names)), strict=True)
+    filled = {name: index for name, index in other_columns.items() if any(table.text[index])}
+
+    def cells_of(row: int, positions: dict[str, int]) -> dict[str, str]:
+        texts = {name: table.text[index][row] for name, index in positions.items()}
+        return {name: unicodedata.normalize("NFC", text) for name, text in texts.items()}
+
     entries = []
     problems = []
     for row, line in enumerate(table.lines):
-        cells = {
-            name: unicodedata.normalize("NFC", table.text[index][row])
-            for name, index in columns.items()
-        }
+        cells = cells_of(row, columns)
+        if not any(cells.values()):
+            continue  # a remark below the list
         try:
-            entries.append(_listed_entry(cells, source.parent, hints))
+            entry = _listed_entry(cells, source.parent, hints)
+            entries.append(replace(entry, other_cells=cells_of(row, filled)))
         except InputError as error:
             problems.append(f"{source}, line {line}: {error}")
     if problems:
@@ -275,13 +281,6 @@ def _parse_hint(name: str, cell: str) -> Any:
 
 
 def _unify_spellings(entries: list[Entry], label: str) -> list[Entry]:
-    """Give Walking and walking the commoner spelling. Apart, P1 would be tested against p1."""
-    counts = Counter(getattr(entry, label) for entry in entries)
-    commonest_of_folded: dict[str, str] = {}
-    unified: dict[str, Any] = {}
-    for spelling, _ in counts.most_common():
-        folded = unicodedata.normalize("NFKC", spelling).casefold().strip()
-        unified[spelling] = commonest_of_folded.setdefault(folded, spelling)
-        if unified[spelling] != spelling:
-            warn(f"The {label} {spelling!r} is taken to be {unified[spelling]!r}.")
+    """Give Walking and walking the commoner spelling."""
+    unified: dict[str, Any] = unify_names((getattr(entry, label) for entry in entries), label)
     return [replace(entry, **{label: unified[getattr(entry, label)]}) for entry in entries]

@@ -113,6 +113,7 @@ def read_euler_angles(
     if not unit:
         unit, reason = _infer_unit(device, angles, time_s, comparison, hints)
         notes.append(f"{column.name!r} read in {unit}, {reason}")
+    hints.warn_if_overruled("imu_angle_unit", unit)
     for axis, role in enumerate(EULER_ROLES):
         stated_unit = device.columns[role][0].unit if role in device.columns else ""
         if (stated_unit or unit) == "rad":

@@ -68,8 +68,11 @@ def find_frame(device: DeviceRows, hints: Hints) -> tuple[Frame, list[str]]:
     """
     if stated := STATED_FRAME.search(device.table.layout.preamble):
         name = stated[1].lower().replace("nwu", "enu")
+        hints.warn_if_overruled("imu_frame", name)
         return FRAMES[name], [f"read in the {name} frame, as the file states"]
     if device.tracker in FIXED_FRAMES:
+        if FRAMES.get(hints.imu_frame) != FIXED_FRAMES[device.tracker]:
+            hints.warn_if_overruled("imu_frame", "its tracker's own frame")
         return FIXED_FRAMES[device.tracker], []
     if hints.imu_frame:
         _require_plausible_vertical(device, hints.imu_frame)

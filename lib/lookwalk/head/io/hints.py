@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lookwalk.errors import InputError, require_choice, require_range
+from lookwalk.errors import InputError, require_choice, require_range, warn
 from lookwalk.head.io.frames import FRAMES
 
 SECONDS_PER = {
@@ -79,6 +79,21 @@ class Hints:
         require_choice("imu_frame", self.imu_frame, ["", *FRAMES])
         self.named_columns()
 
+    def warn_if_overruled(self, name: str, shown: object) -> None:
+        """Tell the user if a file contradicts an answer, and is believed instead.
+
+        Parameters
+        ----------
+        name
+            The answer's field.
+        shown
+            What the file shows.
+        """
+        given = getattr(self, name)
+        if given and given != shown:
+            # With no file's name, so that a hundred such files give one warning.
+            warn(f"{name} is {given}, but a file that itself shows {shown} is read so.")
+
     def named_columns(self) -> dict[str, str]:
         """Parse `imu_columns`.
 
@@ -92,7 +107,7 @@ class Hints:
         InputError
             If an entry is not ``role:column``, or its role is unknown.
         """
-        columns = {}
+        columns: dict[str, str] = {}
         for entry in self.imu_columns:
             role, _, name = (part.strip() for part in entry.partition(":"))
             if not name:
@@ -100,5 +115,6 @@ class Hints:
                     f"imu_columns takes role:column, as in yaw:Heading, not {entry!r}."
                 )
             require_choice("A role in imu_columns", role, ROLES)
-            columns[role] = name
+            if columns.setdefault(role, name) != name:
+                raise InputError(f"imu_columns gives {role} twice: {columns[role]!r} and {name!r}.")
         return columns

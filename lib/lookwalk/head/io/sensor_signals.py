@@ -162,6 +162,8 @@ def _read_raw_signals(
     signals = {}
     notes = []
     if "gyro_x" in device.columns:
+        if hints.imu_yaw_positive == "right":
+            hints.warn_if_overruled("imu_yaw_positive", "raw signals, with no yaw to mirror,")
         rate = device.numbers(*GYROSCOPE_ROLES)
         if _gyroscope_unit(device, hints) != "deg/s":
             rate *= 180 / np.pi
@@ -193,4 +195,5 @@ def _gyroscope_unit(device: DeviceRows, hints: Hints) -> str:
             f"{device.table.layout.path}: the unit of the gyroscope is unknown: column "
             f"{column.name!r} does not state it. Set imu_gyro_unit to deg/s or rad/s."
         )
+    hints.warn_if_overruled("imu_gyro_unit", unit)
     return unit

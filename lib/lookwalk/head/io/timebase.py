@@ -26,6 +26,7 @@ PLAUSIBLE_RATES_HZ = (4.0, 400.0)
 CONCEIVABLE_RATES_HZ = (0.1, 2000.0)
 # Wider below than above, because packets get lost.
 SHARES_OF_STATED_RATE = (0.5, 1.2)
+RATE_AGREEMENT = 0.2  # a clock within this share of the user's rate bears it out
 # Unix times from 1998 to 2103.
 EARLIEST_EPOCH_S = 9e8
 LATEST_EPOCH_S = 4.2e9
@@ -98,6 +99,9 @@ def read_clock(table: Table, columns: ColumnsByRole, rows: np.ndarray, hints: Hi
         try:
             clock = _read_time_column(table, column, columns, rows, hints)
             _require_fine_timestamps(clock.time_s, _locate(table, column))
+            shown_hz = 1 / mean_step(clock.time_s)
+            if abs(shown_hz - hints.imu_rate_hz) > RATE_AGREEMENT * shown_hz:
+                hints.warn_if_overruled("imu_rate_hz", "another rate")
             return clock
         except InputError as error:
             errors.append(error)
@@ -164,6 +168,7 @@ def _read_time_column(
     unit = next(
         (name for name in SECONDS_PER if isclose(SECONDS_PER[name], tick_s)), f"{tick_s:g} s"
     )
+    hints.warn_if_overruled("imu_time_unit", unit)
     return Clock(ticks * tick_s, column.name if unit == column.unit else f"{column.name} in {unit}")
 
 

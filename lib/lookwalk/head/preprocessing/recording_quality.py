@@ -6,7 +6,13 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk.head.cohort import DEGREES, RECORDING_KEYS, recording_starts, require_variables
+from lookwalk.head.cohort import (
+    DEGREES,
+    LISTED_PREFIX,
+    RECORDING_KEYS,
+    recording_starts,
+    require_variables,
+)
 from lookwalk.head.preprocessing.body_heading import running_median
 from lookwalk.head.preprocessing.yaw_cleaning import Cleaning
 from lookwalk.head.timing import timing_quality
@@ -132,7 +138,47 @@ def quality_table(files: pd.DataFrame, cohort: xr.Dataset, drift: xr.DataArray) 
     require_variables(cohort, "clean", "artifacts", "heading_removed")
     cleaned = cohort[["artifacts", "heading_removed"]].to_dataframe()
     cleaned = cleaned.assign(drift_deg=drift.values, used=True)
-    table = files.merge(cleaned, how="left", on=[*RECORDING_KEYS, "used"]).reindex(columns=COLUMNS)
+    table = files.merge(cleaned, how="left", on=[*RECORDING_KEYS, "used"])
+    table = table.reindex(columns=[*COLUMNS, *_listed_columns(files)])
     column_types = dict.fromkeys(COUNT_COLUMNS, "Int64") | dict.fromkeys(TEXT_COLUMNS, object)
     column_types["heading_removed"] = "boolean"
     return table.astype(column_types).fillna(dict.fromkeys(TEXT_COLUMNS, ""))
+
+
+def with_listed_columns(table: pd.DataFrame, files: pd.DataFrame) -> pd.DataFrame:
+    """Add to a table of sessions what the user's list says of each, such as its condition.
+
+    Parameters
+    ----------
+    table
+        A table with the columns `participant`, `action` and `session`.
+    files
+        The table from `read_recordings` or `quality_table`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The same rows, with the list's other columns. Where a session's two files differ in one,
+        it has both texts.
+
+    Examples
+    --------
+    >>> names = {"participant": ["P01"], "action": ["walking"], "session": ["1"]}
+    >>> files = pd.DataFrame(names | {"used": [True], "listed_shoes": ["none"]})
+    >>> with_listed_columns(pd.DataFrame(names), files)["listed_shoes"].tolist()
+    ['none']
+    """
+    columns = _listed_columns(files)
+    if not columns:
+        return table
+
+    def distinct(cells: pd.Series) -> str:
+        return "; ".join(cell for cell in cells.dropna().unique() if cell)
+
+    by_session = files[files["used"]].groupby(list(RECORDING_KEYS))[columns].agg(distinct)
+    return table.join(by_session, on=list(RECORDING_KEYS))
+
+
+def _listed_columns(files: pd.DataFrame) -> list[str]:
+    """The columns that come from the user's list."""
+    return [name for name in files.columns if name.startswith(LISTED_PREFIX)]
