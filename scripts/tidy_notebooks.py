@@ -7,6 +7,7 @@ import nbformat
 from lookwalk._core.bundled import bundled
 from lookwalk.runs.configuration.notebooks import Notebook, load_notebooks
 from lookwalk.runs.configuration.parameters import SHARED_PARAMETERS, parse_cell
+from lookwalk.runs.configuration.unused_parameters import describe_condition
 
 
 def tidy(path: Path) -> None:
@@ -36,6 +37,11 @@ def parameter_table(notebook: Notebook) -> list[str]:
             is_list = isinstance(parameter.value, list)
             default = ", ".join(map(str, parameter.value)) if is_list else parameter.value
             rows.append(f"| `{name}` | {parameter.type} | {default} | {parameter.help} |")
+    for dependence in notebook.dependences:
+        names = ", ".join(f"`{name}`" for name in dependence.names)
+        conditions = [describe_condition(f"`{name}`", to) for name, to in dependence.when.items()]
+        otherwise = "an error" if dependence.refuse else "a warning"
+        rows.append(f"\nUsed only if {' and '.join(conditions)}, else {otherwise}: {names}.")
     heading = [f"## {notebook.title}\n", "| Name | Type | Default | Meaning |", "|---|---|---|---|"]
     return [*heading, *rows, ""] if rows else []
 

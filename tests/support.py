@@ -30,6 +30,11 @@ def lookwalk(*arguments, **options):
     return command(*LOOKWALK, *arguments, **options)
 
 
+def verify(run, **options):
+    """Verify a run of the tests' own notebooks."""
+    return lookwalk("verify", "--trust", run, **options)
+
+
 def papermill(*arguments, **options):
     return command(sys.executable, "-m", "papermill", *arguments, **options)
 

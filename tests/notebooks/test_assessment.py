@@ -64,6 +64,18 @@ def test_an_architect_asks_about_one_route_with_a_persona_of_their_own(tmp_path)
     assert refused.returncode == 2 and "could be any of 002, 102" in refused.stderr
 
 
+@pytest.mark.full
+def test_a_scenario_takes_the_additions_and_its_run_on_a_new_model_verifies(tmp_path):
+    write_house(tmp_path / "house.ifc")  # with a new time stamp, so it has not been meshed
+    (tmp_path / "in.yaml").write_text("{scene: house.ifc, start: outside, steps: [go_to: '001']}")
+    (tmp_path / "locked.yaml").write_text("doors: {all: {locked: true}}")
+    flags = ["-p", "assessed_scenario", "in.yaml", "-p", "additions", "locked.yaml"]
+    run = run_folder(lookwalk("run", "--only", "09", *flags, cwd=tmp_path))
+    assert table(run, "verdicts")["verdict"].tolist() == ["unreachable"]
+    result = lookwalk("verify", run)
+    assert result.returncode == 0, result.stdout
+
+
 def test_inspect_lists_storeys_spaces_doors_and_flights(tmp_path):
     file = write_house(tmp_path / "house.ifc")
     found = json.loads(lookwalk("inspect", file, "--json").stdout)

@@ -134,6 +134,6 @@ def test_a_released_head_study_gives_its_numbers_again_by_the_changelog(released
 def test_a_run_that_the_release_made_is_compared_and_verified(released, project, arguments):
     run = made_by_the_release(released, project, *arguments, "--only", "01")
     assert lookwalk("compare", run, run).stdout == "The runs do not differ.\n"
-    result = lookwalk("verify", run, cwd=project)
+    result = lookwalk("verify", "--trust", run, cwd=project)
     assert result.returncode == 0, result.stdout + result.stderr
     assert "lookwalk: 0.1.0 with source" in result.stdout, "the two should be different libraries"

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from lookwalk import runs
-from lookwalk.runs.fingerprints import hash_files, hash_path
+from lookwalk._core.ledger import hash_path
+from lookwalk.runs.fingerprints import hash_files
 from support import lookwalk, manifest, run_folder, statuses, write_notebook
 
 

@@ -61,6 +61,26 @@ class Ledger:
         """
         return not self.made_here.isdisjoint([path, *path.parents])
 
+    def as_json(self) -> dict[str, dict[str, str]]:
+        """Give what has been recorded so far.
+
+        Returns
+        -------
+        dict
+            `inputs`, `early_hashes`, `lookups` and `watched`.
+        """
+        # A file is watched when a cell names it, which may be just before the cell writes it.
+        watched = {
+            name: state for name, state in self.watched.items() if not self.is_made_here(Path(name))
+        }
+        return {
+            "inputs": dict(self.inputs),
+            "early_hashes": dict(self.early_hashes),
+            "lookups": dict(self.lookups),
+            # An input's content decides, whatever its times.
+            "watched": {name: state for name, state in watched.items() if name not in self.inputs},
+        }
+
 
 # Empty, except in a kernel that executes a step for the runner.
 _open_ledgers: list[Ledger] = []
@@ -106,11 +126,11 @@ def declare_input(file: str | Path) -> Path:
     'masses.nc'
     """
     for ledger in _open_ledgers:
-        path = Path(file).absolute()
+        path = plain_path(Path(file))
         if str(path) in ledger.inputs or ledger.is_made_here(path):
             continue
         ledger.inputs[str(path)] = file_status(path)
-        if _is_folder(path) or _is_young(path):
+        if is_folder(path) or _is_young(path):
             ledger.early_hashes[str(path)] = hash_path(path)
     return Path(file)
 
@@ -146,6 +166,7 @@ def watch(path: Path) -> None:
     path
         An absolute path, which need not exist. For a folder, only the names in it count.
     """
+    path = plain_path(path)
     for ledger in _open_ledgers:
         if str(path) not in ledger.watched and not ledger.is_made_here(path):
             ledger.watched[str(path)] = watched_state(path)
@@ -164,7 +185,7 @@ def watched_state(path: Path) -> str:
     str
         A file's `file_status`, or a hash of the names in a folder.
     """
-    return hash_path(path) if _is_folder(path) else file_status(path)
+    return hash_path(path) if is_folder(path) else file_status(path)
 
 
 def destination(path: Path) -> str:
@@ -201,7 +222,7 @@ def file_status(path: Path) -> str:
     except (OSError, ValueError):
         return MISSING
     # A folder's times also change for hidden files, such as an editor's locks.
-    if _is_folder(path):
+    if is_folder(path):
         return "folder"
     # Unlike the time of modification, that of the last change cannot be set back.
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
@@ -233,9 +254,39 @@ def hash_path(path: Path) -> str:
         return MISSING
 
 
-def _is_folder(path: Path) -> bool:
-    """Unlike `Path.is_dir`, this is False for a name that is too long or cannot be reached."""
+def is_folder(path: Path) -> bool:
+    """Tell whether a path is a folder. Unlike `Path.is_dir`, this never raises.
+
+    Parameters
+    ----------
+    path
+        Any path, even one that is too long or cannot be reached.
+
+    Returns
+    -------
+    bool
+        True for a folder, or a link to one.
+    """
     return os.path.isdir(path)  # noqa: PTH112
+
+
+def plain_path(path: Path) -> Path:
+    """Spell a path as the ledger does.
+
+    Parameters
+    ----------
+    path
+        Any path.
+
+    Returns
+    -------
+    Path
+        It is absolute, keeps its links, and has no dots unless they lead out of a link.
+    """
+    absolute = path.absolute()
+    without_dots = Path(os.path.normpath(absolute))
+    is_same = absolute == without_dots or destination(absolute) == destination(without_dots)
+    return without_dots if is_same else absolute
 
 
 def _is_young(path: Path) -> bool:

@@ -15,12 +15,28 @@ from lookwalk.errors import InputError, InputWarning, LookwalkError, listing
 EXIT_FAILURE = 1
 EXIT_BAD_INPUT = 2
 
+
+def _require_one_value_each(
+    _context: click.Context, _option: click.Parameter, pairs: ParameterPairs
+) -> ParameterPairs:
+    """Refuse a second value for a parameter, which would silently replace the first."""
+    first_values: dict[str, str] = {}
+    for name, value in pairs:
+        if first_values.setdefault(name, value) != value:
+            raise InputError(
+                f"-p {name} is given twice, as {first_values[name]!r} and as {value!r}. "
+                "Give it once, and a list as a,b."
+            )
+    return pairs
+
+
 parameter_option = click.option(
     "-p",
     "parameters",
     nargs=2,
     multiple=True,
     metavar="NAME VALUE",
+    callback=_require_one_value_each,
     help="Set a parameter. Give a list as a,b.",
 )
 jobs_option = click.option(
@@ -118,11 +134,12 @@ def compare(folders: tuple[Path, Path]) -> None:
 @lookwalk.command()
 @click.argument("folder", metavar="RUN", type=click.Path(path_type=Path))
 @jobs_option
-def verify(folder: Path, jobs: int | None) -> None:
+@click.option("--trust", is_flag=True, help="Execute notebooks that differ from the shipped ones.")
+def verify(folder: Path, jobs: int | None, trust: bool) -> None:
     """Run it again from its manifest, reusing nothing. Exit 1 if an input or result differs."""
     from lookwalk.views import draw_sweep
 
-    differences = runs.verify_run(runs.find_run(folder), draw_sweep, jobs)
+    differences = runs.verify_run(runs.find_run(folder), draw_sweep, jobs, trust=trust)
     _print_differences(differences)
     if any(difference.is_decisive for difference in differences):
         click.echo("Not verified.")

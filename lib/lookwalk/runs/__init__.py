@@ -4,6 +4,7 @@ A *step* is one notebook, a *study* is a named set of parameter values, and a *r
 execution of some steps for a study. Nothing here knows any science.
 """
 
+from lookwalk._core.ledger import declare_input
 from lookwalk.runs.configuration.parameters import Parameter, convert_value
 from lookwalk.runs.configuration.projects import start_project
 from lookwalk.runs.configuration.run_config import read_request
@@ -13,9 +14,9 @@ from lookwalk.runs.runner import run
 from lookwalk.runs.storage.run_folder import find_run
 from lookwalk.runs.sweeps.parameter_grid import describe_values, read_axes
 from lookwalk.runs.sweeps.sweep_runner import run_sweep
-from lookwalk.runs.verification import verify_run
+from lookwalk.runs.verification.repetition import verify_run
 
-__all__ = ["begin", "run"]
+__all__ = ["begin", "declare_input", "run"]
 
 # For the rest of the library. These may change in any release.
 __all__ += [

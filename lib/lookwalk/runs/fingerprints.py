@@ -10,8 +10,8 @@ from typing import Any
 
 from lookwalk import __version__
 from lookwalk._core.bundled import PACKAGE
+from lookwalk._core.ledger import hash_path
 
-MISSING = "missing"  # in place of the hash of a file that cannot be read
 # Shipped data is hashed only where a step reads it.
 UNHASHED_FOLDERS = ("__pycache__", "_bundled")
 # The keys `code`, `python` and `packages`, as a manifest holds them.
@@ -32,32 +32,6 @@ def hash_json(content: object) -> str:
         A SHA-256 in hexadecimal.
     """
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
-
-
-def hash_path(path: Path) -> str:
-    """Hash a file's bytes, or the names in a folder.
-
-    Parameters
-    ----------
-    path
-        The file or folder.
-
-    Returns
-    -------
-    str
-        A SHA-256 in hexadecimal, or `MISSING`.
-    """
-    try:
-        if path.is_dir():
-            names = (entry.name for entry in path.iterdir())
-            visible = (name for name in names if not name.startswith((".", "__pycache__")))
-            return hash_json(sorted(visible))
-        if not path.is_file():
-            return MISSING
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError:
-        return MISSING
 
 
 def hash_files(folder: Path) -> dict[str, str]:

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from lookwalk._core.bundled import bundled
-from lookwalk._io import write_json
 from lookwalk.errors import InputError, InputWarning, require_choice, valid_choices
 from lookwalk.runs.configuration.notebooks import (
     Notebook,
@@ -27,8 +26,8 @@ from lookwalk.runs.configuration.parameters import (
 )
 from lookwalk.runs.configuration.run_config import LOCATION_PARAMETERS, RunRequest, configure_run
 from lookwalk.runs.configuration.studies import RawValue, load_study
-from lookwalk.runs.execution.file_reads import FileReads
-from lookwalk.runs.execution.jobs import JOB_VARIABLE, READS_FILE, current_job
+from lookwalk.runs.execution.compiled_output import spool_compiled_output
+from lookwalk.runs.execution.jobs import JOB_VARIABLE, current_job
 from lookwalk.runs.notebook_step import Step
 from lookwalk.runs.runner import run_upstream
 
@@ -67,7 +66,7 @@ def begin(name: str, namespace: dict[str, Any]) -> Step:
 
 
 def _begin_under_runner(namespace: dict[str, Any]) -> Step:
-    """Take the parameters from the runner's job, and start to record what the notebook reads."""
+    """Take the parameters from the runner's job."""
     job = current_job()
     folder = Path(job.folder)
     upstream = [Path(path) for path in job.upstream]
@@ -76,13 +75,6 @@ def _begin_under_runner(namespace: dict[str, Any]) -> Step:
     gc.freeze()
     # The worker put collection off for the imports.
     gc.set_threshold(GC_THRESHOLD)
-
-    reads = FileReads(result_folders=[folder, *upstream])
-    # Compiled readers open files without Python's knowledge.
-    for path in job.input_paths:
-        reads.note(path)
-    events = _ipython().events
-    events.register("post_run_cell", lambda _: write_json(folder / READS_FILE, reads.so_far()))
     return Step(folder, upstream, job.parameters)
 
 
@@ -111,6 +103,8 @@ def _begin_alone(name: str, namespace: dict[str, Any]) -> Step:
     namespace.update(config.parameters_of(name))
 
     run = run_upstream(config, name)
+    if hasattr(_ipython(), "kernel"):
+        spool_compiled_output(_ipython())
     print(f"Results go to {run / name}")
     return Step(run / name, [run / step for step in config.upstream(name)], config.parameters)
 

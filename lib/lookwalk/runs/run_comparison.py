@@ -1,13 +1,15 @@
 """How two runs differ: in parameters, software, notebooks, inputs and results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from lookwalk._core.bundled import bundled
+from lookwalk._core.ledger import CHANGED
 from lookwalk.runs.fingerprints import hash_files, software_differences
 from lookwalk.runs.storage.file_comparison import compare_files
-from lookwalk.runs.storage.result_files import CONTENTS_FILE
+from lookwalk.runs.storage.result_files import CONTENTS_FILE, read_contents
 from lookwalk.runs.storage.run_folder import MANIFEST_FILE, REPORT_FILE, Manifest, read_manifest
 
 # Their bytes vary with fonts and compression libraries, so only their names are reported.
@@ -46,13 +48,17 @@ class Difference(NamedTuple):
         return self.kind in (DifferenceKind.INPUT, DifferenceKind.RESULT)
 
 
-def compare_runs(first: Path, second: Path) -> list[Difference]:
+def compare_runs(
+    first: Path, second: Path, own_copies: Mapping[str, str] | None = None
+) -> list[Difference]:
     """List all that differs between two runs or two sweeps.
 
     Parameters
     ----------
     first, second
         Their folders.
+    own_copies
+        For each path that the first read, any copy that the second read in its place.
 
     Returns
     -------
@@ -60,41 +66,72 @@ def compare_runs(first: Path, second: Path) -> list[Difference]:
         Causes before results.
     """
     before, after = read_manifest(first), read_manifest(second)
+    own_copies = own_copies or {}
     causes = {
-        DifferenceKind.PARAMETER: _parameter_differences(before, after),
+        DifferenceKind.PARAMETER: _parameter_differences(before, after, own_copies),
         DifferenceKind.SOFTWARE: software_differences(before, after),
         DifferenceKind.NOTEBOOK: _notebook_differences(before, after),
-        DifferenceKind.INPUT: _input_differences(before, after),
     }
-    differences = [Difference(kind, text) for kind, texts in causes.items() for text in texts]
-    return [*differences, *_result_differences(first, second)]
+    return [
+        *(Difference(kind, text) for kind, texts in causes.items() for text in texts),
+        *_input_differences(before, after, own_copies),
+        *_result_differences(first, second),
+    ]
 
 
-def input_hashes(manifest: Manifest) -> dict[str, str]:
+def input_hashes(manifest: Manifest, own_copies: Mapping[str, str] | None = None) -> dict[str, str]:
     """Collect the files and folders that any step of a run read.
 
     Parameters
     ----------
     manifest
         The run's manifest.
+    own_copies
+        Paths to give in place of some of the recorded ones.
 
     Returns
     -------
     dict
         The recorded hash of each, by absolute path.
     """
-    records = manifest["steps"].values()
-    return {name: sha for record in records for name, sha in record.get("inputs", {}).items()}
+    hashes: dict[str, str] = {}
+    for record in manifest["steps"].values():
+        for recorded, sha256 in record.get("inputs", {}).items():
+            name = (own_copies or {}).get(recorded, recorded)
+            hashes[name] = sha256 if hashes.get(name, sha256) == sha256 else CHANGED
+    return hashes
 
 
-def _parameter_differences(first: Manifest, second: Manifest) -> list[str]:
+def with_paths_replaced(value: Any, own_copies: Mapping[str, str]) -> Any:
+    """Point a parameter's value at the copies of the files that it names.
+
+    Parameters
+    ----------
+    value
+        A value from a manifest, or a list of them.
+    own_copies
+        The path of each copy, by that of its original.
+
+    Returns
+    -------
+    object
+        The same kind of value.
+    """
+    if isinstance(value, list):
+        return [with_paths_replaced(item, own_copies) for item in value]
+    return own_copies.get(value, value) if isinstance(value, str) else value
+
+
+def _parameter_differences(
+    first: Manifest, second: Manifest, own_copies: Mapping[str, str]
+) -> list[str]:
     """A parameter that only one run has belongs to a step that only one has, and is left out."""
     before = first["parameters"] | first.get("grid", {})
     after = second["parameters"] | second.get("grid", {})
     return [
         f"{name}: {before[name]!r}, then {after[name]!r}"
         for name in before
-        if name in after and before[name] != after[name]
+        if name in after and with_paths_replaced(before[name], own_copies) != after[name]
     ]
 
 
@@ -111,20 +148,39 @@ def _notebook_hashes(manifest: Manifest) -> dict[str, str]:
     return {record["step"]: record["notebook_sha256"] for record in records if "key" in record}
 
 
-def _input_differences(first: Manifest, second: Manifest) -> list[str]:
+def _input_differences(
+    first: Manifest, second: Manifest, own_copies: Mapping[str, str]
+) -> Iterator[Difference]:
     """By content, so that the same files in another place are no difference."""
-    before, after = input_hashes(first), input_hashes(second)
+    before, after = input_hashes(first, own_copies), input_hashes(second)
     contents_before, contents_after = set(before.values()), set(after.values())
-    lines = []
+    is_same_library = first["code"] == second["code"]
     for name in sorted(before | after):
-        if name in before and name in after:
-            if before[name] != after[name]:
-                lines.append(f"{name}: its content differs")
+        is_in_both = name in before and name in after
+        if CHANGED in (before.get(name), after.get(name)):
+            change = CHANGED
+        elif is_in_both and before[name] != after[name]:
+            change = "its content differs"
         elif name in before and before[name] not in contents_after:
-            lines.append(f"{name}: read only by the first")
+            change = "read only by the first"
         elif name in after and after[name] not in contents_before:
-            lines.append(f"{name}: read only by the second")
-    return lines
+            change = "read only by the second"
+        else:
+            continue
+        # Another release ships other data, and may read other files to the same end.
+        is_shipped = Path(name).is_relative_to(bundled("data"))
+        is_users = not is_shipped and (is_in_both or _lies_by_a_parameter(name, first, second))
+        kind = DifferenceKind.INPUT if is_same_library or is_users else DifferenceKind.SOFTWARE
+        yield Difference(kind, f"{name}: {change}")
+
+
+def _lies_by_a_parameter(name: str, *manifests: Manifest) -> bool:
+    """Whether a parameter names a file, a folder above it, or a file beside it."""
+    values = [value for manifest in manifests for value in manifest["parameters"].values()]
+    paths = [Path(value) for value in values if isinstance(value, str) and value]
+    return any(
+        Path(name).is_relative_to(path) or Path(name).parent == path.parent for path in paths
+    )
 
 
 def _result_differences(first: Path, second: Path) -> Iterator[Difference]:
@@ -136,8 +192,7 @@ def _result_differences(first: Path, second: Path) -> Iterator[Difference]:
         if name.endswith(FIGURE_SUFFIXES):
             yield Difference(DifferenceKind.FIGURE, name)
         elif Path(name).name == CONTENTS_FILE:
-            step = Path(name).parent.as_posix()
-            yield Difference(DifferenceKind.WORDING, f"{step}: its findings or captions")
+            yield from _wording_differences(first, second, Path(name).parent.as_posix())
         elif change := compare_files(first / name, second / name):
             yield Difference(DifferenceKind.RESULT, f"{name}: {change}")
 
@@ -149,6 +204,19 @@ def _result_differences(first: Path, second: Path) -> Iterator[Difference]:
         missing = name if has_its_folder else Path(name).parent.as_posix()
         unpaired.append(Difference(DifferenceKind.RESULT, f"{missing}: only in the {which}"))
     yield from dict.fromkeys(unpaired)
+
+
+def _wording_differences(first: Path, second: Path, step: str) -> Iterator[Difference]:
+    """A line for the step, and one for each finding that only one of the runs states."""
+    yield Difference(DifferenceKind.WORDING, f"{step}: its findings or captions")
+    before, after = (
+        [item["name"] for item in read_contents(run / step)["items"] if item["kind"] == "finding"]
+        for run in (first, second)
+    )
+    for which, findings, others in (("first", before, after), ("second", after, before)):
+        for finding in findings:
+            if finding not in others:
+                yield Difference(DifferenceKind.WORDING, f"  only the {which} says {finding!r}")
 
 
 def _result_hashes(run: Path) -> dict[str, str]:

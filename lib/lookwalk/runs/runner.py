@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lookwalk._core.bundled import bundled
+from lookwalk._core.ledger import CHANGED, hash_path
 from lookwalk.errors import InputError, LookwalkError, warn
 from lookwalk.runs.configuration.run_config import RunConfig, configure_run, read_request
 from lookwalk.runs.execution.scheduler import (
@@ -17,6 +18,7 @@ from lookwalk.runs.execution.scheduler import (
 from lookwalk.runs.storage.report import write_report
 from lookwalk.runs.storage.result_files import read_contents
 from lookwalk.runs.storage.run_folder import (
+    REPORT_FILE,
     Manifest,
     RunKind,
     has_succeeded,
@@ -100,6 +102,7 @@ def execute_run(config: RunConfig, kind: RunKind, *, jobs: int | None, force: bo
         print_progress(f"Running {describe_config(config)}")
         _run_steps(config, list(config.notebooks), folder, manifest, jobs=jobs, force=force)
         write_report(folder, manifest)
+        manifest["results"] = {REPORT_FILE: hash_path(folder / REPORT_FILE)}
     return folder
 
 
@@ -166,6 +169,9 @@ def _run_steps(
                 raise LookwalkError(
                     f"{step} failed. {record['error']}\nIts notebook is in {folder / step}"
                 )
+            for name, sha256 in record["inputs"].items():
+                if sha256 == CHANGED:
+                    warn(f"{name} changed while {step} ran. Run it again for today's results.")
             for item in read_contents(folder / step)["items"]:
                 if item["kind"] == "warning":
                     print_progress(f"Warning: {item['name']}")

@@ -1,9 +1,12 @@
+import contextlib
 import json
+import sqlite3
 from pathlib import Path
 
 import pytest
 
-from lookwalk import runs
+from lookwalk import InputWarning, runs
+from lookwalk._core.bundled import bundled
 from lookwalk.runs.fingerprints import hash_files
 from lookwalk.runs.storage import run_folder as run_folders
 from support import edit, manifest, statuses, write_notebook
@@ -91,3 +94,67 @@ def test_damaged_runs_are_not_reused(project):
     fresh = runs.run(only="01")
     assert statuses(fresh) == {"01": "executed"}
     assert json.loads((fresh / "01_first/first.json").read_text())["size"] == 1
+
+
+@pytest.mark.full
+def test_a_link_that_is_pointed_elsewhere_is_never_served_from_an_old_result(project):
+    # One link is followed by a reader of ours, as those in lists are, and one by the cell itself.
+    cell = "from lookwalk._io import read_text, user_path\n"
+    cell += "read_text(user_path(chr(120), Path.cwd().parent), 9), Path('..', chr(121)).read_text()"
+    write_notebook(project, "04_links", cells=[cell])
+    for name in "ab":
+        (project / name).write_text(name)
+    for link in "xy":
+        (project / link).symlink_to("a")
+    assert rerun(only="04") + rerun(only="04") == "er"
+    for link in "xy":
+        (project / link).unlink()
+        (project / link).symlink_to("b")
+        assert rerun(only="04") == "e"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("restores", [False, True])
+def test_a_file_that_is_edited_while_its_step_runs_is_never_served(project, restores):
+    (project / "in.txt").write_text("one")
+    editor = "import os, sys; was = os.stat(sys.argv[1]); open(sys.argv[1], 'w').write(sys.argv[2])"
+    editor += "; os.utime(sys.argv[1], ns=(was.st_atime_ns, was.st_mtime_ns))"
+    cell = f"""import subprocess
+first = Path('../in.txt').read_text()
+for text in {["two", "one"] if restores else ["two"]} * (not Path('../.edited').exists()):
+    subprocess.run([sys.executable, '-c', {editor!r}, '../in.txt', text], check=True)
+os.close(os.open(b'../.edited', os.O_CREAT | os.O_TRUNC))"""
+    write_notebook(project, "04_edited", cells=[cell])
+    with pytest.warns(InputWarning, match="in.txt changed while 04_edited ran"):
+        assert rerun(only="04") == "e"
+    assert rerun(only="04") + rerun(only="04") == "er"
+
+
+@pytest.mark.full
+def test_files_that_compiled_code_opens_or_a_cell_looks_for_count(project):
+    (project / "tables").mkdir()
+    cell = """import sqlite3, tempfile
+for path in ['../named.db', f"{Path('../tables')}/{1 + 1}.db"]:
+    sqlite3.connect(path).execute('select * from sqlite_master').fetchall()
+Path('../optional.csv').exists()
+with tempfile.TemporaryDirectory() as folder:
+    Path(folder, 'scratch').touch()
+    Path(folder, 'scratch').read_text()"""
+    write_notebook(project, "04_compiled", cells=[cell])
+    databases = [project / "named.db", project / "tables/2.db"]
+    for path in databases:
+        path.touch()
+    assert rerun(only="04") + rerun(only="04") == "er"
+    for path in databases:
+        with contextlib.closing(sqlite3.connect(path)) as database:
+            database.execute("create table people (name)")
+        assert rerun(only="04") == "e"
+    (project / "optional.csv").touch()
+    assert rerun(only="04") == "e"
+
+
+def test_the_shipped_steps_depend_on_nothing_but_shipped_data(smoke_run):
+    records = manifest(smoke_run)["steps"].values()
+    inputs = [Path(name) for record in records for name in record["inputs"]]
+    assert inputs and all(path.is_relative_to(bundled("data")) for path in inputs)
+    assert {state for record in records for state in record["watched"].values()} <= {"missing"}

@@ -38,9 +38,11 @@ def test_a_sweep_shares_upstream_steps_and_gathers_tidy_tables(project):
     assert tally(single) == {"reused": 2}
 
     edit(project / "notebooks/02_second.ipynb", "factor: int = 2", "factor: int = 2\\nnew: int = 0")
-    assert lookwalk("verify", sweep).returncode == 0
+    assert lookwalk("verify", "--trust", sweep).returncode == 0
     (sweep / "02_second/result.csv").write_text("size\n1\n")
-    assert "02_second/result.csv: changed since the run" in lookwalk("verify", sweep).stdout
+    assert (
+        "02_second/result.csv: changed since the run" in lookwalk("verify", "--trust", sweep).stdout
+    )
 
 
 @pytest.mark.full

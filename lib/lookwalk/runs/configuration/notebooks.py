@@ -16,6 +16,7 @@ from lookwalk.runs.configuration.parameters import (
     parse_cell,
     require_shared_parameters,
 )
+from lookwalk.runs.configuration.unused_parameters import Dependence
 from lookwalk.runs.fingerprints import hash_json
 
 # Neither 00, the tour, nor a name like "04_loso_evaluation-Copy1" is a step.
@@ -38,8 +39,12 @@ class Notebook:
         The parameters in its parameters cell, by name.
     committed_defaults
         Their values as shipped, which show whether the cell was edited.
+    dependences
+        Which of them are used only if others have certain values.
     sha256
         A hash of its cells and upstream steps, without outputs or other metadata.
+    code
+        What it executes, apart from the literals of its parameters cell.
     content
         Its JSON as it was read, so that saving it during a run changes nothing.
     """
@@ -49,7 +54,9 @@ class Notebook:
     upstream: tuple[str, ...]
     declared: dict[str, Parameter]
     committed_defaults: dict[str, Any]
+    dependences: tuple[Dependence, ...]
     sha256: str
+    code: tuple[str, ...]
     content: dict[str, Any]
 
     @property
@@ -211,6 +218,7 @@ def _load_notebook(path: Path) -> Notebook:
     declared = parse_cell(parameter_cells[0].source, str(path))
     require_shared_parameters(declared, str(path))
 
+    code_cells = [cell for cell in cells if cell.cell_type == "code"]
     metadata = content["metadata"].get("lookwalk", {})
     upstream = metadata.get("upstream", [])
     headings = (re.match(r"# (.+)", cell.source) for cell in cells if cell.cell_type == "markdown")
@@ -220,7 +228,13 @@ def _load_notebook(path: Path) -> Notebook:
         upstream=tuple(upstream),
         declared=declared,
         committed_defaults=metadata.get("defaults", {}),
+        dependences=tuple(Dependence(**entry) for entry in metadata.get("used_only_if", [])),
         sha256=hash_json([cells, upstream]),
+        code=(
+            *(f"{parameter.name}: {parameter.type}" for parameter in declared.values()),
+            *(cell.source for cell in code_cells if cell not in parameter_cells),
+            *upstream,
+        ),
         content=content,
     )
 

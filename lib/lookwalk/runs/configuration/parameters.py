@@ -135,6 +135,32 @@ def convert_value(parameter: Parameter, value: Any, source: str, base: Path) -> 
         raise InputError(message) from None
 
 
+def named_files(parameter: Parameter, value: Any) -> list[str]:
+    """List the files that a parameter's value names.
+
+    Parameters
+    ----------
+    parameter
+        The declaration.
+    value
+        A result of `convert_value`.
+
+    Returns
+    -------
+    list of str
+        A path, or the YAML files in a list of names, as that of personas may hold.
+    """
+    if parameter.type == "Path":
+        return [value] if value else []
+    is_list_of_names = parameter.type == "list[str]" and isinstance(value, list)
+    return [item for item in value if _is_yaml_name(item)] if is_list_of_names else []
+
+
+def _is_yaml_name(item: Any) -> bool:
+    """Whether an item of a list of names is a file."""
+    return str(item).lower().endswith((".yaml", ".yml"))
+
+
 def _parse_declaration(statement: ast.stmt, lines: list[str], where: str) -> Parameter:
     """One statement of the cell, refused unless papermill would read it in the same way."""
     first_line = lines[statement.lineno - 1]
@@ -184,7 +210,7 @@ def _split_items(value: Any) -> list[Any]:
 
 def _convert_item(type_name: str, item: Any, base: Path) -> Any:
     """One item of a list. A list of names may also name YAML files, as that of personas does."""
-    is_file = type_name == "str" and str(item).lower().endswith((".yaml", ".yml"))
+    is_file = type_name == "str" and _is_yaml_name(item)
     return _convert_scalar("Path" if is_file else type_name, item, base)
 
 

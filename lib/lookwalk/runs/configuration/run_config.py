@@ -1,7 +1,7 @@
 """Resolve every parameter of a run before anything is run."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from lookwalk.runs.configuration.notebooks import (
 )
 from lookwalk.runs.configuration.parameters import Parameter, convert_value
 from lookwalk.runs.configuration.studies import RawValue, Study, load_study
+from lookwalk.runs.configuration.unused_parameters import Precedence, check_all_are_used
 
 # These say what to run and where, so they are no part of a result.
 LOCATION_PARAMETERS = ("study", "out")
@@ -38,6 +39,10 @@ class RunRequest:
         Values that take precedence over all others, such as those of `-p`.
     out
         The folder that holds each study's runs.
+    own_copies
+        When a moved run is repeated, the file to read in place of each original.
+    is_repeat
+        Whether the overrides are a manifest's, which were accepted when it was made.
     """
 
     notebooks: dict[str, Notebook]
@@ -45,6 +50,8 @@ class RunRequest:
     study: Study
     overrides: dict[str, RawValue]
     out: Path
+    own_copies: dict[str, str] = field(default_factory=dict)
+    is_repeat: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,12 +68,15 @@ class RunConfig:
         The steps to run, by name and in order.
     parameters
         The values of all their parameters, and the seed.
+    own_copies
+        As in `RunRequest`.
     """
 
     study: Study
     out: Path
     notebooks: dict[str, Notebook]
     parameters: dict[str, Any]
+    own_copies: dict[str, str]
 
     def upstream(self, step: str) -> list[str]:
         """List the steps that a step builds on, directly or not.
@@ -141,16 +151,19 @@ def read_request(
     """
     here = Path.cwd()
     values = dict(parameters or {})
-    loaded_study = load_study(str(values.pop("study", study)), here)
-    out = values.pop("out", out)
+    study = _only_one("The study", study, values.pop("study", None), unset="demo")
+    out = _only_one("out", out, values.pop("out", None), unset="")
+    loaded_study = load_study(str(study), here)
     notebooks = load_notebooks(notebook_folder(Path(loaded_study.source)))
-    return RunRequest(
+    request = RunRequest(
         notebooks=notebooks,
         steps=select_steps(notebooks, only),
         study=loaded_study,
         overrides={name: RawValue(value, "-p", here) for name, value in values.items()},
         out=user_path(out, here) if out else project_folder() / "outputs",
     )
+    _warn_of_edited_locations(request)
+    return request
 
 
 def configure_run(request: RunRequest) -> RunConfig:
@@ -178,14 +191,45 @@ def configure_run(request: RunRequest) -> RunConfig:
     to_run = {step: notebooks[step] for step in with_upstream(notebooks, request.steps)}
     cell_values, edits = _read_cells(to_run.values(), request.overrides)
 
-    values: dict[str, Any] = {}
-    for layer in (cell_values, request.study.values, edits, request.overrides):
-        values |= _convert_all(layer, settable)
+    shipped = _convert_all(cell_values | request.study.built_in_values, settable)
+    values, precedence = dict(shipped), dict.fromkeys(shipped, Precedence.SHIPPED)
+    layers = {
+        Precedence.STUDY: request.study.values,
+        Precedence.EDITED_CELL: edits,
+        Precedence.OVERRIDE: request.overrides,
+    }
+    for level, layer in layers.items():
+        for name, value in _convert_all(layer, settable).items():
+            values[name] = value
+            is_the_users = name in edits or value != shipped.get(name)
+            precedence[name] = level if is_the_users else Precedence.SHIPPED
     for name in request.overrides.keys() - cell_values.keys():
         step = next(step for step, notebook in notebooks.items() if name in notebook.declared)
         warn(f"{name} has no effect: it belongs to {step}, which is not being run.")
     parameters = {name: values[name] for name in cell_values}
-    return RunConfig(request.study, request.out, to_run, parameters)
+    if not request.is_repeat:
+        dependences = [entry for notebook in to_run.values() for entry in notebook.dependences]
+        check_all_are_used(dependences, parameters, precedence)
+    return RunConfig(request.study, request.out, to_run, parameters, request.own_copies)
+
+
+def _only_one(name: str, argument: str | Path | None, parameter: Any, unset: str) -> Any:
+    """The study or the output folder, which can be given as an argument or with `-p`."""
+    if parameter is not None and argument and str(argument) not in (unset, str(parameter)):
+        raise InputError(f"{name} is given twice, as {argument} and by -p as {parameter}.")
+    return argument if parameter is None else parameter
+
+
+def _warn_of_edited_locations(request: RunRequest) -> None:
+    """The command chooses the study and the folder, whatever the notebooks' cells say."""
+    for step in with_upstream(request.notebooks, request.steps):
+        notebook = request.notebooks[step]
+        study, out = (notebook.declared[name].value for name in LOCATION_PARAMETERS)
+        if notebook.is_edited("study", study) and request.study.source == "demo":
+            warn(f"{step} names the study {study}, but this runs demo. Name it in the command.")
+        is_other_folder = user_path(out, notebook.path.parent) != request.out
+        if notebook.is_edited("out", out) and is_other_folder:
+            warn(f"{step} names the folder {out}, but results go to {request.out}. Use --out.")
 
 
 def _convert_all(values: Mapping[str, RawValue], settable: dict[str, Parameter]) -> dict[str, Any]:

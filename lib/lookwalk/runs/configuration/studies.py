@@ -52,6 +52,12 @@ class Study:
     values: dict[str, RawValue]
     grid: dict[str, RawValue]
 
+    @property
+    def built_in_values(self) -> dict[str, RawValue]:
+        """The values that come from a built-in study, and so not from the user."""
+        folder = bundled("data", "studies")
+        return {name: raw for name, raw in self.values.items() if raw.base == folder}
+
 
 def load_study(study: str, base: Path, extended_by: tuple[Path, ...] = ()) -> Study:
     """Load a study, and those that it extends.

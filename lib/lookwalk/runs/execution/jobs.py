@@ -13,9 +13,9 @@ from typing import Any
 
 from lookwalk._core.bundled import PACKAGE
 from lookwalk._core.cache import cache_root
+from lookwalk._core.ledger import CHANGED, file_status, hash_path
 from lookwalk._io import read_json, write_json
-from lookwalk.runs.execution.file_reads import FileSignature, file_signature
-from lookwalk.runs.fingerprints import hash_files, hash_path
+from lookwalk.runs.fingerprints import hash_files
 from lookwalk.runs.storage.run_folder import StepRecord, StepStatus, failure_record
 
 # The runner, the worker and the kernel talk through these files in the step's folder.
@@ -24,8 +24,6 @@ READS_FILE = ".reads.json"
 OUTCOME_FILE = ".outcome.json"
 JOB_VARIABLE = "LOOKWALK_JOB"  # holds the path of the job's file
 
-# In place of an input's hash. It matches no file, so the step is never reused.
-CHANGED_WHILE_RUNNING = "changed while the step ran"
 # nbformat's validator builds a URL grammar on import, for over a second, unless it is absent.
 # The worker is short-lived and mostly imports, so collecting garbage often only slows it.
 WORKER_PROGRAM = (
@@ -56,6 +54,8 @@ class Job:
         Its own parameters and those of its upstream steps.
     input_paths
         The values of its `Path` parameters.
+    own_copies
+        The files to read in place of others, by the path of each of those.
     data_folder
         Where the public data sets are.
     """
@@ -67,6 +67,7 @@ class Job:
     injected: dict[str, Any]
     parameters: dict[str, Any]
     input_paths: list[str]
+    own_copies: dict[str, str]
     data_folder: str
 
 
@@ -145,16 +146,20 @@ def _collect_record(folder: Path, exit_status: int) -> StepRecord:
         record = read_json(folder / OUTCOME_FILE)
     else:
         record = failure_record(f"Its process ended early, with status {exit_status}.")
-    reads = read_json(folder / READS_FILE) if (folder / READS_FILE).exists() else {}
+    if record["status"] == StepStatus.EXECUTED:
+        ledger = read_json(folder / READS_FILE)
+        record["inputs"] = {name: _hash_input(name, ledger) for name in sorted(ledger["inputs"])}
+        record |= {"lookups": ledger["lookups"], "watched": ledger["watched"]}
+        record["results"] = hash_files(folder)
     for name in (JOB_FILE, READS_FILE, OUTCOME_FILE):
         (folder / name).unlink(missing_ok=True)
-    if record["status"] == StepStatus.EXECUTED:
-        record["inputs"] = {name: _hash_input(Path(name), reads[name]) for name in sorted(reads)}
-        record["results"] = hash_files(folder)
     return record
 
 
-def _hash_input(path: Path, signature_when_read: FileSignature) -> str:
+def _hash_input(name: str, ledger: dict[str, dict[str, str]]) -> str:
     """An input's hash, if it is still the file that the step read."""
-    sha256 = hash_path(path)
-    return sha256 if file_signature(path) == signature_when_read else CHANGED_WHILE_RUNNING
+    sha256 = hash_path(Path(name))
+    has_same_content = ledger["early_hashes"].get(name, sha256) == sha256
+    # After the hash, so that an edit during the hashing shows too.
+    has_same_status = file_status(Path(name)) == ledger["inputs"][name]
+    return sha256 if has_same_content and has_same_status else CHANGED

@@ -6,8 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from lookwalk._core.ledger import destination, hash_path, watched_state
 from lookwalk.errors import InputError
-from lookwalk.runs.fingerprints import hash_files, hash_path
+from lookwalk.runs.fingerprints import hash_files
 from lookwalk.runs.storage.run_folder import (
     MANIFEST_FILE,
     StepRecord,
@@ -72,10 +73,18 @@ def reuse_step(candidates: list[EarlierStep], target: Path) -> StepRecord | None
     dict or None
         The step's new record, or None if it must be executed.
     """
-    hash_once: Callable[[Path], str] = cache(hash_path)
+    # The cheap checks come first, and no file is hashed twice.
+    state_now: dict[str, Callable[[Path], str]] = {
+        "lookups": destination,
+        "watched": watched_state,
+        "inputs": cache(hash_path),
+    }
     for candidate in candidates:
-        inputs = candidate.record["inputs"]
-        is_current = all(hash_once(Path(name)) == sha for name, sha in inputs.items())
+        is_current = all(
+            state_of(Path(name)) == recorded
+            for part, state_of in state_now.items()
+            for name, recorded in candidate.record[part].items()
+        )
         if is_current and _copy_results(candidate, target):
             reused = {"status": StepStatus.REUSED, "reused_from": str(candidate.folder)}
             return candidate.record | reused

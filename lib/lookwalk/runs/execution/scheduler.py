@@ -220,5 +220,6 @@ def _make_job(task: Task, run: Path, folder: str) -> Job:
         injected={"study": config.study.source, "out": str(config.out), **parameters},
         parameters=config.parameters_affecting(task.step),
         input_paths=[path for path in paths if path],
+        own_copies=config.own_copies,
         data_folder=str(data_folder()),
     )

@@ -45,7 +45,12 @@ class SamePythonKernel(AsyncKernelManager):
     def kernel_spec(self) -> KernelSpec:
         """How to start it."""
         command = [sys.executable, "-c", KERNEL_PROGRAM, "-f", "{connection_file}"]
-        options = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
+        options = [
+            "--HistoryManager.enabled=False",
+            "--log-level=ERROR",
+            "--IPKernelApp.extra_extensions=lookwalk.runs.execution.kernel_extension",
+            "--IPKernelApp.reraise_ipython_extension_failures=True",
+        ]
         return KernelSpec(argv=command + options, language="python", display_name="lookwalk")
 
 

@@ -218,6 +218,7 @@ def _start_run(config: RunConfig, kind: RunKind) -> tuple[Path, Manifest]:
         "status": RunStatus.RUNNING,
         "study": config.study.name,
         "study_source": config.study.source,
+        "folder": str(folder.resolve()),
         "started": now.isoformat(timespec="seconds"),
         "seed": config.parameters["seed"],
         "parameters": config.parameters,

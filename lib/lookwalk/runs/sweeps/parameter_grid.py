@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from lookwalk.errors import InputError, InputWarning
+from lookwalk.errors import InputError, warn
 from lookwalk.runs.configuration.run_config import RunConfig, RunRequest, configure_run
 from lookwalk.runs.configuration.studies import RawValue
 from lookwalk.runs.execution.scheduler import Task
@@ -94,18 +94,22 @@ def expand_grid(request: RunRequest, axes: dict[str, RawValue]) -> list[GridPoin
             f"The grid has {' x '.join(map(str, sizes))} = {math.prod(sizes):,} points, and a "
             f"sweep takes from 1 to {MAX_POINTS:,}. Use fewer values, or fewer parameters at once."
         )
-    configure_run(request)  # for its warnings, which would otherwise come once a point
     points: dict[str, GridPoint] = {}
+    doubts: dict[str, None] = {}  # each warning once, and not once a point
     for combination in itertools.product(*(axis.value for axis in axes.values())):
         swept = {
             name: replace(axes[name], value=value)
             for name, value in zip(axes, combination, strict=True)
         }
-        point = _make_point(request, swept)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            point = _make_point(request, swept)
+        doubts |= dict.fromkeys(str(warning.message) for warning in caught)
         key = hash_json(point.values)
         if key in points:
             raise InputError(f"The grid holds {describe_values(point.values)} twice.")
         points[key] = point
+    for doubt in doubts:
+        warn(doubt)
     return list(points.values())
 
 
@@ -164,8 +168,7 @@ def describe_values(values: dict[str, Any]) -> str:
 
 def _make_point(request: RunRequest, swept: dict[str, RawValue]) -> GridPoint:
     """The point at which the swept parameters have these values."""
-    with warnings.catch_warnings(action="ignore", category=InputWarning):
-        config = configure_run(replace(request, overrides=request.overrides | swept))
+    config = configure_run(replace(request, overrides=request.overrides | swept))
     for name in swept:
         if name not in config.parameters:
             raise InputError(f"Sweeping {name} would change nothing: --only leaves out its step.")

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lookwalk._core.ledger import hash_path
 from lookwalk._io import write_atomically
 from lookwalk.errors import warn
-from lookwalk.runs.fingerprints import hash_files, hash_path
+from lookwalk.runs.fingerprints import hash_files
 from lookwalk.runs.storage import result_files
 from lookwalk.runs.storage.report import embed_files, render_template
 from lookwalk.runs.storage.result_files import Item, read_contents
@@ -46,9 +47,9 @@ def gather_results(sweep: Path, manifest: Manifest, draw: DrawSweep) -> None:
         if succeeded:
             sections.append(_gather_step(sweep, step, succeeded, records, draw))
             hashes |= {f"{step}/{name}": sha for name, sha in hash_files(sweep / step).items()}
-    manifest["results"] = hashes
     page = render_template("sweep.html", run=sweep.name, manifest=manifest, steps=sections)
     write_atomically(sweep / REPORT_FILE, page)
+    manifest["results"] = hashes | {REPORT_FILE: hash_path(sweep / REPORT_FILE)}
 
 
 def _write_points(path: Path, points: list[PointRecord]) -> None:

@@ -29,7 +29,7 @@ class _ScenarioFile(Record):
     person: dict[str, Any] | None = None  # traits that override the persona's
 
 
-def load_scenario(file: str | Path) -> dict[str, Any]:
+def load_scenario(file: str | Path, *, additions: str | Path = "") -> dict[str, Any]:
     """Load a scenario, as the arguments of `plan` or `assess`.
 
     Parameters
@@ -37,6 +37,8 @@ def load_scenario(file: str | Path) -> dict[str, Any]:
     file
         The name of a scenario that ships, or the path of a YAML file. Paths in the file start
         from its own folder.
+    additions
+        A side file, which is applied after any that the scenario names.
 
     Returns
     -------
@@ -58,6 +60,8 @@ def load_scenario(file: str | Path) -> dict[str, Any]:
     scenario = read_record(_ScenarioFile, read_yaml(path, "scenario"), str(path))
     person = _load_person(scenario, path)
     scene = _load_scene(scenario, path)
+    if additions:
+        scene = add_to_scene(scene, additions)
     start = scenario.start
     if start == "outside" and "outside" not in scene.waypoints:
         first_entrance = next(iter(find_entrances(scene).values()))

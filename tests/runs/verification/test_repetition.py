@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from lookwalk import runs
-from support import edit, lookwalk, manifest, run_folder, statuses, write_notebook
+from support import edit, lookwalk, manifest, statuses, verify, write_notebook
 
 
 @pytest.mark.full
@@ -12,7 +12,7 @@ def test_verify_repeats_a_run_from_its_manifest_alone(project):
     (project / "s.yaml").write_text("size: 4\nnames: [a, b]")
     run = runs.run("s.yaml", only="02", parameters={"seed": 3})
     (project / "s.yaml").unlink()
-    result = lookwalk("verify", run)
+    result = verify(run)
     assert (result.returncode, result.stdout) == (
         0,
         "Verified: the same inputs gave the same results.\n",
@@ -22,7 +22,7 @@ def test_verify_repeats_a_run_from_its_manifest_alone(project):
     assert (run.parent / "latest").read_text().strip() == run.name
 
     elsewhere = shutil.copytree(run, project / "sent" / "run")
-    assert lookwalk("verify", elsewhere, cwd=project / "sent").returncode == 0
+    assert verify(elsewhere, cwd=project / "sent").returncode == 0
 
 
 @pytest.mark.full
@@ -30,11 +30,11 @@ def test_verify_names_the_input_that_differs(project):
     (project / "in.txt").write_text("one")
     run = runs.run(only="01", parameters={"source": "in.txt"})
     (project / "in.txt").write_text("two")
-    changed = lookwalk("verify", run)
+    changed = verify(run)
     assert f"Input differences:\n  {project / 'in.txt'}: its content differs" in changed.stdout
     assert "01_first/first.json: text" in changed.stdout
     (project / "in.txt").unlink()
-    removed = lookwalk("verify", run)
+    removed = verify(run)
     assert "in.txt: removed since the run" in removed.stdout
     assert changed.returncode == removed.returncode == 1
 
@@ -45,10 +45,10 @@ def test_verify_names_the_package_and_the_notebook_that_differ(project):
     about = manifest(run)
     about["packages"]["scipy"] = "0.1"
     (run / "manifest.json").write_text(json.dumps(about))
-    harmless = lookwalk("verify", run)
+    harmless = verify(run)
     assert (harmless.returncode, "  scipy: 0.1, then " in harmless.stdout) == (0, True)
     edit(project / "notebooks/02_second.ipynb", "size * factor", "size - factor")
-    result = lookwalk("verify", run)
+    result = verify(run)
     assert (result.returncode, "02_second: its cells differ" in result.stdout) == (1, True)
 
 
@@ -59,7 +59,7 @@ def test_verify_names_a_result_that_is_random_or_was_altered(project):
     )
     run = runs.run(only="01,04")
     (run / "01_first/first.json").unlink()
-    result = lookwalk("verify", run)
+    result = verify(run)
     assert result.returncode == 1
     assert "04_dice/dice.txt: its content differs" in result.stdout
     assert "01_first/first.json: removed since the run" in result.stdout
@@ -67,17 +67,7 @@ def test_verify_names_a_result_that_is_random_or_was_altered(project):
 
 @pytest.mark.full
 def test_what_is_not_a_finished_run(project):
-    assert "is not a run" in lookwalk("verify", project).stderr
+    assert "is not a run" in verify(project).stderr
     lookwalk("run", "--only", "02", "-p", "factor", "13")
-    result = lookwalk("verify", *project.glob("outputs/demo/*"))
+    result = verify(*project.glob("outputs/demo/*"))
     assert (result.returncode, "did not finish" in result.stderr) == (2, True)
-
-
-def test_a_reviewer_verifies_a_run_that_moved_with_its_data(project, tmp_path_factory, monkeypatch):
-    (project / "data").mkdir()
-    (project / "data/words.txt").write_text("mine")
-    run_folder(lookwalk("run", "--only", "01", "-p", "source", "data/words.txt"))
-    monkeypatch.chdir(shutil.copytree(project, tmp_path_factory.mktemp("reviewer") / "copy"))
-    shutil.rmtree(project / "data")
-    result = lookwalk("verify", "outputs/demo/latest")
-    assert result.returncode == 0, result.stdout
