@@ -20,7 +20,7 @@ def shifted(trial, shift_m):
         ([0, 0, 0.5], "0.50 m above the sole"),
         ([0.2, 0, 0], "ahead of the toes"),
         ([-0.12, 0, 0], "behind the heel"),
-        ([0, 0.08, 0], "beside the foot"),
+        ([[0, 0.08, 0], [0, -0.08, 0]], "beside the foot"),
         ([0.12, 0, 0], "0.12 m from where the feet alone would balance"),
     ],
 )

@@ -1,9 +1,9 @@
 import pytest
 
-from lookwalk import body
+from lookwalk import InputWarning, body
 from lookwalk.body import StanceProblem
 from lookwalk.body.force_plates.stance_problems import PROBLEM_TEXT
-from motion_files import MASS_KG, stances, write_trc
+from motion_files import MASS_KG, SQUATS, stances, write_trc
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
 
@@ -16,6 +16,15 @@ def test_a_stance_with_no_plates_has_a_cause_beside_its_words(trc):
     table = stances(body.read_trial(write_trc(trc)), mass_kg=MASS_KG)
     assert table["cause"].tolist() == [StanceProblem.NOT_ON_PLATE] * 2
     assert table["problem"].tolist() == ["not on a plate"] * 2
+
+
+def test_both_feet_on_one_plate_share_it():
+    trial = SQUATS.isel(plate=[0]).assign(
+        plate_force=SQUATS["plate_force"].sum("plate", keepdims=True),
+        plate_point=SQUATS["plate_point"].mean("plate", keepdims=True) + 1e-3,
+    )
+    with pytest.warns(InputWarning, match="both feet share a plate"):
+        assert stances(trial)["cause"].tolist() == [StanceProblem.SHARED_PLATE] * 2
 
 
 @pytest.mark.usefixtures("incomplete_markers")

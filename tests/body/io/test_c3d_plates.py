@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from lookwalk import InputWarning
 from lookwalk.body.io.c3d_plates import Analogs, resolve_plates
-from lookwalk.body.io.motion_formats import read_capture
+from lookwalk.body.io.motion_formats import read_capture, read_plates
 from motion_files import write_c3d
 
 pytestmark = pytest.mark.filterwarnings("error::lookwalk.InputWarning")
@@ -156,6 +156,7 @@ def test_units_are_read_from_the_file(tmp_path):
     group = parameters(2, wrench())
     path = write_c3d(tmp_path / "a.c3d", plates=(group, wrench(), ["N"] * 3 + ["Nm"] * 3))
     assert_footfall(read_capture(path).plates)
+    assert_footfall(read_plates(path))
 
 
 def test_channels_with_no_stated_rate_are_not_read_as_markers(tmp_path):

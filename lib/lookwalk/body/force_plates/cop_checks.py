@@ -80,12 +80,8 @@ def find_misplaced_cops(
         What is wrong with each such stance. If that is most of the whole stances on a plate, the
         plate is misplaced, and its other stances are there too.
     """
-    whole = [
-        stance
-        for stance in stances
-        if stance.problem in (StanceProblem.NONE, StanceProblem.EXTERNAL_SUPPORT)
-    ]
-    if not whole:
+    measured = [stance for stance in stances if stance.is_measured]
+    if not measured:
         return {}
     time_s = motion["time"].to_numpy()
     soles, outline = sole_points(skeleton, motion), sole_geometry(skeleton)
@@ -95,11 +91,14 @@ def find_misplaced_cops(
     )
     is_trunk_tracked = not np.allclose(trunk_axis, Z, atol=1e-3)
     faults = {}
-    for stance in whole:
+    for stance in measured:
         footprint = _footprint(plates, loads_during(stance, contacts), time_s, soles)
-        fault = _find_cop_off_sole(footprint, outline)
+        # The first or last moments of a stance rightly lie at the very end of the foot.
+        is_cut_off = stance.problem is StanceProblem.CUT_OFF
+        fault = None if is_cut_off else _find_cop_off_sole(footprint, outline)
         # A load, a seat or a rail acts at a place that is not known.
-        if not fault and stance.problem is StanceProblem.NONE and not skeleton.attrs.get("load_kg"):
+        is_helped = stance.problem is StanceProblem.EXTERNAL_SUPPORT
+        if not (fault or is_helped or skeleton.attrs.get("load_kg")):
             fault = _find_imbalance(
                 stance, footprint, forces, residual_nm, bears_body, is_trunk_tracked
             )
@@ -108,11 +107,13 @@ def find_misplaced_cops(
 
     for plate in range(plates.force.shape[1]):
         own_contacts = [contact for contact in contacts if contact.plate == plate]
-        on_plate = [stance for stance in stances if loads_during(stance, own_contacts)]
-        verdicts = [faults.get(stance) for stance in on_plate if stance in whole]
+        on_plate = [stance for stance in measured if loads_during(stance, own_contacts)]
+        verdicts = [
+            faults.get(stance) for stance in on_plate if stance.problem is not StanceProblem.CUT_OFF
+        ]
         found = [fault for fault in verdicts if fault]
         if len(found) > len(verdicts) / 2:
-            faults = {stance: found[0] for stance in on_plate if stance.is_measured} | faults
+            faults = dict.fromkeys(on_plate, found[0]) | faults
     return faults
 
 

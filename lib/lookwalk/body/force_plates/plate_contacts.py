@@ -13,11 +13,15 @@ from lookwalk.body.force_plates.plate_signals import (
     PlateSignals,
 )
 from lookwalk.body.gait_events import HEEL, TIP, sole_points
+from lookwalk.body.skeleton import sole_geometry
 
 MIN_CONTACT_S = 0.05
 # A contact is one foot's if no more than this share of its load lies this far from the sole.
 MAX_OFF_FOOT_LOAD_SHARE = 0.05
 OFF_FOOT_DISTANCE_PER_HEIGHT = 0.06
+# With the feet close together, a shared load is near to both. It shows by lying in the middle
+# third between them, and outside either's outline, for this share of it.
+MAX_BETWEEN_FEET_LOAD_SHARE = 0.3
 # A sample with no centre of pressure counts as this far from both feet.
 UNKNOWN_DISTANCE_M = 1.0
 
@@ -70,6 +74,7 @@ def find_plate_contacts(
     time_s = motion["time"].to_numpy()
     soles = sole_points(skeleton, motion)[..., :2]
     off_foot_m = OFF_FOOT_DISTANCE_PER_HEIGHT * skeleton.height_m
+    half_width_m = sole_geometry(skeleton).half_width
     contacts = []
     for plate, vertical_n in enumerate(plates.force[..., 2].T):
         for start, stop in true_runs(vertical_n > CONTACT_THRESHOLD_N):
@@ -85,8 +90,12 @@ def find_plate_contacts(
             cop = plates.point[samples, plate, :2]
             distance_m = _distance_to_soles(cop, interpolate(sample_s, time_s, soles))
             foot = int((load_n @ distance_m).argmin())
-            off_foot_load_n = load_n @ (distance_m[:, foot] > off_foot_m)
-            is_on_foot = bool(off_foot_load_n < MAX_OFF_FOOT_LOAD_SHARE * load_n.sum())
+            own_m, other_m = distance_m[:, foot], distance_m[:, 1 - foot]
+            is_between = (own_m > half_width_m) & (other_m < 2 * own_m)
+            is_on_foot = bool(
+                np.average(own_m > off_foot_m, weights=load_n) < MAX_OFF_FOOT_LOAD_SHARE
+                and np.average(is_between, weights=load_n) < MAX_BETWEEN_FEET_LOAD_SHARE
+            )
             start_s, end_s = plates.time_s[start], plates.time_s[stop - 1]
             contacts.append(PlateContact(plate, loaded, start_s, end_s, foot, is_on_foot))
     return contacts

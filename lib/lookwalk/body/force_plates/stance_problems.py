@@ -128,9 +128,9 @@ def judge_stance(
     loads = loads_during(stance, contacts)
     if _has_dropout(stance, plates, loads):
         return replace(stance, problem=StanceProblem.MISSING_DATA)
-    if not loads:
+    if not loads and not _is_under_shared_load(stance, contacts):
         return replace(stance, problem=StanceProblem.NOT_ON_PLATE)
-    if not all(load.is_on_foot for load in loads):
+    if not (loads and all(load.is_on_foot for load in loads)):
         return replace(stance, problem=StanceProblem.SHARED_PLATE)
     # A foot that never moves may bear nothing for a while, as under a seated person.
     never_moves = stance.start_s <= time_s[0] and stance.end_s >= time_s[-1]
@@ -196,6 +196,16 @@ def stance_table(stances: Iterable[Stance]) -> pd.DataFrame:
 def _samples_during(stance: Stance, plates: PlateSignals) -> np.ndarray:
     """Whether each of the plates' samples lies within a stance."""
     return (plates.time_s >= stance.start_s) & (plates.time_s <= stance.end_s)
+
+
+def _is_under_shared_load(stance: Stance, contacts: list[PlateContact]) -> bool:
+    """Whether a load that is no single foot's lasts for most of a stance."""
+    overlaps_s = [
+        min(load.end_s, stance.end_s) - max(load.start_s, stance.start_s)
+        for load in contacts
+        if not load.is_on_foot
+    ]
+    return max(overlaps_s, default=0) > (stance.end_s - stance.start_s) / 2
 
 
 def _has_dropout(stance: Stance, plates: PlateSignals, loads: list[PlateContact]) -> bool:

@@ -210,7 +210,8 @@ def _parse_in_subprocess(path: Path) -> dict[str, Any]:
             raise InputError(f"{path}: the C3D file is damaged: reading it never ends.") from None
         if process.returncode:
             last_line = process.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            cause = last_line[:200] or "the reader crashed"
+            # The rest of ezc3d's message is advice for programmers.
+            cause = last_line.partition(". If you")[0][:200] or "the reader crashed"
             raise InputError(f"{path}: the C3D file is damaged ({cause}).")
         return pickle.loads(Path(folder, "trial.pickle").read_bytes())
 

@@ -68,16 +68,21 @@ def read_capture(path: Path) -> Capture:
 
 
 def read_plates(path: Path) -> PlateSignals:
-    """Read a file that holds only force plates.
+    """Read the force plates of a file that accompanies the markers.
 
     Parameters
     ----------
     path
-        A MOT or STO file.
+        A MOT or STO file, or a C3D file.
 
     Returns
     -------
     PlateSignals
         In the file's own axes and units.
     """
-    return read_forces(path)
+    if not is_c3d(read_start(path, SIGNATURE_BYTES)):
+        return read_forces(path)
+    plates = read_c3d(path).plates
+    if plates is None:
+        raise InputError(f"{path}: this C3D file has no force plates.")
+    return plates

@@ -34,7 +34,7 @@ def read_trial(
     file
         A C3D or TRC file.
     forces
-        A MOT or STO file in the markers' axes and time. By default, the C3D's own plates.
+        A MOT, STO or C3D file in the markers' axes and time. By default, the C3D's own plates.
     static
         A standing trial of the same session, for markers that were taken off for walking.
     moments
