@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from lookwalk import InputError, InputWarning, body
@@ -97,6 +99,11 @@ def test_a_marker_set_for_all_serves_the_rows_that_name_none_or_is_refused(tmp_p
         read(tmp_path, "file,marker_set\nb.trc,b.yaml\n", marker_set=default)
     with pytest.raises(InputError, match="set trials too"):
         body.select_trials("", [], default)
+
+
+def test_a_row_may_name_a_shipped_marker_set(tmp_path):
+    (file,) = read(tmp_path, "file,marker_set\na.trc,plug_in_gait\n")["marker_set"]
+    assert "left_heel" in body.load_marker_set(Path(file))
 
 
 def test_own_trials_and_public_ones_are_both_studied(tmp_path, public_data):

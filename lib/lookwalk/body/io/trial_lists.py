@@ -292,6 +292,8 @@ def _parse_row(row: dict[str, str], headings: dict[str, str], folder: Path) -> d
         for column, (units, limits) in MEASURES.items()
     }
     files = {column: _locate(cells[column], folder) for column in FILE_COLUMNS}
+    shipped_sets = {file.stem: file for file in bundled("data", "marker_sets").glob("*.yaml")}
+    files["marker_set"] = str(shipped_sets.get(cells["marker_set"], files["marker_set"]))
     return (
         {"trial": _trial_name(cells["file"])}
         | cells
