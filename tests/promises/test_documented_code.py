@@ -64,9 +64,14 @@ def check_visit(everyone, **_):
     assert Path("visit.glb").read_bytes().startswith(b"glTF")
 
 
+def check_analysed_squats(squats, **_):
+    assert squats.angles.sel(quantity="knee_flexion_deg").max().item() == pytest.approx(70, abs=1)
+
+
 # Each example has one of these texts in it, and its variables must pass that check.
 CHECKS = {
     "body.knee_contact(": check_squats,
+    "body.analyse_trial(": check_analysed_squats,
     "tasks.assess(": check_verdict,
     "views.explore(": check_explorer,
     "gaze.step_gaze(": check_gaze_crowd,

@@ -8,7 +8,8 @@ A file is read in two stages, and only the first depends on its format:
 2. `trial_assembly` turns a `Capture` into a trial. It finds the marker set (`marker_matching`),
    works out the unit and the axes (`lab_axes`), and brings the plates into them (`plate_axes`).
 
-Beside these, `trial_lists` reads lists of trials, and `knee_implants` two public data sets.
+Beside these, `trial_lists` reads lists of trials, `plug_in_gait` the outputs of that model, and
+`knee_implants` and `normal_gait` three public data sets.
 
 To add a format of marker files, say XYZ:
 
@@ -22,5 +23,5 @@ To add a format of marker files, say XYZ:
 
 `read_trial`, lists of trials, `lookwalk inspect` and notebook 08 then take it. A format of force
 files is added likewise: its reader returns `PlateSignals`, and `read_plates` chooses it. Other
-marker labels need no code, only a YAML file in `data/marker_sets/`.
+marker labels need no code: see `docs/markers.md`.
 """
