@@ -81,6 +81,17 @@ def test_plates_give_the_loads_of_the_joints_between_them_and_the_support(motion
         assert ours.sel(joint=f"left_{joint}").to_numpy() == pytest.approx(expected, nan_ok=True)
 
 
+def test_a_light_hand_on_a_rail_is_found_though_it_lowered_the_weighed_mass():
+    trial = body.synthesize_squats()
+    on_rail = trial["plate_time"] > 2
+    trial["plate_force"] = trial["plate_force"] * (1 - 0.14 * on_rail)
+    skeleton, raw = body.fit_body(trial)
+    motion = body.filter_motion(raw)
+    plates, _ = body.assign_plates(trial, skeleton, motion, body.find_contacts(skeleton, motion))
+    assert (plates["support"].sel(time=slice(0, 1.9)) == Support.FEET).all()
+    assert (plates["support"].sel(time=slice(2.1, 4)) != Support.FEET).all()
+
+
 def test_a_gap_that_no_support_explains_is_still_refused():
     ground = estimate(SITTING)
     ground["support"][50] = Support.FEET

@@ -28,6 +28,9 @@ MAX_ZMP_ERROR_PER_HEIGHT = 0.05
 MAX_SHORTFALL_ERROR = 0.1
 NEGLIGIBLE_SHORTFALL = 0.05
 SHORTFALL_SMOOTHING_S = 0.03
+# The body is taken to be on its feet alone at this quantile of the shortfall, smoothed this much.
+UNSUPPORTED_QUANTILE = 0.1
+STEADY_SHORTFALL_S = 0.2
 # How long either sign must last. In a sitting posture, a brief touch of the seat is enough.
 MIN_SUPPORT_S = 0.3
 MIN_SEAT_CONTACT_S = 0.1
@@ -107,6 +110,9 @@ def support_by_shortfall(
     shortfall = np.where(both_measured, missing_n / expected_n.mean(), 0)
     step_s = time_step(motion)
     shortfall = gaussian_smooth(shortfall, SHORTFALL_SMOOTHING_S, step_s=step_s)
+    # A weight that the plates gave is too low if a light support went into it.
+    steady = gaussian_smooth(shortfall, STEADY_SHORTFALL_S, step_s=step_s)
+    shortfall -= both_measured * min(np.quantile(steady, UNSUPPORTED_QUANTILE), 0)
     is_certain, is_possible = shortfall > MAX_SHORTFALL_ERROR, shortfall > NEGLIGIBLE_SHORTFALL
     return _classify(segment_poses(motion), step_s, is_certain, is_possible)
 

@@ -24,6 +24,10 @@ from lookwalk.body.skeleton import sole_geometry
 UNLOADING_PITCH_RAD = np.radians([2.0, 10.0])
 # The length of sole that is down around the heel or the ball, when only that end is.
 CONTACT_PATCH_PER_FOOT = 0.1
+# Outside a level walk, the CoP may pass from the ball onto the toes as the heel rises: up to this
+# fraction of their length, which it reaches at this pitch.
+TOE_LOADING_SHARE = 0.7
+FULL_TOE_LOADING_PITCH_RAD = np.radians(60)
 
 
 class Ground(NamedTuple):
@@ -55,8 +59,9 @@ class BaseOfSupport(NamedTuple):
         The limits along `forward`.
     half_width_m
         The limit to either side.
-    rollover_m
-        Where along `forward` a walking foot's CoP is expected.
+    expected_m
+        Where along `forward` the CoP is expected: by the foot's roll-over in a level walk, and
+        otherwise in the middle.
     """
 
     origin: np.ndarray
@@ -65,24 +70,12 @@ class BaseOfSupport(NamedTuple):
     rear_m: np.ndarray
     front_m: np.ndarray
     half_width_m: float
-    rollover_m: np.ndarray
+    expected_m: np.ndarray
 
-    def expected_cop(self, walking: np.ndarray) -> np.ndarray:
-        """Place the CoP from the leg's posture alone.
-
-        Parameters
-        ----------
-        walking
-            By time, from 0 for the middle of the rectangle to 1 for the roll-over of a walk.
-
-        Returns
-        -------
-        numpy.ndarray
-            In metres. Shape (time, foot, 3).
-        """
-        middle_m = (self.rear_m + self.front_m) / 2
-        forward_m = middle_m + walking[:, None] * (self.rollover_m - middle_m)
-        return self.origin + forward_m[..., None] * self.forward
+    @property
+    def expected_cop(self) -> np.ndarray:
+        """The CoP from the leg's posture alone, in metres. Shape (time, foot, 3)."""
+        return self.origin + self.expected_m[..., None] * self.forward
 
     def nearest(self, point: np.ndarray) -> np.ndarray:
         """Bring points into the rectangles.
@@ -133,7 +126,11 @@ def ground_under_feet(time_s: np.ndarray, stances_by_foot: list[pd.DataFrame]) -
 
 
 def base_of_support(
-    skeleton: xr.Dataset, poses: SegmentPoses, ground: Ground, constants: WalkingConstants
+    skeleton: xr.Dataset,
+    poses: SegmentPoses,
+    ground: Ground,
+    walking: np.ndarray,
+    constants: WalkingConstants,
 ) -> BaseOfSupport:
     """Find the part of each sole that is down: the heel, then all of it, then the forefoot.
 
@@ -143,14 +140,20 @@ def base_of_support(
         The body and its motion.
     ground
         From `ground_under_feet`.
+    walking
+        From `level_walking`.
     constants
-        Of the roll-over, and of the load on the toes.
+        Those that hold in such a walk.
 
     Returns
     -------
     BaseOfSupport
         For every frame, whether or not the foot is in stance.
     """
+
+    def blend(*, walk: np.ndarray | float, otherwise: np.ndarray | float) -> np.ndarray:
+        return otherwise + walking[:, None] * (walk - otherwise)
+
     position, rotation = poses
     sole = sole_geometry(skeleton)
     heel, ball, _ = np.moveaxis(follow_foot_points(poses, sole.points), 2, 0)
@@ -166,8 +169,13 @@ def base_of_support(
     patch_m = CONTACT_PATCH_PER_FOOT * foot_m
     # The rising heel bends the toes back, and so presses them to the ground.
     toe_bend = np.maximum(pitch_rad, 0) / np.radians(constants.toe_loading_pitch_deg)
-    toes_limit_m = -np.expm1(-toe_bend) * (tip_x_m - ball_x_m)
-    heel_limit_m = np.minimum(dot(heel - ball, forward), -patch_m)
+    toe_loading = blend(
+        walk=-np.expm1(-toe_bend),
+        otherwise=TOE_LOADING_SHARE * smoothstep(pitch_rad / FULL_TOE_LOADING_PITCH_RAD),
+    )
+    toes_limit_m = toe_loading * (tip_x_m - ball_x_m)
+    heel_margin_m = blend(walk=0.0, otherwise=patch_m / 2)
+    heel_limit_m = np.minimum(dot(heel - ball, forward) + heel_margin_m, -patch_m)
     rear_m = heel_limit_m + heel_raised * (-patch_m - heel_limit_m)
     front_m = toes_limit_m + toes_raised * (heel_limit_m + patch_m - toes_limit_m)
 
@@ -175,6 +183,7 @@ def base_of_support(
     leg = position[:, THIGH_INDICES] - position[:, FOOT_INDICES]
     lean_rad = np.arctan2(dot(leg, forward), leg[..., 2])
     rollover = constants.upright_cop_per_foot + constants.rollover_radius_per_foot * lean_rad
+    rollover_m = np.clip(rollover * foot_m, rear_m, front_m)
     return BaseOfSupport(
         origin=ball - dot(ball - ground.point, ground.normal)[..., None] * ground.normal,
         forward=forward,
@@ -182,5 +191,5 @@ def base_of_support(
         rear_m=rear_m,
         front_m=front_m,
         half_width_m=sole.half_width,
-        rollover_m=np.clip(rollover * foot_m, rear_m, front_m),
+        expected_m=blend(walk=rollover_m, otherwise=(rear_m + front_m) / 2),
     )

@@ -41,6 +41,9 @@ MODELS = ("full", "paper")
 SWAY_S = 0.3
 # The standard deviation of the Gaussian that parts a walk's slow changes from those within a step.
 SLOW_S = 0.2
+# GRFs point at a virtual pivot 5-70 cm above the centre of mass (Maus 2010). In a level walk its
+# height is fitted, and this serves elsewhere.
+PIVOT_RISE_PER_HEIGHT = 0.2
 # Limits the slant of a GRF when the pivot is low over the foot.
 MIN_PIVOT_HEIGHT_PER_HEIGHT = 0.3
 # With other forces of this share of the body's weight, as from a cane, a walk is no ordinary one.
@@ -133,8 +136,6 @@ def estimate_ground_force(
     stances = contacts_by_foot(contacts)
     ground = ground_under_feet(time_s, stances)
     poses = segment_poses(motion)
-    base = base_of_support(skeleton, poses, ground, constants)
-    mid_sole = base.expected_cop(walking=np.zeros(len(time_s)))
     need = _whole_body_need(skeleton, motion, known, poses.position[:, ROOT])
     if all_forces_known:
         support = on_feet(len(time_s))
@@ -144,15 +145,18 @@ def estimate_ground_force(
     if model == "paper":
         alpha = -np.expm1(-step_s / smoothing_s) if smoothing_s else 1.0
         grf = _split_vertical_force_equally(need.force, ground.is_stance, alpha)
-        return _labelled(time_s, support, grf, np.zeros_like(grf), mid_sole)
+        base = base_of_support(skeleton, poses, ground, np.zeros(len(time_s)), constants)
+        return _labelled(time_s, support, grf, np.zeros_like(grf), base.expected_cop)
 
     double_supports = find_double_supports(time_s, stances)
-    lever_share = gaussian_smooth(_left_share_by_lever(need, mid_sole), SWAY_S / 3, step_s=step_s)
+    walking = level_walking(time_s, double_supports, skeleton.height_m)
+    base = base_of_support(skeleton, poses, ground, walking, constants)
+    lever_share = _left_share_by_lever(need, base.expected_cop)
+    lever_share = gaussian_smooth(lever_share, SWAY_S / 3, step_s=step_s)
     share = load_shares(time_s, double_supports, ground.is_stance, lever_share)
     # The ground cannot pull. What it cannot supply stays at the root, as a residual.
     feet = _Feet(share * (need.force[:, 2:] > 0), leading_foot(time_s, double_supports), base)
 
-    walking = level_walking(time_s, double_supports, skeleton.height_m)
     doubt = walking * _is_unaided(skeleton, known, step_s)
     grf, cop = _distribute(need, feet, walking, doubt, skeleton.height_m, step_s, constants)
     free_moment = feet.share[..., None] * need.unmet_moment(cop, grf)[:, None] * Z
@@ -187,8 +191,11 @@ def _distribute(
         return slow
 
     # 1. Each force leans its own way, and both lean further alike until they sum to the need.
-    cop = feet.base.expected_cop(walking)
-    slant = _slant_towards_pivot(need.centre, cop, height_m, constants)
+    cop = feet.base.expected_cop
+    rise = PIVOT_RISE_PER_HEIGHT + walking * (
+        constants.pivot_rise_per_height - PIVOT_RISE_PER_HEIGHT
+    )
+    slant = _slant_towards(need.centre + np.outer(rise * height_m, Z), cop, height_m)
     slant += walking[:, None, None] * _slant_in_transfer(feet, height_m, constants)
     expected_grf = share * need.force[:, None, 2:] * (slant + Z)
     to_pivot_n = (_sum_over_feet(expected_grf) - need.force) * HORIZONTAL
@@ -233,11 +240,9 @@ def _is_unaided(
     return 1 - smoothstep(other_bw / MAX_OTHER_FORCE_BW)
 
 
-def _slant_towards_pivot(
-    centre: np.ndarray, cop: np.ndarray, height_m: float, constants: WalkingConstants
-) -> np.ndarray:
-    """Horizontal over vertical force that points each GRF at a pivot above the centre of mass."""
-    to_pivot = centre[:, None] + constants.pivot_rise_per_height * height_m * Z - cop
+def _slant_towards(pivot: np.ndarray, cop: np.ndarray, height_m: float) -> np.ndarray:
+    """Horizontal over vertical force that points each GRF at a pivot."""
+    to_pivot = pivot[:, None] - cop
     pivot_height_m = np.maximum(to_pivot[..., 2:], MIN_PIVOT_HEIGHT_PER_HEIGHT * height_m)
     return to_pivot * HORIZONTAL / pivot_height_m
 
