@@ -18,7 +18,7 @@ JUMPS = {"left": RUN["left"], "right": RUN["left"]}
     ("spans", "velocity_m_s", "turning_deg_s", "expected"),
     [
         (WALK, [1.2, 0, 0], 0, Activity.LEVEL),
-        (WALK, [1.2, 0, 0], 40, Activity.TURN),
+        (WALK, [1.0, 0.7, 0], 30, Activity.TURN),
         (WALK, [0.6, 0, 0.34], 0, Activity.STAIRS_UP),
         (WALK, [0.6, 0, -0.34], 0, Activity.STAIRS_DOWN),
         (WALK, [-0.8, 0, 0], 0, Activity.BACKWARD),

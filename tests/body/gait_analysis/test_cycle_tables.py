@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -46,3 +48,9 @@ def test_squats_have_no_cycles_but_the_tables_keep_their_columns(study_of, level
         )
         assert empty.empty and list(empty) == list(full)
         assert np.array_equal(*(body.means_by_condition(table).columns for table in (empty, full)))
+
+
+def test_a_runners_stance_time_is_withheld_without_plates(level_study):
+    as_run = replace(level_study, stances=level_study.stances.assign(activity="running"))
+    strides = body.spatiotemporal_table(as_run)
+    assert strides["stance_time_s"].isna().all() and strides["cadence_steps_min"].notna().all()

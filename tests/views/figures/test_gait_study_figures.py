@@ -9,7 +9,7 @@ from motion_files import SQUATS
 def mean_cycle(participant, value, loads_from):
     labels = {"dataset": "own", "participant": participant, "condition": "", "activity": "level"}
     labels |= {"side": "left", "loads_from": loads_from, "cycle_pct": np.arange(101)}
-    return pd.DataFrame(labels | dict.fromkeys(CYCLE_PANELS, value))
+    return pd.DataFrame(labels | dict.fromkeys(CYCLE_PANELS, value)).assign(cycle_from="contact")
 
 
 def test_a_persons_figure_holds_nothing_of_the_person_before():

@@ -118,14 +118,13 @@ def _classify_stride(stride: Stride, paths: FootPaths, heading_rad: np.ndarray) 
     if abs(travel[2]) > MIN_CLIMB_M:
         return Activity.STAIRS_UP if travel[2] > 0 else Activity.STAIRS_DOWN
     first_rad, last_rad = sample_at(np.array(stride.span_s), paths.time_s, heading_rad)
-    is_turn = abs(np.degrees(last_rad - first_rad)) > MIN_TURN_PER_STRIDE_DEG
     mean_rad = (first_rad + last_rad) / 2
     along_facing = unit(travel * HORIZONTAL) @ [np.cos(mean_rad), np.sin(mean_rad), 0]
-    if not is_turn and along_facing < np.cos(np.radians(MAX_DRIFT_DEG)):
+    if along_facing < np.cos(np.radians(MAX_DRIFT_DEG)):
         is_backward = along_facing < -np.cos(np.radians(MAX_DRIFT_DEG))
         return Activity.BACKWARD if is_backward else Activity.IRREGULAR
     if np.nansum(stride.double_supports_s) <= 0:
         return Activity.RUNNING
-    if is_turn:
+    if abs(np.degrees(last_rad - first_rad)) > MIN_TURN_PER_STRIDE_DEG:
         return Activity.TURN
     return Activity.TREADMILL if paths.belt_m_s.any() else Activity.LEVEL

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lookwalk.body.gait_analysis.activities import Activity
 from lookwalk.body.gait_analysis.gait_study import GaitStudy
 from lookwalk.body.gait_analysis.leg_curves import (
     ANGLES,
@@ -64,14 +65,18 @@ def spatiotemporal_table(study: GaitStudy) -> pd.DataFrame:
     -------
     pandas.DataFrame
         A row for each cycle, with its `start_s` and `end_s`. On a treadmill, speed and lengths are
-        relative to the belt.
+        relative to the belt. A runner's stance time needs plates, since the motion alone puts
+        toe-off late by about a third of it.
     """
     rows = []
     for analysed, stance in gait_cycles(study):
         stride = analysed.strides[stance.position]
         start_s, end_s = stride.span_s
         span = {"start_s": start_s, "end_s": end_s}
-        rows.append(_labels(analysed, stance) | span | measure_stride(stride, analysed.paths))
+        measures = measure_stride(stride, analysed.paths)
+        if stance.activity == Activity.RUNNING and analysed.stances["end_error_s"].isna().all():
+            measures |= dict.fromkeys(["stance_time_s", "stance_pct"], np.nan)
+        rows.append(_labels(analysed, stance) | span | measures)
     numbers = ["start_s", "end_s", *SPATIOTEMPORAL_COLUMNS]
     table = pd.DataFrame(rows, columns=[*CYCLE_LABELS, *numbers])
     table = table.astype(dict.fromkeys(numbers, float) | {"stance": int})

@@ -79,9 +79,7 @@ def means_by_participant(table: pd.DataFrame) -> pd.DataFrame:
     """
     keys = [*PERSON, *(column for column in KEPT_APART if column in table)]
     groups = _prefer_plates(table, keys).groupby(keys, sort=False)
-    texts = table.select_dtypes(exclude="number").columns.drop(
-        [*keys, "trial", "cycle_from"], "ignore"
-    )
+    texts = table.select_dtypes(exclude="number").columns.drop([*keys, "trial"], errors="ignore")
     shared = groups[texts].first().where(groups[texts].nunique() == 1, "")
     means = groups[_measures(table)].mean().round(DECIMALS)
     return pd.concat([shared, groups.size().rename("n"), means], axis=1).reset_index()

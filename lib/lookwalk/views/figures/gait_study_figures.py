@@ -54,7 +54,7 @@ CYCLE_PANELS = {
 CYCLE_COLUMNS = 4
 SIDE_LINESTYLES = {"left": "-", "right": "--"}
 # The room around a grid of panels, in inches.
-GRID_MARGINS = {"left": 0.6, "right": 0.2, "top": 0.85, "bottom": 0.7}
+GRID_MARGINS = {"left": 0.7, "right": 0.2, "top": 0.85, "bottom": 0.7}
 LEGEND_DROP_INCHES = 0.15
 
 POSES_PER_FIGURE = 24
@@ -100,12 +100,16 @@ def gait_figures(
             _draw_normal_bands(ax_of_quantity, normal[normal["activity"] == activity])
         for (condition, side), curve in curves.groupby(["condition", "side"]):
             style = {"color": COLOURS[side], "label": f"{condition}, {side}".removeprefix(", ")}
+            if (curve["cycle_from"] != "contact").any():
+                style["label"] += ", joined at toe-off"
             if curves["condition"].nunique() > 1:
                 colour = f"C{conditions.index(condition)}"
                 style |= {"color": colour, "linestyle": SIDE_LINESTYLES[side]}
             _draw_mean_cycle(ax_of_quantity, curve, style)
         for ax in axes:
-            if not any(np.isfinite(line.get_ydata()).any() for line in ax.lines):
+            is_measured = any(np.isfinite(line.get_ydata()).any() for line in ax.lines)
+            ax.yaxis.set_visible(is_measured)
+            if not is_measured:
                 ax.text(0.5, 0.5, "not measured", ha="center", transform=ax.transAxes, color="0.4")
         heading_text.set_text(f"{participant}: {label(activity)}")
         _add_legend(figure)
@@ -137,7 +141,11 @@ def stance_figure(
     groups = shown.groupby(["dataset", "activity", "condition"], sort=False)
     if shown.empty:
         return None
-    names = [", ".join(filter(None, [data, label(kind), case])) for (data, kind, case), _ in groups]
+    has_one_dataset = shown["dataset"].nunique() == 1
+    names = [
+        ", ".join(filter(None, ["" if has_one_dataset else dataset, label(activity), condition]))
+        for (dataset, activity, condition), _ in groups
+    ]
     titles = [f"{name}: {quantity}" for name in names for quantity in quantities]
     figure, axes = _grid(titles, len(quantities), 1.4, "stance (%)")
     for number, (_, group) in enumerate(groups):
@@ -203,7 +211,7 @@ def _grid(
     for position, ax in enumerate(axes):
         # The places of titles and labels are otherwise worked out from the extent of every tick.
         ax.set_title(titles[position], loc="left", y=1, size=8.5)
-        ax.yaxis.set_label_coords(-0.16, 0.5)
+        ax.yaxis.set_label_coords(-0.2, 0.5)
         ax.set(xlim=(0, 100), xticks=[0, 50, 100], xlabel=x_label)
         ax.xaxis.set_visible(position >= len(axes) - columns)
         ax.locator_params("y", nbins=3)
