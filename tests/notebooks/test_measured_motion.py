@@ -42,7 +42,7 @@ def test_the_synthetic_walk_gives_the_results_of_a_gait_study(smoke_run):
 def test_own_trials_stop_at_a_bad_file_or_go_on_without_it(tmp_path):
     write_trc(tmp_path / "007.trc")
     write_trc(tmp_path / "no_plates.trc")
-    write_mot(tmp_path / "forces.mot")
+    write_mot(tmp_path / "forces.mot", force=np.array([0, 1, 0]))  # flat but for the vertical
     listed = tmp_path / "trials.csv"
     listed.write_text("file,forces,mass_kg\n007.trc,forces.mot,\nno_plates.trc,,64\nlost.c3d,,\n")
     command = ["run", "--only", "08", "--out", tmp_path / "out", "-p", "trials", listed]
@@ -55,7 +55,9 @@ def test_own_trials_stop_at_a_bad_file_or_go_on_without_it(tmp_path):
     knees = (
         moments.query("joint == 'knee'").groupby("ground_force")["peak_extension_nm_per_kg"].mean()
     )
-    assert knees["full"] == pytest.approx(knees["plates"], rel=0.1)
+    true_peak = SQUATS["reference"].sel(joint="left_knee").max().item() / 64
+    assert list(knees.index) == ["full", "plates"]
+    assert knees["full"] == pytest.approx(true_peak, rel=0.1)
 
 
 @pytest.mark.full
