@@ -28,6 +28,8 @@ FORCES = ("forward", "sideways", "vertical")
 # The weight of each error in the fit, in the order of `stance_curves`: moments of extension and of
 # abduction in N m/kg, and then the forces in body weights.
 WEIGHTS = np.array([1, 1, 1, 0.5, 0.5, 0.5, 4, 4, 2])
+# An error in a joint's peak extension moment counts as this much of it would, all through stance.
+PEAK_WEIGHT = 0.3
 START = WalkingConstants(
     upright_cop_per_foot=-0.3,
     rollover_radius_per_foot=1.0,
@@ -91,20 +93,32 @@ def estimate(trial: Trial, constants: WalkingConstants) -> np.ndarray:
     return stance_curves(skeleton, motion, ground, trial.stances)
 
 
+def peak_errors(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """Those of the extension moments, by stance and joint."""
+    return (ours.max(axis=1) - theirs.max(axis=1))[:, : len(JOINTS)]
+
+
+def weighted_errors(walk: Trial, constants: WalkingConstants) -> np.ndarray:
+    """A trial's errors, scaled so that their squares add up to means over its stances."""
+    curves = estimate(walk, constants)
+    over_stance = WEIGHTS * (curves - walk.measured) / np.sqrt(STANCE_POINTS)
+    at_peaks = PEAK_WEIGHT * peak_errors(curves, walk.measured)
+    return np.append(over_stance, at_peaks) / np.sqrt(len(curves))
+
+
 def fit(walks: Sequence[Trial], start: WalkingConstants = START) -> WalkingConstants:
     """The constants with the least weighted squared error, in which every trial counts alike."""
 
     def residuals(values: np.ndarray) -> np.ndarray:
         constants = WalkingConstants(*values)
-        errors = [WEIGHTS * (estimate(walk, constants) - walk.measured) for walk in walks]
-        return np.concatenate([error.ravel() / np.sqrt(len(error)) for error in errors])
+        return np.concatenate([weighted_errors(walk, constants) for walk in walks])
 
     solution = least_squares(residuals, start, x_scale=np.abs(START), ftol=1e-4)
     return WalkingConstants(*(float(f"{value:.3g}") for value in solution.x))
 
 
 def score(trials: Sequence[Trial], curves_of: Callable[[Trial], np.ndarray]) -> dict[str, float]:
-    """Means over trials: the bias at the worst percent of stance, and the RMSE."""
+    """Means over trials: the bias at the worst percent of stance, RMSE, and peak error."""
     pairs = [(curves_of(trial), trial.measured) for trial in trials]
     errors = [ours - theirs for ours, theirs in pairs]
     bias = np.abs(np.mean([error.mean(axis=0) for error in errors], axis=0)).max(axis=0)
@@ -112,6 +126,8 @@ def score(trials: Sequence[Trial], curves_of: Callable[[Trial], np.ndarray]) -> 
     scores = {"trials": len(trials)}
     scores |= {f"{joint}_bias": bias[column] for column, joint in enumerate(JOINTS)}
     scores |= {f"{joint}_rmse": rmse[column] for column, joint in enumerate(JOINTS)}
+    peak = np.mean([peak_errors(*pair).mean(axis=0) for pair in pairs], axis=0)
+    scores |= {f"{joint}_peak": peak[column] for column, joint in enumerate(JOINTS)}
     for column, axis in enumerate(FORCES, start=-len(FORCES)):
         by_trial = [
             np.mean(list(map(stats.relative_rmse_pct, ours[..., column], theirs[..., column])))
