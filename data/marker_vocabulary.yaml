@@ -8,8 +8,8 @@ sides:
   left: [left, lt, lx, l, gauche, g]
   right: [right, rt, rx, r, droite, droit, d]
 aspects:
-  lateral: [lateral, lat, outer, out, ext, l]
-  medial: [medial, med, inner, int, in, m]
+  lateral: [lateral, lat, la, outer, out, ext, l]
+  medial: [medial, med, me, inner, int, in, m]
   centre: [jointcentre, jointcenter, centre, center, joint, jc]
 # These may stand before a cluster's stem.
 positions: [lateral, lat, l, anterior, ant, a, front, f, posterior, post, upper, lower, superior,
@@ -63,16 +63,16 @@ sites:
     level: [-0.2, 0.15]
     words: [toe, toes, forefoot, metatarsal, meta, mtp, mth, toebase]
     centre: [mt2, met2, meta2, mth2, mtp2, mh2, fm2, fmt2, m2, 2mt, 2mth, 2mh, 2met, 2meta, smh,
-             d2mt, metatarsal2, 2ndmet, 2nd, forefoot2, mt2h, sm, mt3, met3, meta3]
+             d2mt, metatarsal2, 2ndmet, 2nd, forefoot2, mt2h, sm, iimh, mt3, met3, meta3]
     lateral: [mt5, met5, meta5, mth5, mtp5, mh5, fm5, fmt5, m5, 5mt, 5mth, 5mtp, 5mh, 5met, 5meta,
-              5m, vmh, vm, d5mt, d5m, p5mt, toe5, metatarsal5, 5thmet, 5thmetatarsal,
+              5m, vmh, vm, d5mt, d5m, p5mt, toe5, to5, metatarsal5, 5thmet, 5thmetatarsal,
               fifthmetatarsal, 5th, forefoot5, mt5h, tar, fl, met]
     medial: [mt1, met1, meta1, mth1, mtp1, mh1, fm1, fmt1, m1, 1mt, 1mth, 1mtp, 1mh, 1met, 1meta,
              1m, fmh, d1mt, d1m, p1mt, metatarsal1, 1stmet, 1stmetatarsal,
-             firstmetatarsal, 1st, forefoot1, mt1h, tari, fm]
+             firstmetatarsal, 1st, forefoot1, mt1h, tari, fm, imh]
   toe_tip:
     level: [-0.25, 0.15]
-    words: [toetip, tiptoe, footindex, foottip, foot]
+    words: [toetip, tiptoe, footindex, foottip, iit]
     medial: [bigtoe, hallux, hlx, hal]
     lateral: [smalltoe, littletoe]
 
@@ -105,7 +105,7 @@ sites:
   shoulder:
     level: [0.9, 2.2]
     words: [shoulder, shouldertop, should, shou, sho, acromion, acromium, acrom, acro, acr, ac, saj, sae, sat,
-            shl, sh]
+            shl, sh, a]
   elbow:
     level: [0.65, 2.5]
     words: [elbow, elbo, elb, el, cub, epicondyle, epi]

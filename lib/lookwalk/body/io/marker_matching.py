@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,6 +16,7 @@ from lookwalk.body.io.static_trials import restore_markers, static_pose
 from lookwalk.body.markers.marker_sets import (
     BLANK_LABEL,
     COPY_MARK,
+    FOREFOOT_LANDMARKS,
     MarkerSet,
     RequiredLandmark,
     describe_landmark,
@@ -177,11 +179,19 @@ def _prefer_shipped_set(recognition: Recognition, captures: list[Capture]) -> tu
         and taken.isdisjoint(map(normalize_name, labels))
     }
     landmarks = moving.marker_set | additions
-    for toe in ("left_toe", "right_toe"):
-        # A marker that has proved to be on the toes has been paired with a metatarsal head.
-        paired = set(map(normalize_name, recognised.get(toe, [])))
-        if toe in present and set(map(normalize_name, present[toe])) < paired:
-            landmarks[toe] = recognised[toe]
+    for side, landmark in product(SIDES, FOREFOOT_LANDMARKS):
+        # The set's toe marker may have proved to be on the toes, or on an edge of the foot.
+        toes = {
+            normalize_name(label) for label in present.get(f"{side}_toe", []) if label in in_files
+        }
+        forefoot = recognised.get(f"{side}_{landmark}", [])
+        if (
+            toes
+            and toes <= set(map(normalize_name, forefoot))
+            and (landmark != "toe" or len(toes) < len(forefoot))
+        ):
+            del landmarks[f"{side}_toe"]
+            landmarks[f"{side}_{landmark}"] = forefoot
     return name, landmarks
 
 

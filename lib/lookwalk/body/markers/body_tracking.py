@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lookwalk._core import rotations
-from lookwalk._core.rotations import Y, from_axes, norm, unit
+from lookwalk._core.rotations import from_axes
 from lookwalk._core.signals import true_runs
 from lookwalk.body.anatomy import SIDES
+from lookwalk.body.markers.foot_levelling import foot_rotations
 from lookwalk.body.markers.gap_filling import (
     describe_gaps,
     fill_from_rigid_neighbours,
@@ -20,18 +20,15 @@ from lookwalk.body.markers.joint_centres import (
     track_leg,
     track_pelvis,
 )
-from lookwalk.body.markers.label_checks import check_bone_lengths, check_labels
+from lookwalk.body.markers.label_checks import check_labels, frames_with_true_bones
 from lookwalk.body.markers.shifted_clusters import find_shifted_clusters, without_calibration
-from lookwalk.body.markers.stray_markers import blank_spikes, drop_upper_body_strays
-from lookwalk.body.markers.trajectories import MOVING, STATIC, Trajectories, is_seen
+from lookwalk.body.markers.stray_markers import blank_spikes, drop_upper_body_strays, steady_stretch
+from lookwalk.body.markers.trajectories import MOVING, Trajectories, is_seen
 from lookwalk.body.markers.upper_body import track_upper_body
 from lookwalk.body.motion import MIN_FRAMES
 from lookwalk.errors import InputError, listing, warn
 
 MIN_TRIAL_S = 0.3
-# With no static trial, a foot is taken to be flat in this share of the frames, its stillest.
-FLAT_FOOT_SHARE = 0.1
-STILLNESS_WINDOW_FRAMES = 5
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,7 @@ def track_body(raw: Trajectories, max_gap_s: float) -> TrackedBody:
     """
     if len(raw.time_s) < MIN_FRAMES:
         raise InputError(f"{raw.file}: {len(raw.time_s)} frames are too few for dynamics.")
-    cleaned = drop_upper_body_strays(blank_spikes(raw))
+    cleaned = drop_upper_body_strays(steady_stretch(blank_spikes(raw)))
     check_labels(cleaned)
     interpolated = fill_short_gaps(cleaned, max_gap_s)
     markers = fill_from_rigid_neighbours(interpolated)
@@ -91,7 +88,7 @@ def track_body(raw: Trajectories, max_gap_s: float) -> TrackedBody:
     if shifted:
         markers = without_calibration(markers, shifted)
         legs = {side: track_leg(markers, side, pelvis) for side in SIDES}
-    frames = _longest_tracked_stretch(markers, pelvis, legs)
+    frames = frames_with_true_bones(markers, legs, _longest_tracked_stretch(markers, pelvis, legs))
     long_gaps = describe_gaps(interpolated, frames)
     if long_gaps:
         warn(
@@ -103,7 +100,6 @@ def track_body(raw: Trajectories, max_gap_s: float) -> TrackedBody:
         for side, leg in legs.items()
         for joint in ("hip", "knee", "ankle", "heel", "toe")
     }
-    check_bone_lengths(markers, joints, frames)
     joints["mid_hip"] = (joints["left_hip"] + joints["right_hip"]) / 2
 
     pelvis_rotation = from_axes(left=pelvis.left[frames], up=pelvis.up[frames])
@@ -123,7 +119,7 @@ def track_body(raw: Trajectories, max_gap_s: float) -> TrackedBody:
         thigh_up, shank_up = leg.hip - leg.knee, leg.knee - leg.ankle
         segments[f"{side}_thigh"] = from_axes(left=leg.thigh_left[frames], up=thigh_up[frames])
         segments[f"{side}_shank"] = from_axes(left=leg.shank_left[frames], up=shank_up[frames])
-        segments[f"{side}_foot"] = _foot_rotation(leg, frames)
+    segments |= foot_rotations(markers, legs, frames)
     return TrackedBody(markers.time_s[frames], joints | upper_body.joints, segments)
 
 
@@ -157,27 +153,3 @@ def _longest_tracked_stretch(markers: Trajectories, pelvis: Pelvis, legs: dict[s
             f"{time_s[stop - 1]:.2f} s of {time_s[0]:.2f}-{time_s[-1]:.2f} s is used."
         )
     return slice(start, stop)
-
-
-def _foot_rotation(leg: Leg, frames: slice) -> np.ndarray:
-    """The foot's rotation, less the slope that its heel and toe markers have when it is flat."""
-    heel, toe = leg.heel[frames], leg.toe[frames]
-    forward = unit(toe - heel)
-    up = np.cross(forward, leg.foot_left[frames])
-    along_markers = from_axes(left=np.cross(up, forward), up=up)
-    static_forward = unit(leg.toe[STATIC] - leg.heel[STATIC])
-    if is_seen(static_forward):
-        slope_rad = np.arcsin(static_forward[2])
-    else:
-        slope_rad = np.arcsin(np.median(forward[_is_foot_flat(heel, toe), 2]))
-    return rotations.multiply(along_markers, rotations.from_axis_angle(Y, slope_rad))
-
-
-def _is_foot_flat(heel: np.ndarray, toe: np.ndarray) -> np.ndarray:
-    """Whether each frame is among those in which the foot turns and rises least."""
-    from scipy.ndimage import uniform_filter1d
-
-    heel_step, toe_step = np.gradient(heel, axis=0), np.gradient(toe, axis=0)
-    unrest_m = norm(heel_step - toe_step) + np.abs(heel_step[:, 2]) + np.abs(toe_step[:, 2])
-    unrest_m = uniform_filter1d(unrest_m, STILLNESS_WINDOW_FRAMES)
-    return unrest_m <= np.quantile(unrest_m, FLAT_FOOT_SHARE)

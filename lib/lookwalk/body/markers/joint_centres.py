@@ -182,9 +182,13 @@ def track_leg(markers: Trajectories, side: str, pelvis: Pelvis) -> Leg:
     if not markers.is_worn(f"{side}_knee_lateral"):
         hinge = _hinge_axis(hip, point("knee"), point("ankle"), point(forefoot))
         unmarked_axis = first_available(hinge, pelvis.left)
+    # The knee is nearly a hinge, so the shank can carry its axis for a thigh that cannot.
+    axis_by_shank = carry_direction(shank, knee_axis)
     thigh_left = flexion_axis(
         "thigh",
         carry_direction(thigh, knee_axis),
+        knee_axis,
+        axis_by_shank,
         carry_direction(thigh, unmarked_axis),
         unmarked_axis,
     )
@@ -202,7 +206,7 @@ def track_leg(markers: Trajectories, side: str, pelvis: Pelvis) -> Leg:
     )
 
     shank_left = flexion_axis(
-        "shank", carry_direction(shank, knee_axis), carry_direction(shank, thigh_left), thigh_left
+        "shank", axis_by_shank, carry_direction(shank, thigh_left), thigh_left
     )
     lateral_malleolus = point("ankle_lateral")
     mid_malleolus = (lateral_malleolus + point("ankle_medial")) / 2

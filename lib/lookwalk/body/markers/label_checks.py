@@ -8,8 +8,10 @@ from typing import NoReturn
 import numpy as np
 
 from lookwalk._core.rotations import dot, norm, unit
-from lookwalk.body.anatomy import LEG_JOINTS, SIDE_SIGN, SIDES
+from lookwalk._core.signals import true_runs
+from lookwalk.body.anatomy import SIDE_SIGN, SIDES
 from lookwalk.body.markers.gap_filling import RIGID_GROUPS
+from lookwalk.body.markers.joint_centres import Leg
 from lookwalk.body.markers.marker_sets import REARFOOT_LANDMARKS
 from lookwalk.body.markers.stray_markers import UPPER_BODY_LANDMARKS, find_jumps
 from lookwalk.body.markers.trajectories import (
@@ -27,6 +29,11 @@ MAX_CLUSTER_DEFORMATION_M = 0.06
 MAX_BONE_STRETCH_SHARE = 0.3
 # A foot is allowed as much as a bone of this length, since noise does not shrink with it.
 MIN_BONE_PER_LEG = 0.35
+# A trial with a stretched bone is used if it is sound on end for this share, and for this long.
+MIN_SOUND_SHARE = 0.6
+MIN_SOUND_S = 2.0
+# The fault starts before a bone passes the limit, and lasts beyond it.
+STRETCH_MARGIN_S = 0.25
 MAX_STATIC_CLUSTER_MISFIT_M = 0.03
 MAX_STATIC_BONE_MISFIT_M = 0.025
 MAX_ACROSS_MIDLINE_M = 0.04
@@ -34,6 +41,7 @@ MAX_BELOW_JOINT_M = 0.03
 # Where an ankle may lie from the heel's marker at 0 to the toe's at 1. It is usually near 0.3.
 ANKLE_ALONG_FOOT_RANGE = (0.0, 0.75)
 THIGH_PER_SHANK_RANGE = (0.65, 1.5)
+MIN_FOOT_PER_SHANK = 0.2
 # In stepping, the distance between the feet varies by more than this, in leg lengths.
 MIN_STEPPING_RANGE = 0.3
 
@@ -98,46 +106,62 @@ def check_labels(markers: Trajectories) -> None:
     _check_bones_match_static(markers)
 
 
-def check_bone_lengths(markers: Trajectories, joints: dict[str, np.ndarray], frames: slice) -> None:
+def frames_with_true_bones(markers: Trajectories, legs: dict[str, Leg], frames: slice) -> slice:
     """Check that the tracked bones of the legs keep their lengths, and are in proportion.
+
+    Exchanged labels stretch a bone in every stride. If most of a long trial is sound on end, the
+    rest is a passing fault of the capture, and is cut off with a warning.
 
     Parameters
     ----------
     markers
         The trial's markers.
-    joints
-        Each side's hip, knee, ankle, heel and toe during `frames`, of shape (time, 3).
+    legs
+        By side, as tracked.
     frames
-        The part of the trial that is tracked.
+        The part of the trial in which they are.
+
+    Returns
+    -------
+    slice
+        The part to use.
 
     Raises
     ------
     InputError
-        With the first time at which one does not.
+        With the first time at which a bone is stretched, or with the lengths that are out of
+        proportion.
     """
+    from scipy.ndimage import minimum_filter1d
+
     time_s = markers.time_s[frames]
-    for side in SIDES:
+    is_sound = np.ones(len(time_s), bool)
+    findings = []
+    for side, leg in legs.items():
+        usual_m = {}
         for upper, lower in TRACKED_BONES:
-            length_m = norm(joints[f"{side}_{upper}"] - joints[f"{side}_{lower}"])
-            usual_m = np.median(length_m)
-            limit_m = MAX_BONE_STRETCH_SHARE * max(
-                usual_m, markers.leg_length_m() * MIN_BONE_PER_LEG
-            )
-            is_stretched = np.abs(length_m - usual_m) > limit_m
+            length_m = norm(getattr(leg, upper) - getattr(leg, lower))[frames]
+            usual_m[upper, lower] = median_m = float(np.median(length_m))
+            scale_m = max(median_m, markers.leg_length_m() * MIN_BONE_PER_LEG)
+            is_stretched = np.abs(length_m - median_m) > MAX_BONE_STRETCH_SHARE * scale_m
+            is_sound &= ~is_stretched
             if is_stretched.any():
                 first = is_stretched.argmax()
-                _refuse(
-                    markers,
+                findings.append(
                     f"at {time_s[first]:.2f} s the {side} {upper} and {lower} are "
-                    f"{length_m[first]:.2f} m apart, against {usual_m:.2f} m as a rule",
+                    f"{length_m[first]:.2f} m apart, against {median_m:.2f} m as a rule"
                 )
-        hip, knee, ankle = (joints[f"{side}_{joint}"] for joint in LEG_JOINTS)
-        thigh_m, shank_m = np.median(norm(hip - knee)), np.median(norm(knee - ankle))
-        low, high = THIGH_PER_SHANK_RANGE
-        if not low * shank_m < thigh_m < high * shank_m:
-            _refuse(
-                markers, f"the {side} thigh is {thigh_m:.2f} m long and its shank {shank_m:.2f} m"
-            )
+        if not findings:
+            _check_proportions(markers, side, usual_m)
+    if not findings:
+        return frames
+    is_sound = minimum_filter1d(is_sound, 2 * round(STRETCH_MARGIN_S / markers.step_s) + 1)
+    start, stop = max(true_runs(is_sound), key=np.ptp, default=(0, 0))
+    if stop - start < max(MIN_SOUND_SHARE * len(time_s), MIN_SOUND_S / markers.step_s):
+        _refuse(markers, findings[0])
+    span = f"{time_s[start]:.2f}-{time_s[stop - 1]:.2f} s"
+    warn(f"{markers.name}: {findings[0]}, so only {span} is used.")
+    return frames_with_true_bones(markers, legs, slice(frames.start + start, frames.start + stop))
 
 
 def feet_pass_each_other(right_to_left: np.ndarray, leg_length: float) -> bool:
@@ -167,6 +191,19 @@ def _refuse(markers: Trajectories, finding: str) -> NoReturn:
 def _in_words(landmark: str) -> str:
     """A landmark's name in a message."""
     return landmark.replace("_", " ")
+
+
+def _check_proportions(
+    markers: Trajectories, side: str, lengths_m: dict[tuple[str, str], float]
+) -> None:
+    """The thigh is about as long as the shank, and the foot is no stub."""
+    thigh_m, shank_m = lengths_m["hip", "knee"], lengths_m["knee", "ankle"]
+    low, high = THIGH_PER_SHANK_RANGE
+    if not low * shank_m < thigh_m < high * shank_m:
+        _refuse(markers, f"the {side} thigh is {thigh_m:.2f} m long and its shank {shank_m:.2f} m")
+    foot_m = lengths_m["heel", "toe"]
+    if foot_m < MIN_FOOT_PER_SHANK * shank_m:
+        _refuse(markers, f"the {side} toe is only {foot_m:.2f} m from the heel or the ankle")
 
 
 def _check_jumps(markers: Trajectories) -> None:

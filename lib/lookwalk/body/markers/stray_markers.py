@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lookwalk._core.rotations import dot, norm
+from lookwalk._core.signals import true_runs
 from lookwalk.body.anatomy import SIDES
 from lookwalk.body.markers.marker_sets import PELVIS_SIDE_LANDMARKS
-from lookwalk.body.markers.trajectories import MOVING, Trajectories, is_seen, seen_quantile
+from lookwalk.body.markers.trajectories import MOVING, STATIC, Trajectories, is_seen, seen_quantile
+from lookwalk.body.motion import MIN_FRAMES
 from lookwalk.errors import listing, warn
 
 # No marker leaves its path by more than noise and a sprinter's initial contact can explain.
@@ -17,6 +19,9 @@ MAX_ACCELERATION_M_S2 = 300.0
 # The second differences around a spike are in the ratio -1/2 : 1 : -1/2, to this tolerance.
 SPIKE_NEIGHBOUR_RATIO = -0.5
 SPIKE_RATIO_TOLERANCE = 0.25
+# Fewer markers than this do not show that a whole body jumps. So long around a jump is left out.
+MIN_BODY_MARKERS = 10
+JUMP_MARGIN_S = 0.1
 
 
 class _Tether(NamedTuple):
@@ -51,8 +56,7 @@ def find_jumps(markers: Trajectories) -> np.ndarray:
     numpy.ndarray
         Booleans of shape (time, marker).
     """
-    limit_m = MAX_NOISE_JUMP_M + MAX_ACCELERATION_M_S2 * markers.step_s**2
-    return norm(_second_difference(markers)) > limit_m
+    return norm(_second_difference(markers)) > _jump_limit_m(markers)
 
 
 def blank_spikes(markers: Trajectories) -> Trajectories:
@@ -79,6 +83,41 @@ def blank_spikes(markers: Trajectories) -> Trajectories:
     points = markers.points.copy()
     points[MOVING][is_spike] = np.nan
     return replace(markers, points=points)
+
+
+def steady_stretch(markers: Trajectories) -> Trajectories:
+    """Cut a trial to its longest stretch in which the body as a whole does not jump.
+
+    A markerless system's skeleton does so while a person is at the edge of the cameras' view.
+    Exchanged labels do not, since they leave the markers' centroid where it was.
+
+    Parameters
+    ----------
+    markers
+        The trial's markers, with their spikes blanked.
+
+    Returns
+    -------
+    Trajectories
+        The same, or a part of them with a warning.
+    """
+    from scipy.ndimage import maximum_filter1d
+
+    bend = _second_difference(markers)
+    marker_count = np.maximum(is_seen(bend).sum(axis=1), MIN_BODY_MARKERS)
+    is_jump = norm(np.nansum(bend, axis=1)) / marker_count > _jump_limit_m(markers)
+    is_near_jump = maximum_filter1d(is_jump, 2 * round(JUMP_MARGIN_S / markers.step_s) + 1)
+    start, stop = max(true_runs(~is_near_jump), key=np.ptp, default=(0, 0))
+    if not is_jump.any() or stop - start < MIN_FRAMES:
+        return markers
+    time_s = markers.time_s
+    warn(
+        f"{markers.name}: the whole body jumps, first at {time_s[is_jump.argmax()]:.2f} s, so only "
+        f"{time_s[start]:.2f}-{time_s[stop - 1]:.2f} s is used."
+    )
+    return replace(
+        markers, time_s=time_s[start:stop], points=markers.points[[*range(start, stop), STATIC]]
+    )
 
 
 def drop_upper_body_strays(markers: Trajectories) -> Trajectories:
@@ -119,6 +158,11 @@ def drop_upper_body_strays(markers: Trajectories) -> Trajectories:
             f"{listing(dropped)}."
         )
     return markers
+
+
+def _jump_limit_m(markers: Trajectories) -> float:
+    """The greatest second difference of position that a body can give."""
+    return MAX_NOISE_JUMP_M + MAX_ACCELERATION_M_S2 * markers.step_s**2
 
 
 def _second_difference(markers: Trajectories) -> np.ndarray:

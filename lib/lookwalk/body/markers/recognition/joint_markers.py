@@ -24,7 +24,7 @@ class _JointWidth(NamedTuple):
     max_whole: float
 
 
-JOINT_WIDTHS = {"knee": _JointWidth(0.03, 0.095, 0.2), "ankle": _JointWidth(0.025, 0.064, 0.15)}
+JOINT_WIDTHS = {"knee": _JointWidth(0.03, 0.095, 0.22), "ankle": _JointWidth(0.025, 0.064, 0.15)}
 # Hip centres lie at most this far apart, and markers on the trochanters at least this far.
 MAX_HIP_CENTRE_SPACING = 0.31
 MIN_TROCHANTER_SPACING = 0.34
@@ -42,6 +42,8 @@ MAX_LEVEL_DIFFERENCE = 0.05
 # A lone knee marker that is farther inside the leg's line than this is on the medial side.
 MIN_LATERAL_KNEE_OFFSET = -0.05
 MIN_FOREFOOT_WIDTH = 0.06
+# The metatarsal heads lie at least this far ahead of the ankle.
+MIN_FOREFOOT_LEAD = 0.085
 # A toe marker that is farther than this beyond the fifth metatarsal's head is on the toes.
 MAX_METATARSAL_LEAD = 0.038
 
@@ -125,6 +127,35 @@ def forefoot_landmarks(
     if big or small:
         return {"toe_medial": [big]} if big else {"toe_lateral": [small]}
     return {}
+
+
+def unnamed_forefoot(labels: list[str], ankle: str, geometry: LegGeometry, side: str) -> MarkerSet:
+    """Find the forefoot among markers that are only known to be on a foot.
+
+    One marker might be on either edge of the foot, so it takes two that span its width.
+
+    Parameters
+    ----------
+    labels
+        The foot's markers.
+    ankle
+        A marker at its ankle.
+    geometry, side
+        Of the trial, and the foot's side.
+
+    Returns
+    -------
+    dict
+        The toe, as the innermost and the outermost marker of the forefoot; or nothing.
+    """
+    outward = {
+        label: geometry.outward_of_marker(label, ankle, side)
+        for label in labels
+        if geometry.ahead_of_marker(label, ankle, side) > MIN_FOREFOOT_LEAD
+    }
+    if not outward or np.ptp(list(outward.values())) < MIN_FOREFOOT_WIDTH:
+        return {}
+    return {"toe": [min(outward, key=outward.__getitem__), max(outward, key=outward.__getitem__)]}
 
 
 def unstated_aspect(

@@ -1,14 +1,17 @@
 """Read what a marker's label may mean, by the words in `data/marker_vocabulary.yaml`."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import product
+from string import digits
 from typing import Any, NamedTuple
 
 from lookwalk._core.bundled import bundled
 from lookwalk._io import normalize_name, read_yaml
 
 ASPECTS = ("lateral", "medial", "centre")
+# LS1 is on the left shank, and not on the sacrum.
+SIDELESS_SITES = ("sacrum", "neck")
 SEPARATOR = re.compile(r"[\W_]+")
 # A separator, or the start of a capitalised word, as in WaistLFront.
 WORD_BOUNDARY = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -85,17 +88,18 @@ def read_label(label: str) -> tuple[Reading, ...]:
     ['shank_cluster', 'shoulder']
     """
     suffix = next((end for end in _vocabulary()["suffixes"] if label.lower().endswith(end)), "")
-    readings: dict[tuple[str, str], Reading] = {}
-    splits = list(_split_off_side(label[: len(label) - len(suffix)]))
-    for side, rest in splits:
-        for name, site in _sites().items():
-            meaning = _match_site(rest, site) if side or site.is_midline else None
-            # A paired word without a side, such as PSIS, is on the midline; LS1 is not.
-            if meaning and not (side and name in ("sacrum", "neck")):
+    splits = _split_off_side(label[: len(label) - len(suffix)])
+    for equally_sure in splits:
+        readings: dict[tuple[str, str], Reading] = {}
+        for (side, rest), (name, site) in product(equally_sure, _sites().items()):
+            is_allowed = name not in SIDELESS_SITES if side else site.is_midline
+            if is_allowed and (meaning := _match_site(rest, site)):
                 aspect, rank = meaning
                 readings.setdefault((side, name), Reading(side, name, aspect, suffix, rank))
-    only_sides = dict.fromkeys(Reading(side, "") for side, _ in splits if side)
-    return tuple(readings.values() or only_sides)
+        if readings:
+            return tuple(readings.values())
+    sides = [side for equally_sure in splits for side, _ in equally_sure if side]
+    return (Reading(sides[0], ""),) if sides else ()
 
 
 def subject_prefixes(labels: list[str]) -> dict[str, int]:
@@ -149,25 +153,35 @@ def _sites() -> dict[str, _Site]:
     return sites
 
 
-def _split_off_side(label: str) -> Iterator[tuple[str, str]]:
-    """Each way to take a side off a label: first, last, before a last number, or between words."""
+def _split_off_side(label: str) -> list[list[tuple[str, str]]]:
+    """Each way to part a label into a side and the rest, in groups with the surest first.
+
+    A side may be a word of its own, the first letters, absent, or the last letters before any
+    number. So the "r" of L_Thigh_Upper is not taken for a side.
+    """
     text = normalize_name(label)
-    stem = text.rstrip("0123456789")
-    parts = [normalize_name(part) for part in WORD_BOUNDARY.split(label)]
-    for side, spellings in _vocabulary()["sides"].items():
-        for spelling in spellings:
-            if text.startswith(spelling):
-                yield side, text.removeprefix(spelling)
-            if stem.endswith(spelling):
-                yield side, stem.removesuffix(spelling) + text[len(stem) :]
-            if spelling in parts[1:-1]:
-                yield side, "".join(part for part in parts if part != spelling)
-    yield "", text
+    unnumbered = text.rstrip(digits)
+    number = text[len(unnumbered) :]
+    words = [normalize_name(word) for word in WORD_BOUNDARY.split(label.rstrip(digits))]
+    spellings = [(side, form) for side, forms in _vocabulary()["sides"].items() for form in forms]
+    as_word = [
+        (side, "".join(words[:index] + words[index + 1 :]) + number)
+        for side, form in spellings
+        for index, word in enumerate(words)
+        if word == form
+    ]
+    first = [(side, text.removeprefix(form)) for side, form in spellings if text.startswith(form)]
+    last = [
+        (side, unnumbered.removesuffix(form) + number)
+        for side, form in spellings
+        if unnumbered.endswith(form)
+    ]
+    return [as_word, first, [("", text)], last]
 
 
 def _match_site(text: str, site: _Site) -> tuple[str, tuple[int, int]] | None:
     """The aspect and the rank that a label without its side has at a site, if it fits there."""
-    unnumbered = text.rstrip("0123456789")
+    unnumbered = text.rstrip(digits)
     number = int(text[len(unnumbered) :][:6] or 0)
     for word, word_number in ((text, 0), (unnumbered, number)):
         if word in site.aspect_by_word:

@@ -14,6 +14,7 @@ from lookwalk.body.markers.recognition.joint_markers import (
     forefoot_landmarks,
     hip_landmarks,
     joint_aspects,
+    unnamed_forefoot,
     unstated_aspect,
 )
 from lookwalk.body.markers.recognition.label_words import Reading, level_range, read_label
@@ -27,8 +28,10 @@ MAX_FRAMES = 300
 MAX_CLUSTER_LOOSENESS = 0.06
 # The patella's marker, which is on neither bone, lies within this of the knee's level.
 KNEE_LEVEL_MARGIN = 0.03
-# A knee's or an ankle's marker farther from the leg's line is on a wand, or on the other leg.
-MAX_JOINT_OFFSET = 0.15
+# A joint's marker farther inside the leg's line is on the other leg, and farther outside on a wand.
+JOINT_OFFSET_RANGE = (-0.18, 0.15)
+# A forefoot's marker is passed over if another is seen this many times as often.
+MAX_COVERAGE_RATIO = 1.5
 # Markers that are nearer to each other than this are on the collar bones.
 MIN_SHOULDER_SPACING = 0.22
 # Each site's candidates, by side and site. The side is empty on the midline.
@@ -68,7 +71,9 @@ def recognise_landmarks(
     Recognition
         If the ends of the legs cannot be found, its landmarks rest on the labels alone.
     """
-    named = _candidates_by_site(moving, static)
+    frames_seen = {label: int(is_seen(points).sum()) for label, points in moving.items()}
+    frames_seen |= {label: 0 for label in static if label not in moving}
+    named = _candidates_by_site(frames_seen)
     ends = _ends_of_legs(named, moving)
     if ends is None:
         return Recognition(_by_labels_alone(named), [])
@@ -77,9 +82,8 @@ def recognise_landmarks(
 
     landmarks = _pelvis_landmarks(sites, geometry)
     has_skin_markers = "left_asis" in landmarks or "left_hip" not in landmarks
-    for side, leg in _leg_landmarks(sites, geometry, has_skin_markers).items():
-        taken = {label for labels in (landmarks | leg).values() for label in labels}
-        leg |= _leg_clusters(sites, leg, set(moving) - taken, geometry, side)
+    for side, leg in _leg_landmarks(sites, frames_seen, geometry, has_skin_markers).items():
+        leg |= _leg_clusters(sites, leg, moving, geometry, side)
         landmarks |= {f"{side}_{name}": labels for name, labels in leg.items()}
     landmarks |= _upper_body_landmarks(sites, moving, geometry)
 
@@ -98,13 +102,10 @@ def recognise_landmarks(
     )
 
 
-def _candidates_by_site(moving: dict[str, np.ndarray], static: dict[str, np.ndarray]) -> _Sites:
+def _candidates_by_site(frames_seen: dict[str, int]) -> _Sites:
     """The labels that may mean each site: first those that are seen in motion, then by rank."""
-    frames_seen = dict.fromkeys(static, 0) | {
-        label: is_seen(trajectory).sum() for label, trajectory in moving.items()
-    }
     readings: defaultdict[tuple[str, str], dict[str, Reading]] = defaultdict(dict)
-    for label in moving | static:
+    for label in frames_seen:
         for reading in read_label(COPY_MARK.sub("", label)):
             readings[reading.side, reading.site][label] = reading
     sites: _Sites = defaultdict(dict)
@@ -165,9 +166,8 @@ def _at_their_sites(named: _Sites, geometry: LegGeometry) -> _Sites:
         low, high = level_range(site) if site else (-np.inf, np.inf)
         for label, aspect in candidates.items():
             level = geometry.level(label, side or "left") if site else np.nan
-            is_off_leg = site in JOINT_WIDTHS and (
-                abs(geometry.outward_of_leg(label, side)) > MAX_JOINT_OFFSET
-            )
+            offset = geometry.outward_of_leg(label, side) if site in JOINT_WIDTHS else np.nan
+            is_off_leg = offset < JOINT_OFFSET_RANGE[0] or offset > JOINT_OFFSET_RANGE[1]
             if not (level < low or level > high or is_off_leg):
                 sites[side, site][label] = aspect
     return sites
@@ -192,11 +192,11 @@ def _pelvis_landmarks(sites: _Sites, geometry: LegGeometry) -> MarkerSet:
 
 
 def _leg_landmarks(
-    sites: _Sites, geometry: LegGeometry, has_skin_markers: bool
+    sites: _Sites, frames_seen: dict[str, int], geometry: LegGeometry, has_skin_markers: bool
 ) -> dict[str, MarkerSet]:
     """By side, the anatomical landmarks from the knee down."""
     legs = {
-        side: forefoot_landmarks(sites[side, "forefoot"], sites[side, "toe_tip"], geometry, side)
+        side: _forefoot(sites, frames_seen, geometry, side)
         | {"heel": list(sites[side, "heel"])[:1]}
         | {joint: list(sites[side, joint]) for joint in JOINT_WIDTHS}
         for side in SIDES
@@ -210,19 +210,40 @@ def _leg_landmarks(
     return legs
 
 
+def _forefoot(
+    sites: _Sites, frames_seen: dict[str, int], geometry: LegGeometry, side: str
+) -> MarkerSet:
+    """The landmark at the front of a foot, from the markers there that are seen most."""
+    named = sites[side, "forefoot"] | sites[side, "toe_tip"]
+    enough = max((frames_seen[label] for label in named), default=0) / MAX_COVERAGE_RATIO
+    heads, tips = (
+        {
+            label: aspect
+            for label, aspect in sites[side, site].items()
+            if frames_seen[label] >= enough
+        }
+        for site in ("forefoot", "toe_tip")
+    )
+    if named or not sites[side, "ankle"]:
+        return forefoot_landmarks(heads, tips, geometry, side)
+    on_foot = _rigid_part(list(sites[side, "foot_cluster"]), [], geometry)
+    return unnamed_forefoot(on_foot, next(iter(sites[side, "ankle"])), geometry, side)
+
+
 def _joint_landmark(joint: str, aspect: str) -> str:
     """A marker set's name for a joint's centre, or for one of its sides."""
     return joint if aspect == "centre" else f"{joint}_{aspect}"
 
 
 def _leg_clusters(
-    sites: _Sites, leg: MarkerSet, free: set[str], geometry: LegGeometry, side: str
+    sites: _Sites, leg: MarkerSet, moving: Collection[str], geometry: LegGeometry, side: str
 ) -> MarkerSet:
     """The markers in motion that are not landmarks, and are fixed to a leg's bones."""
 
     def labels_of(*starts: str) -> list[str]:
         return [label for name in leg if name.startswith(starts) for label in leg[name]]
 
+    taken = labels_of("")
     knees = labels_of("knee")
     knee_level = geometry.level(knees[0], side) if knees else 0.5
     levels = {
@@ -231,18 +252,23 @@ def _leg_clusters(
         "foot": level_range("foot_cluster"),
     }
     on_bone = {"thigh": knees, "shank": labels_of("ankle"), "foot": labels_of("heel", "toe")}
+    has_ankle_in_motion = any(label in moving for label in on_bone["shank"])
     clusters = {}
     for bone, (low, high) in levels.items():
         labels = list(sites[side, f"{bone}_cluster"])
         if bone == "foot":
-            labels += [*sites[side, "forefoot"], *sites[side, "heel"]]
-        elif len(labels) < MIN_CLUSTER_MARKERS and "knee_medial" in leg:
-            # Something must carry the static trial's markers, whatever it is called.
+            labels += [*sites[side, "heel"], *sites[side, "forefoot"], *sites[side, "toe_tip"]]
+        elif bone == "shank" and len(labels) < MIN_CLUSTER_MARKERS and not has_ankle_in_motion:
+            # Something must carry the static trial's markers, whatever it is called. On the
+            # thigh, such markers could be those of a hand.
             labels += sites[side, ""]
         at_level = [
             label
             for label in dict.fromkeys(labels)
-            if label in free and low < geometry.level(label, side) < high
+            if label in moving
+            and label not in taken
+            and low < geometry.level(label, side) < high
+            and geometry.outward_of_leg(label, side) > JOINT_OFFSET_RANGE[0]
         ]
         clusters[f"{bone}_cluster"] = _rigid_part(at_level, on_bone[bone], geometry)
     return clusters

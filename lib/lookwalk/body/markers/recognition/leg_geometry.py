@@ -81,6 +81,23 @@ class LegGeometry:
         offset = self.points[label] - self.points[reference]
         return seen_median(dot(offset, _perpendicular(self._outward(side), leg)))
 
+    def ahead_of_marker(self, label: str, reference: str, side: str) -> float:
+        """Measure how far a marker lies ahead of another, across a straight leg.
+
+        Parameters
+        ----------
+        label, reference, side
+            The two markers, and their leg.
+
+        Returns
+        -------
+        float
+            Negative if it lies behind.
+        """
+        leg, _ = self._on_straight_leg(label, side)
+        forward = unit(np.cross(self._outward("left"), leg))
+        return seen_median(dot(self.points[label] - self.points[reference], forward))
+
     def outward_of_foot(self, label: str, heel: str, forefoot: list[str], side: str) -> float:
         """Measure how far a marker lies to the outside of the plane of the foot and the leg.
 
