@@ -86,7 +86,7 @@ sites:
     words: [t]
     stems: [th, femur, upperleg, wand, bar]
   shank_cluster:
-    level: [0.1, 0.55]
+    level: [0.03, 0.55]
     words: [s, tt, ttc, fax, hf, fh]
     stems: [sh, sk, ti, tb, tub, fib, calf, lowerleg, leg, wand, bar]
   foot_cluster:

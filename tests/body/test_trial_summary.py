@@ -20,4 +20,5 @@ def test_inspect_describes_a_trial(trc, mot):
         "mass_kg": 64,
     }
     assert summary.items() >= (expected | {"marker_set": "plug_in_gait", "problem": ""}).items()
+    assert "left_heel: LHEE" in summary["landmarks"]
     assert summary["stances"] == ["left 0.00-3.00 s, measured", "right 0.00-3.00 s, measured"]

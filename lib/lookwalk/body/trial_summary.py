@@ -34,7 +34,8 @@ def describe_trial(path: Path, **options: Path) -> dict[str, Any]:
     -------
     dict
         Plain values for JSON. `problem` says why a file that could be read cannot be tracked, and
-        is empty otherwise. `notes` holds the warnings.
+        is empty otherwise. `landmarks` says which markers were taken for what, and `notes` holds
+        the warnings.
 
     Raises
     ------
@@ -52,6 +53,7 @@ def describe_trial(path: Path, **options: Path) -> dict[str, Any]:
         try:
             trial = assemble_trial(capture, **options, knee_positive="")
             summary |= {name: trial.attrs[name] for name in ("marker_set", "unit", "up", "forward")}
+            summary["landmarks"] = _describe_landmarks(trial)
             summary["plates"] = trial.sizes.get("plate", 0)
             summary |= _describe_tracking(trial)
             summary["problem"] = ""
@@ -75,6 +77,18 @@ def _describe_capture(capture: Capture) -> dict[str, Any]:
     if capture.plates:
         summary["up"] = axis_name(np.nansum(capture.plates.force, axis=(0, 1)))
     return summary
+
+
+def _describe_landmarks(trial: xr.Dataset) -> list[str]:
+    """Each landmark that has markers, with their labels."""
+    labels = trial["marker"].to_numpy()
+    return [
+        f"{landmark}: {', '.join(labels[is_member])}"
+        for landmark, is_member in zip(
+            trial["landmark"].values, trial["member"].values, strict=True
+        )
+        if is_member.any()
+    ]
 
 
 def _describe_tracking(trial: xr.Dataset) -> dict[str, Any]:

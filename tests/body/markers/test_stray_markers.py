@@ -25,3 +25,11 @@ def test_a_spike_of_one_frame_is_a_gap(trc, mot, label, frame, size_m):
     points[label][frame, 0] += size_m
     with pytest.warns(InputWarning, match=rf"as gaps: {label} at {frame / 100:.2f} s\.$"):
         assert_true_moments(write_trc(trc, points), mot)
+
+
+def test_a_body_that_jumps_as_a_whole_is_cut_there(trc, mot):
+    points = markers()
+    for track in points.values():
+        track[:30, 0] -= 0.3
+    with pytest.warns(InputWarning, match="whole body jumps.*only 0.41-3.00 s is used"):
+        assert_true_moments(write_trc(trc, points), mot, tolerance_nm=1.5)

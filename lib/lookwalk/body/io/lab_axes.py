@@ -26,6 +26,8 @@ MAX_LEG_M = 1.5
 TYPICAL_LEG_M = 0.8
 # With less travel than this, forward is the way that the pelvis faces.
 MIN_TRAVEL_M = 0.5
+# On average, the two feet point no farther than this to one side of the pelvis.
+MAX_FEET_TO_PELVIS_RAD = np.radians(45)
 
 
 @dataclass(frozen=True)
@@ -195,11 +197,14 @@ def _check_feet_match_pelvis(
     points_backward = dot(body.toe - body.heel, facing).mean(axis=1) < 0
     feet_leftward = body.heel[0] - body.heel[1] + body.toe[0] - body.toe[1]
     are_crossed = dot(feet_leftward, body.asis[0] - body.asis[1]).mean() < 0
+    sideways = dot(unit(body.toe - body.heel), unit(body.asis[0] - body.asis[1])).mean()
     may_cross = feet_pass_each_other(body.heel[0] - body.heel[1], leg_length)
     if points_backward.all() and not are_crossed:
         cause = "left and right are exchanged throughout, or the axes are left-handed"
     elif points_backward.any() or (are_crossed and not may_cross):
         cause = "left and right, or heel and toe, are exchanged for some markers"
+    elif abs(sideways) > np.sin(MAX_FEET_TO_PELVIS_RAD):
+        cause = "labels on the pelvis are exchanged"
     else:
         return
     raise InputError(f"{path}: the feet do not match the pelvis. It looks as if {cause}.")

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 from typing import NoReturn
 
@@ -12,11 +11,10 @@ from lookwalk._io import normalize_name, resolve_data_file
 from lookwalk.body.anatomy import SIDES
 from lookwalk.body.io.capture import Capture
 from lookwalk.body.io.matched_markers import MatchedMarkers, match_markers, seen_markers
-from lookwalk.body.io.static_trials import restore_markers, static_pose
+from lookwalk.body.io.shipped_sets import RECOGNISED, prefer_shipped_set
+from lookwalk.body.io.static_trials import restore_markers, static_pose, uncarried_landmarks
 from lookwalk.body.markers.marker_sets import (
     BLANK_LABEL,
-    COPY_MARK,
-    FOREFOOT_LANDMARKS,
     MarkerSet,
     RequiredLandmark,
     describe_landmark,
@@ -32,19 +30,7 @@ from lookwalk.body.markers.recognition.landmark_choice import Recognition, recog
 from lookwalk.body.markers.rigid_clusters import MIN_CLUSTER_MARKERS
 from lookwalk.errors import InputError, listing, warn
 
-# The name of a marker set that was made from a trial's own labels.
-RECOGNISED = "recognised"
-# It wins a tie.
-COMMONEST_MARKER_SET = "plug_in_gait"
 MAX_LISTED_LABELS = 100
-# A shipped set is used only if it knows these of a file's landmarks, and agrees on the joints.
-_FOOT_AND_PELVIS = [f"{side}_{name}" for side in SIDES for name in ("asis", "heel", "toe")]
-_JOINTS = [
-    f"{side}_{joint}{aspect}"
-    for side in SIDES
-    for joint in ("knee", "ankle")
-    for aspect in ("", "_lateral", "_medial")
-]
 
 
 @dataclass(frozen=True)
@@ -93,11 +79,14 @@ def choose_markers(
     captures = [capture, static] if static else [capture]
     recognition = None
     if marker_set:
-        path = resolve_data_file(marker_set, "marker_sets")
+        # A command makes a path of every file's name, even that of a set which ships.
+        given = Path(marker_set)
+        is_shipped = not given.exists() and given.name in shipped_marker_sets()
+        path = resolve_data_file(given.name if is_shipped else given, "marker_sets")
         name, landmarks = path.stem, load_marker_set(path)
     else:
         recognition = recognise_landmarks(*_labelled_trajectories(captures))
-        name, landmarks = _prefer_shipped_set(recognition, captures)
+        name, landmarks = prefer_shipped_set(recognition, captures)
 
     matches = [match_markers(file, landmarks) for file in captures]
     for file, matched in zip(captures, matches, strict=True):
@@ -113,9 +102,10 @@ def choose_markers(
             f"{listing(recognition.misplaced)}."
         )
     standing = static_pose(static, matches[-1]) if static else {}
-    chosen = ChosenMarkers(name, restore_markers(moving, standing), standing)
-    _check_static_markers_are_carried(chosen, capture, recognition)
-    return chosen
+    uncarried = uncarried_landmarks(moving, standing)
+    if uncarried:
+        _refuse_uncarried(uncarried, moving, capture, is_recognised=not marker_set)
+    return ChosenMarkers(name, restore_markers(moving, standing), standing)
 
 
 def _labelled_trajectories(captures: list[Capture]) -> list[dict[str, np.ndarray]]:
@@ -137,75 +127,6 @@ def _labelled_trajectories(captures: list[Capture]) -> list[dict[str, np.ndarray
                 :, column
             ]
     return recordings
-
-
-def _prefer_shipped_set(recognition: Recognition, captures: list[Capture]) -> tuple[str, MarkerSet]:
-    """The shipped set that matches most labels if it fits, and otherwise the recognised one.
-
-    A shipped set knows what no vocabulary does, such as Plug-in-Gait's modelled axes.
-    """
-    recognised = recognition.marker_set
-    shipped = {
-        name: match_markers(captures[0], labels) for name, labels in shipped_marker_sets().items()
-    }
-    name = max(
-        shipped, key=lambda name: (len(shipped[name].trajectories), name == COMMONEST_MARKER_SET)
-    )
-    moving = shipped[name]
-    in_files = moving.trajectories | match_markers(captures[-1], moving.marker_set).trajectories
-    present = {
-        landmark: labels
-        for landmark, labels in moving.marker_set.items()
-        if not in_files.keys().isdisjoint(labels)
-    }
-    is_complete = not missing_landmarks(present, in_files) and all(
-        landmark in present for landmark in _FOOT_AND_PELVIS if landmark in recognised
-    )
-    taken = {normalize_name(label) for labels in present.values() for label in labels}
-    misplaced = set(map(normalize_name, recognition.misplaced))
-    is_misplaced = any(
-        normalize_name(label) in misplaced
-        for landmark, labels in present.items()
-        if not landmark.endswith(("_axis", "_cluster"))
-        for label in labels
-    )
-    if not is_complete or is_misplaced or _disagree_on_joints(present, recognised):
-        return RECOGNISED, recognised
-    additions = {
-        landmark: labels
-        for landmark, labels in recognised.items()
-        if landmark not in present
-        and not any(part in landmark for part in ("toe", "foot", "pelvis", "sacrum"))
-        and taken.isdisjoint(map(normalize_name, labels))
-    }
-    landmarks = moving.marker_set | additions
-    for side, landmark in product(SIDES, FOREFOOT_LANDMARKS):
-        # The set's toe marker may have proved to be on the toes, or on an edge of the foot.
-        toes = {
-            normalize_name(label) for label in present.get(f"{side}_toe", []) if label in in_files
-        }
-        forefoot = recognised.get(f"{side}_{landmark}", [])
-        if (
-            toes
-            and toes <= set(map(normalize_name, forefoot))
-            and (landmark != "toe" or len(toes) < len(forefoot))
-        ):
-            del landmarks[f"{side}_toe"]
-            landmarks[f"{side}_{landmark}"] = forefoot
-    return name, landmarks
-
-
-def _disagree_on_joints(shipped: MarkerSet, recognised: MarkerSet) -> bool:
-    """Whether the geometry gives a knee's or an ankle's label another meaning than a set does."""
-    meanings = {normalize_name(label): name for name in _JOINTS for label in shipped.get(name, [])}
-    for name in _JOINTS:
-        for label in recognised.get(name, []):
-            in_set = meanings.get(normalize_name(COPY_MARK.sub("", label)), name)
-            # Which of a pair is the lateral one does not move the point between them.
-            is_of_pair = name in shipped and all(end.count("_") == 2 for end in (name, in_set))
-            if in_set != name and not (is_of_pair and not COPY_MARK.search(label)):
-                return True
-    return False
 
 
 def _refuse_missing(
@@ -243,40 +164,21 @@ def _refuse_missing(
     raise InputError(f"{capture.path}: the legs cannot be tracked. {' '.join(sentences)}")
 
 
-def _check_static_markers_are_carried(
-    chosen: ChosenMarkers, capture: Capture, recognition: Recognition | None
-) -> None:
-    """Refuse a trial that has too few markers to carry a landmark that was taken off."""
-    moving = chosen.moving
-
-    def carriers(*landmarks: str) -> int:
-        return len(
-            chosen.static.keys() & moving.trajectories.keys() & set(moving.labels(*landmarks))
-        )
-
-    clusters = {}
-    for required in missing_landmarks(moving.marker_set, moving.trajectories):
-        side, site, *_ = required.alternatives[0].split("_")
-        on_shank = carriers(
-            *(f"{side}_{name}" for name in ("shank_cluster", "knee_lateral", "ankle_lateral"))
-        )
-        on_thigh_with_hip = carriers(f"{side}_thigh_cluster") + 1
-        bone, count = {
-            "knee": (f"{side}_thigh", max(on_shank, on_thigh_with_hip)),
-            "ankle": (f"{side}_shank", on_shank),
-            "heel": (f"{side}_foot", 0),
-            "toe": (f"{side}_foot", 0),
-        }.get(site, ("pelvis", 0))
-        if count < MIN_CLUSTER_MARKERS:
-            clusters[describe_landmark(required, moving.marker_set)] = f"{bone}_cluster"
-    if clusters:
-        offer = f" {_offer(moving.marker_set, list(clusters.values()))}" if recognition else ""
-        raise InputError(
-            f"{capture.path}: the legs cannot be tracked. Only the static trial has the "
-            f"{listing(clusters, 12)}, and carrying a landmark takes a list of "
-            f"{MIN_CLUSTER_MARKERS} markers on its bone that both files have. "
-            f"The file has {_list_labels(capture)}.{offer}"
-        )
+def _refuse_uncarried(
+    clusters: dict[RequiredLandmark, str],
+    moving: MatchedMarkers,
+    capture: Capture,
+    *,
+    is_recognised: bool,
+) -> NoReturn:
+    """Stop with the landmarks that were taken off, and that too few markers are left to carry."""
+    names = listing((describe_landmark(landmark, moving.marker_set) for landmark in clusters), 12)
+    offer = f" {_offer(moving.marker_set, list(clusters.values()))}" if is_recognised else ""
+    raise InputError(
+        f"{capture.path}: the legs cannot be tracked. Only the static trial has the {names}. To "
+        f"carry a landmark, its bone's cluster needs a [list] of {MIN_CLUSTER_MARKERS} markers "
+        f"that both files have. The file has {_list_labels(capture)}.{offer}"
+    )
 
 
 def _list_labels(capture: Capture) -> str:
@@ -292,5 +194,6 @@ def _offer(marker_set: MarkerSet, blanks: list[str]) -> str:
     return (
         f'To name the markers yourself, put a label in place of each "{BLANK_LABEL}" below, save '
         "the text as a YAML file, and pass that as marker_set.\n"
-        + draft_marker_set(marker_set, blanks)
+        # A comment closes it, so that whatever follows in a report does not spoil the YAML.
+        f"{draft_marker_set(marker_set, blanks)} # The marker set ends here."
     )

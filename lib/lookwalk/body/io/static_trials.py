@@ -1,5 +1,7 @@
 """Take a standing pose from a static trial, and restore markers that were taken off after it."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from lookwalk._core.rotations import norm
@@ -8,7 +10,7 @@ from lookwalk.body.io.capture import Capture
 from lookwalk.body.io.lab_axes import find_axes
 from lookwalk.body.io.matched_markers import MatchedMarkers
 from lookwalk.body.markers.gap_filling import RIGID_GROUPS
-from lookwalk.body.markers.marker_sets import describe_landmark, missing_landmarks
+from lookwalk.body.markers.marker_sets import RequiredLandmark, describe_landmark, missing_landmarks
 from lookwalk.body.markers.rigid_clusters import MIN_CLUSTER_MARKERS, carry_point
 from lookwalk.body.markers.trajectories import MOVING, is_seen, seen_median
 from lookwalk.errors import InputError, listing
@@ -59,6 +61,47 @@ def static_pose(capture: Capture, matched: MatchedMarkers) -> dict[str, np.ndarr
     return {label: place for label, place in places if np.isfinite(place).all()}
 
 
+def uncarried_landmarks(
+    moving: MatchedMarkers, standing: Collection[str]
+) -> dict[RequiredLandmark, str]:
+    """Find the required landmarks that a trial lacks, and has too few markers to carry.
+
+    Parameters
+    ----------
+    moving
+        The trial's markers.
+    standing
+        The labels of its static trial.
+
+    Returns
+    -------
+    dict
+        For each, the cluster that could carry it, such as left_shank_cluster.
+    """
+
+    def carriers(*landmarks: str) -> int:
+        return sum(
+            label in moving.trajectories and label in standing
+            for label in moving.labels(*landmarks)
+        )
+
+    uncarried = {}
+    for required in missing_landmarks(moving.marker_set, moving.trajectories):
+        landmark = required.alternatives[0]
+        on_bone = next(group for group in RIGID_GROUPS if landmark in group)
+        count = carriers(*on_bone)
+        if required.is_joint:
+            side = landmark.split("_")[0]
+            on_shank = carriers(
+                f"{side}_shank_cluster", f"{side}_knee_lateral", f"{side}_ankle_lateral"
+            )
+            # The hip's centre is one more point on the thigh.
+            count = max(count + 1, on_shank) if "knee" in landmark else on_shank
+        if count < MIN_CLUSTER_MARKERS:
+            uncarried[required] = next(name for name in on_bone if name.endswith("_cluster"))
+    return uncarried
+
+
 def restore_markers(moving: MatchedMarkers, standing: dict[str, np.ndarray]) -> MatchedMarkers:
     """Carry the pelvis's and the feet's landmarks into a trial that has only clusters there.
 
@@ -77,9 +120,15 @@ def restore_markers(moving: MatchedMarkers, standing: dict[str, np.ndarray]) -> 
     MatchedMarkers
         With the static trial's markers added on each bone that could not be tracked otherwise.
     """
+    # The hips would do for a pelvis, but its own landmarks also give its tilt.
+    without_hips = {
+        name: labels
+        for name, labels in moving.marker_set.items()
+        if not name.endswith(("_hip", "_trochanter"))
+    }
     lacking = {
         name
-        for required in missing_landmarks(moving.marker_set, moving.trajectories)
+        for required in missing_landmarks(without_hips, moving.trajectories)
         if not required.is_joint
         for name in required.alternatives
         if "ankle" not in name

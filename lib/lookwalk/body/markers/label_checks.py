@@ -46,7 +46,15 @@ MIN_FOOT_PER_SHANK = 0.2
 MIN_STEPPING_RANGE = 0.3
 
 # Landmarks of which the left one stays on the left.
-UNCROSSED_LANDMARKS = ("psis", "hip", "trochanter", "knee", "knee_lateral", "shoulder")
+UNCROSSED_LANDMARKS = (
+    "psis",
+    "hip",
+    "trochanter",
+    "knee",
+    "knee_lateral",
+    "knee_medial",
+    "shoulder",
+)
 # Landmarks that stay as far apart as in standing, whatever the pose.
 FIXED_DISTANCES = [("left_asis", "right_asis")] + [
     (f"{side}_{upper}", f"{side}_{lower}")
@@ -86,7 +94,7 @@ def check_labels(markers: Trajectories) -> None:
     may_cross = feet_pass_each_other(left_foot - right_foot, markers.leg_length_m())
     _check_left_and_right(markers, pelvis_left, UNCROSSED_LANDMARKS)
     if not may_cross:
-        _check_left_and_right(markers, pelvis_left, ("ankle", "ankle_lateral"))
+        _check_left_and_right(markers, pelvis_left, ("ankle", "ankle_lateral", "ankle_medial"))
     for side in SIDES:
         _check_order_along_leg(markers, side)
         _check_ankle_is_over_foot(markers, side)
@@ -231,7 +239,9 @@ def _check_left_and_right(
     """Each left landmark lies to the left of its twin."""
     for landmark in landmarks:
         right_to_left = markers.point(f"left_{landmark}") - markers.point(f"right_{landmark}")
-        if seen_median(dot(right_to_left, pelvis_left)) < 0:
+        # Medial markers may just pass each other.
+        least_m = -MAX_ACROSS_MIDLINE_M if landmark.endswith("_medial") else 0
+        if seen_median(dot(right_to_left, pelvis_left)) < least_m:
             _refuse(markers, f"the left {_in_words(landmark)} is on the right")
 
 

@@ -41,6 +41,8 @@ MAX_KNEE_CENTRE_OFFSET = 0.012
 MAX_LEVEL_DIFFERENCE = 0.05
 # A lone knee marker that is farther inside the leg's line than this is on the medial side.
 MIN_LATERAL_KNEE_OFFSET = -0.05
+# If a joint's middle is farther inside that line, one of its markers is on the other leg.
+MIN_JOINT_CENTRE_OFFSET = -0.085
 MIN_FOREFOOT_WIDTH = 0.06
 # The metatarsal heads lie at least this far ahead of the ankle.
 MIN_FOREFOOT_LEAD = 0.085
@@ -255,6 +257,8 @@ def joint_aspects(
         middle = (innermost + outermost) / 2
     else:
         middle = outward[stated["centre"]] if "centre" in stated else innermost
+    if geometry.outward_of_leg(best, side) + middle < MIN_JOINT_CENTRE_OFFSET:
+        return {}
     margin = max(outermost - middle, middle - innermost) / 2
     for label, offset in reversed(outward.items()):
         is_central = abs(offset - middle) < margin

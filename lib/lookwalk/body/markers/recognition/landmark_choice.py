@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lookwalk.body.anatomy import SIDES
-from lookwalk.body.markers.marker_sets import COPY_MARK, MarkerSet
+from lookwalk.body.markers.marker_sets import COPY_MARK, FOREFOOT_LANDMARKS, MarkerSet
 from lookwalk.body.markers.recognition.joint_markers import (
     JOINT_WIDTHS,
     Candidates,
@@ -26,14 +26,22 @@ from lookwalk.body.markers.trajectories import MIN_COVERAGE_SHARE, is_seen
 MAX_FRAMES = 300
 # Markers on one bone keep their distances to this, in leg lengths.
 MAX_CLUSTER_LOOSENESS = 0.06
-# The patella's marker, which is on neither bone, lies within this of the knee's level.
-KNEE_LEVEL_MARGIN = 0.03
+# A marker within this of a joint's level, such as the patella's, is on neither bone.
+JOINT_LEVEL_MARGIN = 0.03
 # A joint's marker farther inside the leg's line is on the other leg, and farther outside on a wand.
 JOINT_OFFSET_RANGE = (-0.18, 0.15)
 # A forefoot's marker is passed over if another is seen this many times as often.
 MAX_COVERAGE_RATIO = 1.5
 # Markers that are nearer to each other than this are on the collar bones.
 MIN_SHOULDER_SPACING = 0.22
+LANDMARKS_OF_SITE = {
+    "psis": ("psis",),
+    "sacrum": ("sacrum",),
+    "knee": ("knee", "knee_lateral"),
+    "ankle": ("ankle", "ankle_lateral"),
+    "heel": ("heel",),
+    "forefoot": FOREFOOT_LANDMARKS,
+}
 # Each site's candidates, by side and site. The side is empty on the midline.
 _Sites = defaultdict[tuple[str, str], Candidates]
 
@@ -87,19 +95,8 @@ def recognise_landmarks(
         landmarks |= {f"{side}_{name}": labels for name, labels in leg.items()}
     landmarks |= _upper_body_landmarks(sites, moving, geometry)
 
-    placed = {label for candidates in sites.values() for label in candidates}
-    misplaced = [
-        label
-        for (side, site), candidates in named.items()
-        if site in ("psis", "sacrum", "knee", "ankle", "heel", "forefoot")
-        and set(sites[side, site].values()) <= {"medial"}
-        for label in candidates
-        if label not in placed
-    ]
-    return Recognition(
-        {name: labels for name, labels in landmarks.items() if labels},
-        list(dict.fromkeys(misplaced)),
-    )
+    marker_set = {name: labels for name, labels in landmarks.items() if labels}
+    return Recognition(marker_set, _misplaced_labels(named, marker_set))
 
 
 def _candidates_by_site(frames_seen: dict[str, int]) -> _Sites:
@@ -152,6 +149,17 @@ def _by_labels_alone(sites: _Sites) -> MarkerSet:
                 landmarks[_joint_landmark(f"{side}_{joint}", aspect or "lateral")] = [label]
     landmarks["sacrum"] = list(sites["", "sacrum"])[:1]
     return {name: labels for name, labels in landmarks.items() if labels}
+
+
+def _misplaced_labels(named: _Sites, marker_set: MarkerSet) -> list[str]:
+    """The unused labels that name a site of the pelvis or the legs which is left unmarked."""
+    used = {label for labels in marker_set.values() for label in labels}
+    misplaced = []
+    for (side, site), candidates in named.items():
+        names = [f"{side}_{name}".lstrip("_") for name in LANDMARKS_OF_SITE.get(site, ())]
+        if names and marker_set.keys().isdisjoint(names):
+            misplaced += [label for label, aspect in candidates.items() if aspect != "medial"]
+    return [label for label in dict.fromkeys(misplaced) if label not in used]
 
 
 def _thinned(recording: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -244,14 +252,20 @@ def _leg_clusters(
         return [label for name in leg if name.startswith(starts) for label in leg[name]]
 
     taken = labels_of("")
-    knees = labels_of("knee")
-    knee_level = geometry.level(knees[0], side) if knees else 0.5
-    levels = {
-        "thigh": (knee_level + KNEE_LEVEL_MARGIN, level_range("thigh_cluster")[1]),
-        "shank": (level_range("shank_cluster")[0], knee_level - KNEE_LEVEL_MARGIN),
-        "foot": level_range("foot_cluster"),
+    on_bone = {
+        "thigh": labels_of("knee"),
+        "shank": labels_of("ankle"),
+        "foot": labels_of("heel", "toe"),
     }
-    on_bone = {"thigh": knees, "shank": labels_of("ankle"), "foot": labels_of("heel", "toe")}
+    knee_level, ankle_level = (
+        geometry.level(on_bone[bone][0], side) if on_bone[bone] else np.mean(level_range(joint))
+        for bone, joint in (("thigh", "knee"), ("shank", "ankle"))
+    )
+    levels = {
+        "thigh": (knee_level + JOINT_LEVEL_MARGIN, np.inf),
+        "shank": (ankle_level + JOINT_LEVEL_MARGIN, knee_level - JOINT_LEVEL_MARGIN),
+        "foot": (-np.inf, np.inf),
+    }
     has_ankle_in_motion = any(label in moving for label in on_bone["shank"])
     clusters = {}
     for bone, (low, high) in levels.items():
