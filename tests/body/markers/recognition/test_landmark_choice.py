@@ -146,6 +146,25 @@ def test_a_marker_on_a_wand_is_not_taken_for_the_knee(trc):
         trial_of(pairs.items(), trc)
 
 
+def test_markers_along_the_outer_edge_of_the_foot_do_not_make_the_ankle_a_centre(trc):
+    points = dict(
+        relabelled(
+            ("ASI", "PSI", "KNE", "ANK", "HEE", "MT5"), "{S}ASI {S}PSI {S}KNE {S}ANK {S}HEE {S}TOE"
+        )
+    )
+    for side, outward in (("L", 1), ("R", -1)):
+        points[side + "HEE"] = points[side + "HEE"] + [0, 0.035 * outward, 0]
+    assert joint_error_m(trial_of(points.items(), trc)) < 0.016
+
+
+def test_a_frame_around_the_pelvis_is_not_taken_for_its_spines(trc):
+    points = dict(relabelled(SITES, DIALECTS["IOR"]))
+    for label in ("L_IAS", "L_IPS", "R_IAS", "R_IPS"):
+        points[label][:, 1] = 0.16 if label.startswith("L") else -0.16
+    with pytest.raises(InputError, match=r"as the left asis.*do not lie.*L_IAS"):
+        trial_of(points.items(), trc)
+
+
 def test_a_hand_beside_the_thigh_is_not_taken_for_its_cluster(trc):
     pairs = dict(relabelled(SITES, DIALECTS["IOR"]))
     pairs["L_HM5"] = (pairs["L_IAS"] + pairs["L_FLE"]) / 2 + [0, 0.1, 0]

@@ -35,8 +35,10 @@ MAX_ANKLE_CENTRE_OFFSET = 0.015
 MIN_LATERAL_MALLEOLUS_OFFSET = 0.028
 # Where the ankle's centre lies when that plane runs through a marker on the foot's edge.
 ANKLE_CENTRE_OFFSETS = {"toe": 0.0, "toe_lateral": -0.018, "toe_medial": 0.014}
-# A knee's centre lies no farther than this outside the line from the heel to the ASIS.
-MAX_KNEE_CENTRE_OFFSET = 0.012
+# Knee centres are about as far apart as the mean of hip centres and ankle centres. Markers on
+# the skin are farther, since a knee is wider than an ankle and the hips' spacing stays the same.
+TYPICAL_HIP_CENTRE_SPACING = 0.19
+MAX_KNEE_CENTRE_EXCESS = 0.035
 # The markers of a knee lie within this of each other's level. The fibula's head is lower.
 MAX_LEVEL_DIFFERENCE = 0.05
 # A lone knee marker that is farther inside the leg's line than this is on the medial side.
@@ -181,9 +183,8 @@ def unstated_aspect(
     str
         "lateral", "medial" or "centre".
     """
-    ankle_offsets, knee_offsets = [], []
+    ankle_offsets = []
     for side, leg in legs.items():
-        knee_offsets += [geometry.outward_of_leg(label, side) for label in leg["knee"]]
         for name, centre_offset in ANKLE_CENTRE_OFFSETS.items():
             if name in leg and leg["heel"] and len(leg["ankle"]) == 1:
                 offset = geometry.outward_of_foot(leg["ankle"][0], leg["heel"][0], leg[name], side)
@@ -191,10 +192,10 @@ def unstated_aspect(
     ankle_offset = seen_median(np.array(ankle_offsets))
     if not has_skin_markers:
         return "lateral" if ankle_offset > MIN_LATERAL_MALLEOLUS_OFFSET else "centre"
-    # A deformed foot or a valgus knee alone does not overrule the usual meaning.
+    # The ankle is also in that plane if the foot is deformed, or marked along its outer edge.
     if (
         ankle_offset < MAX_ANKLE_CENTRE_OFFSET
-        and seen_median(np.array(knee_offsets)) < MAX_KNEE_CENTRE_OFFSET
+        and _knee_excess(legs, geometry) < MAX_KNEE_CENTRE_EXCESS
     ):
         return "medial" if ankle_offset < MAX_MEDIAL_MALLEOLUS_OFFSET else "centre"
     return "lateral"
@@ -264,6 +265,17 @@ def joint_aspects(
         is_central = abs(offset - middle) < margin
         by_aspect["centre" if is_central else "lateral" if offset > middle else "medial"] = label
     return by_aspect
+
+
+def _knee_excess(legs: dict[str, MarkerSet], geometry: LegGeometry) -> float:
+    """How much farther apart the knees' markers are than centres between such ankles would be."""
+    if not all(leg[joint] for leg in legs.values() for joint in JOINT_WIDTHS):
+        return np.nan
+    knees, ankles = (
+        geometry.outward_of_marker(legs["left"][joint][0], legs["right"][joint][0], "left")
+        for joint in ("knee", "ankle")
+    )
+    return knees - (TYPICAL_HIP_CENTRE_SPACING + ankles) / 2
 
 
 def _first(candidates: Candidates, aspect: str) -> str:

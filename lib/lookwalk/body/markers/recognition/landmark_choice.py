@@ -34,7 +34,10 @@ JOINT_OFFSET_RANGE = (-0.18, 0.15)
 MAX_COVERAGE_RATIO = 1.5
 # Markers that are nearer to each other than this are on the collar bones.
 MIN_SHOULDER_SPACING = 0.22
+# Markers that lie as far apart behind as in front are on a frame around the pelvis.
+MAX_PSIS_PER_ASIS_SPACING = 0.85
 LANDMARKS_OF_SITE = {
+    "asis": ("asis",),
     "psis": ("psis",),
     "sacrum": ("sacrum",),
     "knee": ("knee", "knee_lateral"),
@@ -188,6 +191,13 @@ def _pelvis_landmarks(sites: _Sites, geometry: LegGeometry) -> MarkerSet:
         for site in ("asis", "psis"):
             landmarks[f"{side}_{site}"] = list(sites[side, site])[:1]
     landmarks["sacrum"] = list(sites["", "sacrum"])[:1]
+    front, back = (
+        landmarks[f"left_{site}"] + landmarks[f"right_{site}"] for site in ("asis", "psis")
+    )
+    if len(front + back) == 4 and geometry.distance(
+        *back
+    ) > MAX_PSIS_PER_ASIS_SPACING * geometry.distance(*front):
+        landmarks = {name: labels for name, labels in landmarks.items() if not name.endswith("sis")}
     spines = [
         label
         for name, labels in landmarks.items()
