@@ -48,6 +48,7 @@ class CellReads:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._software = tuple(f"{folder}{os.sep}" for folder in _software_folders())
+        self._seen_modules: set[str] = set()
         sys.addaudithook(self._on_audit_event)
 
     def visit(self, cell: ast.Module) -> ast.Module:
@@ -89,8 +90,10 @@ class CellReads:
 
     def declare_modules(self) -> None:
         """Declare the user's own modules, whose source Python may never have opened."""
-        for module in list(sys.modules.values()):
-            source = getattr(module, "__dict__", {}).get("__file__")
+        new_names = sys.modules.keys() - self._seen_modules
+        self._seen_modules |= new_names
+        for name in new_names:
+            source = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
             if isinstance(source, str) and not source.startswith(self._software):
                 declare_input(source)
 
