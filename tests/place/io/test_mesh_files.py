@@ -2,6 +2,7 @@ import pytest
 import trimesh
 
 from lookwalk import InputError, place
+from lookwalk.place.io import mesh_files
 from lookwalk.place.navigation import (
     find_route,
     walkable_surface,
@@ -36,3 +37,10 @@ def test_a_small_file_that_shows_its_mesh_many_times_is_refused(tmp_path):
     scene.export(tmp_path / "balls.glb")
     with pytest.raises(InputError, match=r"balls\.glb: it is over the limit of 5,000,000 tri"):
         place.load_scene(tmp_path / "balls.glb")
+
+
+def test_an_obj_file_of_too_many_faces_is_refused_unparsed(tmp_path, monkeypatch):
+    monkeypatch.setattr(mesh_files, "MAX_TRIANGLES", 11)
+    trimesh.creation.box().export(tmp_path / "box.obj")
+    with pytest.raises(InputError, match=r"box\.obj: it is over the limit of 11 triangles"):
+        place.load_scene(tmp_path / "box.obj")

@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
 from lookwalk import place, tasks, views
+from lookwalk.place.scene import Element, join_elements
+from lookwalk.views.figures import storeys
 
 
 @pytest.mark.parametrize(("building", "goal"), [("clinic", "U02"), ("house", "gallery")])
@@ -10,3 +13,18 @@ def test_a_floor_plan_marks_the_barrier_on_its_storey(building, goal):
     verdict = tasks.assess(scene, [{"go_to": goal}], start="entrance", person=walker)
     (cross,) = views.floor_plans(scene, [verdict]).axes[0].lines
     assert cross.get_xydata()[0] == pytest.approx(verdict.barriers[0].point[:2])
+
+
+def test_a_floor_of_very_many_triangles_is_drawn_in_fewer_polygons_that_cover_it(monkeypatch):
+    from shapely import Polygon, box, union_all
+
+    monkeypatch.setattr(storeys, "MAX_POLYGONS", 100)
+    monkeypatch.setattr(storeys, "DOTS_PER_SIDE", 8)
+    corners = np.mgrid[0:4:0.1, 0:2:0.1, 0:1].reshape(3, -1).T[:, None]
+    small = corners + np.array([[0, 0, 0], [0.1, 0, 0], [0, 0.1, 0]])
+    large = np.array([[[0, 2, 0], [4, 2, 0], [0, 4, 0]]], float)
+    scene = join_elements("scan", [Element("floor", "floor", np.vstack([small, large]))])
+    paths = views.floor_plans(scene, []).axes[0].collections[0].get_paths()
+    assert len(paths) == 8 * 4 + 1
+    covered = union_all([Polygon(path.vertices) for path in paths])
+    assert covered.equals(box(0, 0, 4, 2).union(Polygon(large[0, :, :2])))

@@ -89,8 +89,8 @@ def read_mesh(spec: MeshSpec, folder: Path | None) -> MeshContents:
             matrix, geometry_name = mesh.graph[node]
             geometry = mesh.geometry.get(geometry_name)
             if isinstance(geometry, trimesh.Trimesh):
-                placed = geometry.triangles @ matrix[:3, :3].T + matrix[:3, 3]
-                objects[str(node)] = placed @ to_scene
+                placed = np.asarray(geometry.vertices) @ matrix[:3, :3].T + matrix[:3, 3]
+                objects[str(node)] = (placed @ to_scene)[np.asarray(geometry.faces)]
             elif geometry_name is None and not mesh.graph.transforms.children.get(node):
                 waypoints[str(node)] = matrix[:3, 3] @ to_scene
     except Exception as error:  # trimesh passes on whatever a damaged file makes its parsers raise
@@ -122,6 +122,8 @@ def _read_content(path: Path) -> bytes:
         content = read_text(path, MAX_MESH_BYTES).replace("\r\n", "\n").replace("\r", "\n").encode()
     if any(extension in content[:HEADER_BYTES] for extension in COMPRESSIONS):
         raise InputError(f"{path}: its meshes are compressed. Export it without Draco or meshopt.")
+    if suffix == ".obj" and content.count(b"\nf ") > MAX_TRIANGLES:
+        raise InputError(f"{path}: it is over the limit of {MAX_TRIANGLES:,} triangles.")
     return content
 
 

@@ -29,6 +29,10 @@ FLOOR_GREY = 0.96
 OFF_LEVEL_GREY = 0.89
 TREAD_GREY = 0.78
 TREAD_GREY_STEP = 0.08  # treads alternate in shade, so that they can be told apart
+# With more triangles than this, the small ones are drawn as the dots of a raster.
+MAX_POLYGONS = 200_000
+DOTS_PER_SIDE = 400
+UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 DOOR_ARC_POINTS = 9
 MAX_LABELS = 40  # a storey with more would be unreadable, and gets none
 LABEL_CHARACTERS = 12
@@ -169,7 +173,7 @@ def _fill_floors(ax: "Axes", scene: "Scene", level_m: float) -> None:
     highest_m = level_m + np.where(is_flight, FLIGHT_TOP_M, CUT_HEIGHT_M)
     is_in_view = (tops_m > level_m - VIEW_DEPTH_M) & (tops_m < highest_m)
     faces = np.flatnonzero(is_in_view & (scene.normals[:, 2] > MIN_UPWARD_NORMAL))
-    faces = faces[tops_m[faces].argsort(kind="stable")]
+    faces, polygons = _outlines(scene, faces[tops_m[faces].argsort(kind="stable")])
 
     _, height_rank = np.unique(tops_m[faces].round(2), return_inverse=True)
     tread_greys = TREAD_GREY + TREAD_GREY_STEP * (height_rank % 2)
@@ -177,7 +181,6 @@ def _fill_floors(ax: "Axes", scene: "Scene", level_m: float) -> None:
     floor_greys = np.where(is_on_level, FLOOR_GREY, OFF_LEVEL_GREY)
     greys = np.where(is_flight[faces], tread_greys, floor_greys)
     colours = np.repeat(greys[:, None], 3, axis=1)
-    polygons = list(scene.triangles[faces, :, :2])
     ax.add_collection(
         PolyCollection(
             polygons, facecolors=colours, edgecolors=colours, linewidths=0.3, rasterized=True
@@ -185,8 +188,31 @@ def _fill_floors(ax: "Axes", scene: "Scene", level_m: float) -> None:
     )
 
 
+def _outlines(scene: "Scene", faces: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Of some triangles from the lowest up, those to draw, and the outline of each in plan."""
+    if len(faces) <= MAX_POLYGONS:
+        return faces, list(scene.triangles[faces, :, :2])
+    low, high = scene.solid.bounds[faces, 0:2], scene.solid.bounds[faces, 3:5]
+    origin = low.min(axis=0)
+    dot_m = (high.max(axis=0) - origin).max() / DOTS_PER_SIDE
+    is_small = (high - low).max(axis=1) < dot_m
+    dots = ((low - origin) // dot_m).astype(np.int32)
+    # Each dot shows the highest of its small triangles, which is the last.
+    small = np.flatnonzero(is_small)[::-1]
+    _, last = np.unique(dots[small] @ [DOTS_PER_SIDE + 1, 1], return_index=True)
+    drawn = np.union1d(small[last], np.flatnonzero(~is_small))
+    return faces[drawn], [
+        origin + dot_m * (dots[row] + UNIT_SQUARE)
+        if is_small[row]
+        else scene.triangles[faces[row], :, :2]
+        for row in drawn
+    ]
+
+
 def _horizontal_section(triangles: np.ndarray, height_m: float) -> np.ndarray:
     """The line segments in which a level plane cuts triangles, of shape (segment, end, 2)."""
+    is_above = triangles[..., 2] > height_m
+    triangles = triangles[is_above.any(axis=1) & ~is_above.all(axis=1)]
     edge_starts = triangles
     edge_ends = np.roll(triangles, 1, axis=1)
     is_cut = (edge_starts[..., 2] > height_m) != (edge_ends[..., 2] > height_m)

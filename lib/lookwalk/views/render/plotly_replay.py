@@ -180,15 +180,16 @@ def _scene_traces(
     scene: "Scene", visited: np.ndarray, origin: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> list[PlotlyJson]:
     """The scene near the walk, as one mesh of what is walked on and one of the rest."""
-    triangles = scene.triangles - origin
-    is_in_view = ((triangles.max(axis=1) > low) & (triangles.min(axis=1) < high)).all(axis=1)
+    lowest, highest = np.hsplit(scene.solid.bounds, 2)
+    in_view = np.flatnonzero(((highest > origin + low) & (lowest < origin + high)).all(axis=1))
     # The view of a long route holds most of a building, so what is far from it is left out.
-    is_shown = is_in_view & _is_near_any(scene.triangles, visited)
+    shown = in_view[_is_near_any(scene.triangles[in_view], visited)]
+    triangles = scene.triangles[shown] - origin
     walked_elements = scene.name_ground(visited + GROUND_PROBE_M * Z)
-    is_walked_on = np.isin(scene.elements, walked_elements)[scene.owners]
+    is_walked_on = np.isin(scene.elements, walked_elements)[scene.owners[shown]]
     groups = [
-        (triangles[is_shown & is_walked_on], WALKED_ON_OPACITY),
-        (triangles[is_shown & ~is_walked_on], OTHER_OPACITY),
+        (triangles[is_walked_on], WALKED_ON_OPACITY),
+        (triangles[~is_walked_on], OTHER_OPACITY),
     ]
     return [_mesh_trace(group, opacity) for group, opacity in groups if len(group)]
 
