@@ -117,9 +117,9 @@ def tiny_time_step(folder: Path) -> Arguments:
 
 
 def long_walk(folder: Path) -> Arguments:
-    """One walk of 2.1 km, which takes 29 minutes."""
-    scene = {"floors": {"pier": {"corners_m": [[0, 0], [2102, 6]]}}}
-    task = {"scene": scene, "start": [1, 3], "steps": there_and_back(1, 2100)}
+    """Two walks of 1.1 km, which take 15 minutes each."""
+    scene = {"floors": {"pier": {"corners_m": [[0, 0], [1102, 6]]}}}
+    task = {"scene": scene, "start": [1, 3], "steps": there_and_back(2, 1090)}
     return ["--only", "09", "-p", "assessed_scenario", write_yaml(folder / "walk.yaml", task)]
 
 
@@ -136,14 +136,14 @@ def visit(folder: Path, people: int, signs: int, waits_s: list[float]) -> Argume
 
 
 def long_visit(folder: Path) -> Arguments:
-    """A visit of 30 minutes with 2 people and 9 signs, walked 60 times."""
-    return [*visit(folder, 2, 9, [595] * 3), "-p", "walks", 60]
+    """A visit of 50,000 frames with 3 people and 8 signs, walked 60 times."""
+    return [*visit(folder, 3, 8, [493] * 2), "-p", "walks", 60]
 
 
 def crowded_visit(folder: Path) -> Arguments:
-    """A visit of a minute with 100 people and 200 signs, walked 60 times."""
+    """A visit of 39 s with 100 people and 200 signs, walked 60 times."""
     limits = visit_limits.MAX_PEOPLE, visit_limits.MAX_SIGNS
-    return [*visit(folder, *limits, [48]), "-p", "walks", 60]
+    return [*visit(folder, *limits, [29]), "-p", "walks", 60]
 
 
 def write_rig(folder: Path, *, texture_bytes: int, node_count: int, morph_count: int) -> Path:
@@ -216,7 +216,8 @@ def full_workbook(folder: Path) -> Arguments:
         for row in range(2, MAX_ROWS)
     )
     rows += f'<row r="{MAX_ROWS}"><c r="XFD{MAX_ROWS}" s="0"/></row>'
-    path = folder / "P1_standing.xlsx"
+    path = folder / "recordings" / "P1" / "standing" / "1.xlsx"
+    path.parent.mkdir(parents=True)
     with (
         zipfile.ZipFile(folder / "header.xlsx") as header,
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive,
@@ -224,7 +225,7 @@ def full_workbook(folder: Path) -> Arguments:
         for name in header.namelist():
             content = header.read(name).replace(b"</sheetData>", rows.encode() + b"</sheetData>")
             archive.writestr(name, content)
-    return ["--only", "01", "-p", "recordings", path]
+    return ["--only", "01", "-p", "recordings", folder / "recordings"]
 
 
 def many_aliases(folder: Path) -> Arguments:

@@ -1,4 +1,4 @@
-"""Run input at each limit through its notebook, with every process held to 3 GiB.
+"""Run input at each limit through its notebook, with every process under a memory cap.
 
 Name some cases of `limit_cases` to run only those. The cap is on address space, as `ulimit -v`
 sets it, so this needs Linux.
@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -18,12 +19,10 @@ import psutil
 from limit_cases import CASES, Arguments
 from measuring import report
 
-CAP_BYTES = 3 * 2**30
+CAP_GIB = 3
+# Notebook 09 holds these scenes twice, since the scenario builder at its end reads its own.
+LARGER_CAPS_GIB = {"glb_mesh": 4, "obj_mesh": 4}
 SAMPLING_INTERVAL_S = 0.25
-
-
-def cap_memory() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
 
 
 def resident_bytes(parent: psutil.Process) -> int:
@@ -36,6 +35,8 @@ def resident_bytes(parent: psutil.Process) -> int:
 
 def run_case(case: Callable[[Path], Arguments]) -> bool:
     """Run one case, print its peak, and say whether it finished within the cap."""
+    cap_gib = LARGER_CAPS_GIB.get(case.__name__, CAP_GIB)
+    cap_memory = partial(resource.setrlimit, resource.RLIMIT_AS, (cap_gib * 2**30,) * 2)
     with tempfile.TemporaryDirectory() as folder:
         arguments = ["smoke", "--jobs", 1, "--out", Path(folder, "outputs"), *case(Path(folder))]
         command = [sys.executable, "-m", "lookwalk", "run", *map(str, arguments)]
@@ -51,7 +52,7 @@ def run_case(case: Callable[[Path], Arguments]) -> bool:
         if run.returncode:
             print(f"{case.__name__} FAILED:\n{log.read_text()[-2000:]}", flush=True)
             return False
-    return report(case.__name__, peak_bytes / 2**30, "GiB", most=CAP_BYTES / 2**30)
+    return report(case.__name__, peak_bytes / 2**30, "GiB", most=cap_gib)
 
 
 if __name__ == "__main__":

@@ -88,15 +88,18 @@ def banded_gauss_newton(
     previous_step = np.zeros(start.shape)
     for _ in range(iterations):
         residual = residuals(unknowns)
+        jacobian = np.empty((unknown_count, *residual.shape))  # (unknowns, residuals, samples)
         # Samples are independent, so one evaluation perturbs an unknown at all of them at once.
         perturbations = FINITE_DIFFERENCE_STEP * np.eye(unknown_count)
-        changes = [residuals(unknowns + perturbation) - residual for perturbation in perturbations]
-        jacobian = np.array(changes) / FINITE_DIFFERENCE_STEP  # (unknowns, residuals, samples)
+        for unknown, perturbation in enumerate(perturbations):
+            change = residuals(unknowns + perturbation) - residual
+            jacobian[unknown] = change / FINITE_DIFFERENCE_STEP
 
         gradient = np.einsum("urs,rs->su", jacobian, residual)
         for order, weight in smoothness_weights.items():
             gradient += _smoothness_gradient(unknowns, order, weight)
         hessian = _add_gauss_newton_term(smoothness_hessian, jacobian)
+        del jacobian  # in a long walk it is most of the memory
         step = solveh_banded(hessian.reshape(len(hessian), -1), gradient.ravel(), lower=True)
         step = step.reshape(start.shape)
 

@@ -63,11 +63,13 @@ def linked_files(
         uri = entry.get("uri")
         if uri is None or uri.startswith("data:"):
             continue
-        address = urlsplit(uri.replace("\\", "/"))
-        has_drive_letter = len(address.scheme) == 1
-        if address.netloc or (address.scheme and not has_drive_letter):
+        name = unquote(uri)
+        has_scheme = len(urlsplit(uri).scheme) > 1  # a single letter is a drive
+        # On Windows, merely resolving a network share's path would log in to its host.
+        is_share = name.replace("\\", "/").startswith("//")
+        if has_scheme or is_share:
             raise InputError(f"it needs {uri}, which is not a file beside it.")
-        file = declare_input(linked_path(unquote(uri), path.parent))
+        file = declare_input(linked_path(name, path.parent))
         if not file.is_file():
             raise InputError(f"it needs {uri}, which is not a file beside it.")
         links.append(LinkedFile(entry, file))

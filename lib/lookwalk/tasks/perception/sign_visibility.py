@@ -89,8 +89,9 @@ def watch_signs(
     blocker_names = np.array([*scene.elements, *scene.doors, ""], object)
     dims = ("time", "walk", "sign")
     variables = {
-        "stage": (dims, stage_names[stages], {"units": "1"}),
-        "blocker": (dims, blocker_names[blockers], {"units": "1"}),
+        # Otherwise xarray searches the names for dates, which takes ten times their memory.
+        "stage": xr.Variable(dims, stage_names[stages], {"units": "1"}, fastpath=True),
+        "blocker": xr.Variable(dims, blocker_names[blockers], {"units": "1"}, fastpath=True),
         "distance": (dims, distances_m, {"units": "m"}),
         "storey_visited": ("sign", _storeys_visited(scene, pelvis.to_numpy()), {"units": "1"}),
         "walked": ("time", np.append(0, norm(level_moves).cumsum()), {"units": "m"}),

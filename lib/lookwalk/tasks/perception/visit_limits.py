@@ -5,9 +5,10 @@ from lookwalk.tasks.planner import Plan
 
 MAX_PEOPLE = 100
 MAX_SIGNS = 200
-MAX_PERSON_FRAMES = 300_000
-MAX_WALK_FRAMES = 6 * 10**6
-MAX_SIGHT_LINES = 10**7  # each sign, from each walk, at each sensing frame
+MAX_VISIT_FRAMES = 50_000
+MAX_PERSON_FRAMES = 200_000
+MAX_WALK_FRAMES = 3 * 10**6
+MAX_SIGHT_LINES = 5 * 10**6  # each sign, from each walk, at each sensing frame
 
 
 def require_small_visit(plan: Plan, *, walks: int, sensing_stride: int) -> None:
@@ -31,6 +32,7 @@ def require_small_visit(plan: Plan, *, walks: int, sensing_stride: int) -> None:
     people, signs = len(plan.scene.people), len(plan.scene.signs)
     sight_lines = frames // sensing_stride * walks * signs
     amounts = [
+        (frames, MAX_VISIT_FRAMES, "frames", "Shorten its waits"),
         (people, MAX_PEOPLE, "people", "Leave out those who are far from the route"),
         (signs, MAX_SIGNS, "signs", "Leave out those that are far from the route"),
         (frames * (people + 1), MAX_PERSON_FRAMES, "frames of all its people", "Leave some out"),

@@ -14,6 +14,7 @@ from lookwalk.tasks.planner.scenario_steps import LONGEST_PAUSE_S
 
 MAX_STEPS = 1000
 MAX_DURATION_S = 1800
+MAX_MOVEMENT_S = 900  # a walk is solved as a whole
 MAX_FRAMES = 100_000
 # A walk may start and end beside its places, which shortens it by up to this.
 SHORTCUT_M = 1.0
@@ -35,6 +36,26 @@ def require_few_steps(count: int) -> None:
     if count > MAX_STEPS:
         raise InputError(
             f"The task's {count:,} steps are over the limit of {MAX_STEPS:,}. Split it."
+        )
+
+
+def require_short_movement(duration_s: float) -> None:
+    """Refuse a single movement that lasts too long.
+
+    Parameters
+    ----------
+    duration_s
+        How long it lasts at least.
+
+    Raises
+    ------
+    InputError
+        If that is over `MAX_MOVEMENT_S`.
+    """
+    if duration_s > MAX_MOVEMENT_S:
+        raise InputError(
+            f"it takes {duration_s / 60:.1f} minutes without a stop, which is over the limit of "
+            f"{MAX_MOVEMENT_S / 60:g}. Go there in stages, or start nearer."
         )
 
 
@@ -96,11 +117,12 @@ def require_short(duration_s: float, time_step_s: float) -> None:
     minutes = f"{duration_s / 60:.1f} minutes"
     if duration_s > MAX_DURATION_S:
         raise InputError(
-            f"by here the task takes at least {minutes}, which is over the limit of "
+            f"the task takes at least {minutes}, which is over the limit of "
             f"{MAX_DURATION_S / 60:g}. Split it into several."
         )
     if duration_s / time_step_s > MAX_FRAMES:
         raise InputError(
-            f"by here the task takes {duration_s:.0f} s, which at a time_step_s of {time_step_s:g} "
-            f"is over the limit of {MAX_FRAMES:,} frames. Raise time_step_s, or split the task."
+            f"the task takes at least {duration_s:.0f} s, which at a time_step_s of "
+            f"{time_step_s:g} is over the limit of {MAX_FRAMES:,} frames. Raise time_step_s, or "
+            "split the task."
         )

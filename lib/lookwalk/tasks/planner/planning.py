@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,12 @@ from lookwalk.tasks.gait import StandingPlace
 from lookwalk.tasks.movements import DOOR_OPEN_RAD, return_to_neutral, stooped
 from lookwalk.tasks.people import Person, first_rom_violation
 from lookwalk.tasks.planner.actor import Actor, come_to_rest
-from lookwalk.tasks.planner.plan_limits import least_durations_s, require_few_steps, require_short
+from lookwalk.tasks.planner.plan_limits import (
+    least_durations_s,
+    require_few_steps,
+    require_short,
+    require_short_movement,
+)
 from lookwalk.tasks.planner.planned_motion import PROBE_BELOW_PELVIS_M, Plan, assemble_plan
 from lookwalk.tasks.planner.step_syntax import Step, expand_step, label_step
 from lookwalk.tasks.planner.timeline import Timeline, check_phase
@@ -187,11 +191,8 @@ def _expand_steps(
     actor: Actor, steps: Sequence[Step], time_step_s: float
 ) -> list[tuple[str, list[Gait]]]:
     """Every phase with its step's label, and a last one that returns to the neutral pose."""
-    least_ends_s = accumulate(least_durations_s(actor, steps))
-    for number, (step, end_s) in enumerate(zip(steps, least_ends_s, strict=True), 1):
-        with _errors_prefixed(label_step(number, step)):
-            require_short(end_s, time_step_s)
-
+    with _errors_prefixed("With all its steps"):
+        require_short(sum(least_durations_s(actor, steps)), time_step_s)
     phases = []
     duration_s = 0.0
     for number, step in enumerate(steps, 1):
@@ -200,7 +201,9 @@ def _expand_steps(
             for phase in expand_step(actor, step):
                 check_phase(phase)
                 phases.append((label, phase))
-                duration_s += max((gait.duration_s for gait in phase), default=0)
+                phase_s = max((gait.duration_s for gait in phase), default=0)
+                require_short_movement(phase_s)
+                duration_s += phase_s
                 require_short(duration_s, time_step_s)
     phases.append(("The end", [return_to_neutral(actor.skeleton, actor.stance)]))
     return phases
