@@ -52,6 +52,7 @@ profiles: $(READY)
 lock: $(READY)
 	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet -o requirements.lock
+	$(BIN)/python scripts/check_platforms.py
 
 setup: $(READY)
 

@@ -30,7 +30,7 @@ dependencies:
   - pooch>=1.8
   - pydantic>=2.8
   - pyyaml>=6.0
-  - requests>=2.32.2
+  - requests>=2.33
   - scikit-learn>=1.5
   - scipy>=1.15
   - seaborn>=0.13.2

@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 from ifc_files import write_house
+from lookwalk.errors import LookwalkError, require_package
 from lookwalk.runs.storage.file_comparison import compare_files
 from support import ROOT, command, edit, lookwalk, manifest, run_folder, statuses
 
@@ -134,6 +135,57 @@ def install(package, folder):
     return environment, environment / ("Scripts" if os.name == "nt" else "bin") / "lookwalk", home
 
 
+# Between them, these and the run below call every dependency that the library imports.
+LOWEST_VERSION_TESTS = [
+    "tests/_io/tables/test_workbooks.py",
+    "tests/_io/test_yaml_parsing.py",
+    "tests/body/io/test_c3d.py",
+    "tests/head/io/test_sensor_fusion.py",
+    "tests/head/evaluation/test_realism_features.py",
+    "tests/place/io/ifc/test_ifc_doors.py",
+    "tests/place/io/test_mesh_files.py",
+    "tests/test_datasets.py",
+    "tests/test_stats.py",
+    "tests/views/explorers/test_widgets.py",
+    "tests/views/render/test_plotly_replay.py",
+]
+
+
+@pytest.mark.full
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="old wheels are for the oldest Python")
+def test_the_lowest_declared_versions(tmp_path, public_data):
+    pytest.importorskip("uv", reason="needs uv, which make installs")
+    environment = tmp_path / "lowest"
+    python = environment / ("Scripts" if os.name == "nt" else "bin") / "python"
+    succeed(*UV, "venv", "--python", sys.executable, environment)
+    install_into = [*UV, "pip", "install", "--python", environment]
+    # Pinned, so that a bound which cannot be installed fails, and is not passed over.
+    pins = [re.sub(r">=([\d.]+)[^;]*", r"==\1", line) for line in REQUIREMENTS]
+    tools = ["filelock", "hypothesis", "playwright", "psutil", "pytest", "pytest-timeout"]
+    succeed(*install_into, *pins, *tools)
+    succeed(*install_into, "--no-deps", "--editable", ROOT)
+
+    options = {"cwd": ROOT, "env": os.environ | {"LOOKWALK_CACHE": str(tmp_path / "cache")}}
+    quick = [
+        "-q",
+        "-x",
+        "-m",
+        "not full",
+        "-p",
+        "no:cacheprovider",
+        "--basetemp",
+        tmp_path / "quick",
+    ]
+    result = command(python, "-m", "pytest", *quick, *LOWEST_VERSION_TESTS, **options)
+    assert result.returncode == 0, result.stdout
+    smoke = ["run", "smoke", "--only", "02", "--out", tmp_path]
+    run = run_folder(command(python, "-m", "lookwalk", *smoke, **options))
+    assert statuses(run) == {"01": "executed", "02": "executed"}
+    public_data("norms")
+    others = "import distributed, jupyterlab.labapp, lookwalk.tasks; lookwalk.tasks.load_norms()"
+    succeed(python, "-c", others, **options)
+
+
 @pytest.mark.full
 def test_an_install_from_git(tmp_path):
     if not (ROOT / ".git").exists():
@@ -178,3 +230,10 @@ def test_a_wheel_outside_the_checkout(tmp_path):
             (run / "report.html").read_text(encoding="utf-8"),
         )
     assert installed_files(environment) == before
+
+
+def test_a_package_that_is_left_out_on_some_platforms_is_asked_for_by_name(monkeypatch):
+    require_package("vqf", "Fusing")
+    monkeypatch.setitem(sys.modules, "vqf", None)
+    with pytest.raises(LookwalkError, match=r"Fusing needs vqf.*pip install vqf"):
+        require_package("vqf", "Fusing")
