@@ -22,7 +22,7 @@ def test_our_own_name_outranks_a_spelling_which_is_then_kept():
     assert match("file", "trial", "session") == ({"file": 0, "session": 2}, {"trial": 1})
 
 
-@pytest.mark.parametrize("header", [("file", "File"), ("file", "trial", "take")])
+@pytest.mark.parametrize("header", [("file", "File"), ("file", "path"), ("file", "trial", "take")])
 def test_two_equal_claims_to_one_column_are_refused(header):
     with pytest.raises(InputError, match="all mean"):
         match(*header)

@@ -17,6 +17,7 @@ from lookwalk._io import unify_names
         ("walking", "walking\N{NO-BREAK SPACE}"),
         ("moving_head", "moving head"),
         ("moving_head", "moving-head"),
+        ("sit-stand", "sit\N{EN DASH}stand"),
         ("Zoë", "Zoe\N{COMBINING DIAERESIS}"),
     ],
 )
@@ -33,6 +34,7 @@ def test_a_stray_spelling_takes_the_usual_one(usual, stray):
         ["P1.1", "P11", "P1_1", "P1-1"],
         ["1. 2", "12"],
         ["A", "A+"],
+        ["1/2", "12"],
         ["P1", "P01"],
         ["?", "!"],
     ],
@@ -41,7 +43,9 @@ def test_marks_that_carry_meaning_keep_names_apart(names):
     assert unify_names(names, "condition") == {name: name for name in names}
 
 
-@pytest.mark.parametrize("names", [["slope-5", "slope5"], ["A-", "a"]])
-def test_a_hyphen_that_may_be_a_minus_sign_is_a_question(names):
+@pytest.mark.parametrize(
+    "names", [["slope-5", "slope5"], ["A-", "a"], ["P1", "P1*"], ["P1/", "P1"]]
+)
+def test_a_mark_that_may_mean_something_is_a_question(names):
     with pytest.raises(InputError, match="one condition, or two"):
         unify_names(names, "condition")

@@ -8,8 +8,10 @@ All three decide whether a step is reused, and only inputs count for `verify` an
 import hashlib
 import json
 import os
+import re
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,6 +19,8 @@ MISSING = "missing"  # in place of the hash, status or destination of what is no
 CHANGED = "changed while the step ran"  # likewise; it matches nothing, so nothing is reused
 # A file that is younger than this could be edited again within one tick of the disk's clock.
 COARSEST_FILE_CLOCK_S = 2.0
+# What editors, Python and operating systems leave in folders, and archives may or may not keep.
+SYSTEM_FILE = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx|__pycache__", re.IGNORECASE)
 
 
 @dataclass
@@ -82,7 +86,7 @@ class Ledger:
         }
 
 
-# Empty, except in a kernel that executes a step for the runner.
+# Empty, except in a kernel that executes a step for the runner, and within `noting_links`.
 _open_ledgers: list[Ledger] = []
 
 
@@ -103,6 +107,25 @@ def open_ledger(result_folders: Iterable[Path], own_copies: Mapping[str, str]) -
     """
     _open_ledgers[:] = [Ledger(made_here=set(result_folders), own_copies=dict(own_copies))]
     return _open_ledgers[0]
+
+
+@contextmanager
+def noting_links() -> Iterator[dict[str, str]]:
+    """Collect the paths that are looked up in a block and that lead through links.
+
+    Yields
+    ------
+    dict
+        When the block has ended, where each of those paths led.
+    """
+    links: dict[str, str] = {}
+    _open_ledgers.append(Ledger())
+    try:
+        yield links
+    finally:
+        for typed, target in _open_ledgers.pop().lookups.items():
+            if target not in (MISSING, CHANGED, os.path.normpath(typed)):
+                links[os.path.normpath(typed)] = target
 
 
 def declare_input(file: str | Path) -> Path:
@@ -244,7 +267,7 @@ def hash_path(path: Path) -> str:
     try:
         if path.is_dir():
             names = (entry.name for entry in path.iterdir())
-            visible = sorted(name for name in names if not name.startswith((".", "__pycache__")))
+            visible = sorted(name for name in names if not SYSTEM_FILE.fullmatch(name))
             return hashlib.sha256(json.dumps(visible).encode()).hexdigest()
         if not path.is_file():
             return MISSING

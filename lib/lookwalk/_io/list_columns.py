@@ -11,6 +11,8 @@ from lookwalk.errors import InputError, listing
 # An unknown column this like one of ours was meant to be it. "files" is 0.89 like "file", and
 # "section" is 0.71 like "session".
 MISSPELLING_SIMILARITY = 0.8
+# These only name things, so a list may well have both a session and a trial.
+LABEL_COLUMNS = ("participant", "action", "session", "condition")
 
 
 class ListColumns(NamedTuple):
@@ -76,7 +78,7 @@ def match_columns(
     Raises
     ------
     InputError
-        If two columns are equally one of ours, or one looks meant for a column that is absent.
+        If two columns mean the same, or one looks meant for a column that is absent.
 
     Examples
     --------
@@ -84,7 +86,10 @@ def match_columns(
     ListColumns(ours={'file': 0, 'forces': 1}, others={'shoes': 2})
     """
     for column in spellings:
-        rivals = [repr(header[position]) for position in _positions(header, column, spellings)]
+        positions = _positions(header, column, spellings)
+        if column not in LABEL_COLUMNS:
+            positions = _positions_of(header, [column, *spellings[column]])
+        rivals = [repr(header[position]) for position in positions]
         if len(rivals) > 1:
             raise InputError(
                 f"{source}: the columns {listing(rivals)} all mean {column}. "
@@ -110,12 +115,13 @@ def _positions(
     header: Sequence[str], column: str, spellings: Mapping[str, Collection[str]]
 ) -> list[int]:
     """Where a column is under our name for it, or else under its other spellings."""
-    headings = [normalize_name(heading) for heading in header]
-    for names in ([column], spellings[column]):
-        accepted = set(map(normalize_name, names))
-        if positions := [index for index, heading in enumerate(headings) if heading in accepted]:
-            return positions
-    return []
+    return _positions_of(header, [column]) or _positions_of(header, spellings[column])
+
+
+def _positions_of(header: Sequence[str], names: Collection[str]) -> list[int]:
+    """Where a header has any of some names."""
+    accepted = set(map(normalize_name, names))
+    return [index for index, heading in enumerate(header) if normalize_name(heading) in accepted]
 
 
 def _meant_for(

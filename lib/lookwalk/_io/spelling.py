@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 from lookwalk.errors import InputError, warn
 
+DASHES = re.compile(r"[\u2010-\u2015\u2212]")
+DOUBTFUL_MARKS = re.compile(r"[-*#]|(?<!\d)[/\\]|[/\\](?!\d)")
 # A hyphen before a number that follows no letter, as in -5, slope_-5 or 1-2.
 CERTAIN_MINUS = re.compile(r"(?<![^\W\d_])-(?=\d)")
 _MARK = r"""[\s_.,;:!?'"`\u2018-\u201f\u200b\ufeff()\[\]]"""
@@ -58,7 +60,7 @@ def unify_names(names: Iterable[str], what: str) -> dict[str, str]:
     Raises
     ------
     InputError
-        If two differ only in a hyphen that may be a minus sign.
+        If two differ only in a mark that may mean something, such as a minus sign or a star.
 
     Examples
     --------
@@ -69,11 +71,11 @@ def unify_names(names: Iterable[str], what: str) -> dict[str, str]:
     commonest: dict[str, str] = {}
     for spelling, _ in Counter(names).most_common():
         essence = _without_stray_marks(spelling)
-        chosen = commonest.setdefault(essence.replace("-", ""), spelling)
+        chosen = commonest.setdefault(DOUBTFUL_MARKS.sub("", essence) or essence, spelling)
         if _without_stray_marks(chosen) != essence:
             raise InputError(
                 f"Are {chosen!r} and {spelling!r} one {what}, or two? If one, spell them alike. "
-                "If two, let them differ in more than a hyphen."
+                "If two, let them differ in more than punctuation."
             )
         if chosen != spelling:
             warn(f"The {what} {spelling!r} is taken to be {chosen!r}.")
@@ -82,8 +84,8 @@ def unify_names(names: Iterable[str], what: str) -> dict[str, str]:
 
 
 def _without_stray_marks(name: str) -> str:
-    """A name in lower case, in which any hyphen that is left may or may not be a minus sign."""
-    text = unicodedata.normalize("NFKC", name).casefold()
+    """A name in lower case, with only those marks that mean something, or may."""
+    text = DASHES.sub("-", unicodedata.normalize("NFKC", name).casefold())
     text = CERTAIN_MINUS.sub("\N{MINUS SIGN}", text)
     # A name that is all punctuation is kept whole.
     return STRAY_MARKS.sub("", text) or text

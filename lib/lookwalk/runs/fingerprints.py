@@ -10,10 +10,10 @@ from typing import Any
 
 from lookwalk import __version__
 from lookwalk._core.bundled import PACKAGE
-from lookwalk._core.ledger import hash_path
+from lookwalk._core.ledger import SYSTEM_FILE, hash_path
 
 # Shipped data is hashed only where a step reads it.
-UNHASHED_FOLDERS = ("__pycache__", "_bundled")
+SHIPPED_FOLDER = "_bundled"
 # The keys `code`, `python` and `packages`, as a manifest holds them.
 Software = dict[str, Any]
 
@@ -50,7 +50,9 @@ def hash_files(folder: Path) -> dict[str, str]:
     hashes = {}
     for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)
-        is_hidden = any(part.startswith(".") or part in UNHASHED_FOLDERS for part in relative.parts)
+        is_hidden = any(
+            SYSTEM_FILE.fullmatch(part) or part == SHIPPED_FOLDER for part in relative.parts
+        )
         if path.is_file() and not is_hidden:
             hashes[relative.as_posix()] = hash_path(path)
     return hashes

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from lookwalk._core.bundled import bundled
 from lookwalk._core.ledger import CHANGED
-from lookwalk.runs.fingerprints import hash_files, software_differences
+from lookwalk.runs.fingerprints import hash_files, hash_json, software_differences
 from lookwalk.runs.storage.file_comparison import compare_files
 from lookwalk.runs.storage.result_files import CONTENTS_FILE, read_contents
 from lookwalk.runs.storage.run_folder import MANIFEST_FILE, REPORT_FILE, Manifest, read_manifest
 
 # Their bytes vary with fonts and compression libraries, so only their names are reported.
 FIGURE_SUFFIXES = (".png", ".svg", ".html", ".bcf", ".gif", ".glb", ".gltf", ".vrm")
+EMPTY_FOLDER_HASH = hash_json([])
 
 
 class DifferenceKind(StrEnum):
@@ -72,10 +73,12 @@ def compare_runs(
         DifferenceKind.SOFTWARE: software_differences(before, after),
         DifferenceKind.NOTEBOOK: _notebook_differences(before, after),
     }
+    # With nothing to explain it, a finding that differs was edited, or depends on chance.
+    finding_kind = DifferenceKind.WORDING if any(causes.values()) else DifferenceKind.RESULT
     return [
         *(Difference(kind, text) for kind, texts in causes.items() for text in texts),
         *_input_differences(before, after, own_copies),
-        *_result_differences(first, second),
+        *_result_differences(first, second, finding_kind),
     ]
 
 
@@ -156,6 +159,9 @@ def _input_differences(
     contents_before, contents_after = set(before.values()), set(after.values())
     is_same_library = first["code"] == second["code"]
     for name in sorted(before | after):
+        # If a folder's listing matters, a file is read by only one run, or a result differs.
+        if Path(name).is_dir() or (before | after)[name] == EMPTY_FOLDER_HASH:
+            continue
         is_in_both = name in before and name in after
         if CHANGED in (before.get(name), after.get(name)):
             change = CHANGED
@@ -183,7 +189,9 @@ def _lies_by_a_parameter(name: str, *manifests: Manifest) -> bool:
     )
 
 
-def _result_differences(first: Path, second: Path) -> Iterator[Difference]:
+def _result_differences(
+    first: Path, second: Path, finding_kind: DifferenceKind
+) -> Iterator[Difference]:
     """The files that differ, and then those that only one run has."""
     before, after = _result_hashes(first), _result_hashes(second)
     for name in sorted(before.keys() & after.keys()):
@@ -192,7 +200,9 @@ def _result_differences(first: Path, second: Path) -> Iterator[Difference]:
         if name.endswith(FIGURE_SUFFIXES):
             yield Difference(DifferenceKind.FIGURE, name)
         elif Path(name).name == CONTENTS_FILE:
-            yield from _wording_differences(first, second, Path(name).parent.as_posix())
+            yield from _wording_differences(
+                first, second, Path(name).parent.as_posix(), finding_kind
+            )
         elif change := compare_files(first / name, second / name):
             yield Difference(DifferenceKind.RESULT, f"{name}: {change}")
 
@@ -206,7 +216,9 @@ def _result_differences(first: Path, second: Path) -> Iterator[Difference]:
     yield from dict.fromkeys(unpaired)
 
 
-def _wording_differences(first: Path, second: Path, step: str) -> Iterator[Difference]:
+def _wording_differences(
+    first: Path, second: Path, step: str, finding_kind: DifferenceKind
+) -> Iterator[Difference]:
     """A line for the step, and one for each finding that only one of the runs states."""
     yield Difference(DifferenceKind.WORDING, f"{step}: its findings or captions")
     before, after = (
@@ -216,7 +228,7 @@ def _wording_differences(first: Path, second: Path, step: str) -> Iterator[Diffe
     for which, findings, others in (("first", before, after), ("second", after, before)):
         for finding in findings:
             if finding not in others:
-                yield Difference(DifferenceKind.WORDING, f"  only the {which} says {finding!r}")
+                yield Difference(finding_kind, f"{step}: only the {which} says {finding!r}")
 
 
 def _result_hashes(run: Path) -> dict[str, str]:

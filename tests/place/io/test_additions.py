@@ -27,6 +27,8 @@ def test_a_side_file_adds_what_the_model_lacks(ifc_house, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("doors: {Front door: {locked: true}, front door: {locked: false}}", "are one door"),
+        ("waypoints: {Goal: [1, 1], goal: [2, 2]}", "is 'goal' the same as 'Goal'"),
         ("doors: {Back door: {locked: true}}", "has no door 'Back door'.*Front door"),
         ("doors: {all: {force: 3}}", "has no 'force'. Did you mean 'force_n'"),
         ("lifts: {a: {stops: [001, [5, 1, 9]]}}", "lifts a: there is no floor at"),

@@ -72,6 +72,12 @@ def test_an_override_outranks_a_study_but_a_study_does_not_outrank_it(tmp_path):
     assert configure("mine.yaml", building="", public_building="duplex")
 
 
+def test_a_default_that_is_restated_in_vain_is_named_only_if_it_is_a_choice_of_data():
+    with pytest.warns(InputWarning, match="head_dataset is used only if"):
+        configure(recordings="mine", head_dataset="synthetic")
+    assert configure(recordings="mine", synthetic_sessions=5)
+
+
 def test_a_sweep_is_judged_by_its_points():
     request = runs.read_request("demo", "01", {"imu_yaw_positive": "right"})
     assert len(expand_grid(request, runs.read_axes(request, ["recordings=a,b"]))) == 2

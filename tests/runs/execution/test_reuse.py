@@ -134,14 +134,16 @@ os.close(os.open(b'../.edited', os.O_CREAT | os.O_TRUNC))"""
 def test_files_that_compiled_code_opens_or_a_cell_looks_for_count(project):
     (project / "tables").mkdir()
     cell = """import sqlite3, tempfile
-for path in ['../named.db', f"{Path('../tables')}/{1 + 1}.db"]:
+for path in ['../named.db', f"{Path('../tables')}/{1 + 1}.db", f'../mass_{1}.db']:
     sqlite3.connect(path).execute('select * from sqlite_master').fetchall()
 Path('../optional.csv').exists()
+with open('../progress.log', 'a') as log:
+    log.write('ran')
 with tempfile.TemporaryDirectory() as folder:
     Path(folder, 'scratch').touch()
     Path(folder, 'scratch').read_text()"""
     write_notebook(project, "04_compiled", cells=[cell])
-    databases = [project / "named.db", project / "tables/2.db"]
+    databases = [project / "named.db", project / "tables/2.db", project / "mass_1.db"]
     for path in databases:
         path.touch()
     assert rerun(only="04") + rerun(only="04") == "er"

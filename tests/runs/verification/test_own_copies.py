@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from lookwalk import runs
+from lookwalk.runs.configuration.run_config import configure_run
 from lookwalk.runs.verification.own_copies import Move, find_own_copies, trace_move
 from support import manifest, verify, write_notebook
 
@@ -14,14 +15,16 @@ READ_LISTED = """from lookwalk._io import read_text, user_path
 files = [user_path(name, Path(listing).parent) for name in Path(listing).read_text().split()]
 texts = [read_text(Path(file), 100) for file in [*files, *people]]
 (step.folder / 'texts.json').write_text(json.dumps(texts))"""
-FILES = ["data/relative.txt", "data/absolute.txt", "data/linked.txt", "ann.yaml"]
+FILES = ["data/relative.txt", "data/absolute.txt", "data/linked.txt", "ann.yaml", "fixed.txt"]
 
 
 @pytest.fixture
 def sent(project, tmp_path_factory):
     """A copy of a project with a run in it, whose original is still there."""
-    write_notebook(project, "04_lists", 'listing: Path = ""\npeople: list[str] = []', [READ_LISTED])
-    (project / "data").mkdir()
+    fixed = f"path = Path({str(project / 'fixed.txt')!r})\npath.exists() and path.read_text()"
+    cells = [READ_LISTED, fixed, "[list(path.iterdir()) for path in Path('..').glob('data/empty')]"]
+    write_notebook(project, "04_lists", 'listing: Path = ""\npeople: list[str] = []', cells)
+    (project / "data/empty").mkdir(parents=True)
     for name in FILES:
         (project / name).write_text(name)
     (project / "data/link.txt").symlink_to(project / "data/linked.txt")
@@ -34,6 +37,10 @@ def test_a_copy_verifies_without_its_original(project, sent):
     shutil.rmtree(project / "data")
     shutil.rmtree(project / "notebooks")
     (project / "ann.yaml").unlink()
+    # As in an archive that went through Windows.
+    (sent / "data/empty").rmdir()
+    (sent / "data/desktop.ini").touch()
+    (next(sent.glob("outputs/demo/*/04_lists")) / "Thumbs.db").touch()
     result = verify(sent / "outputs/demo/latest", cwd=sent.parent)
     assert result.stdout == "Verified: the same inputs gave the same results.\n", result.stderr
 
@@ -45,7 +52,14 @@ def test_every_altered_file_of_a_copy_is_named_while_the_original_exists(sent):
     result = verify(sent / "outputs/demo/latest")
     assert result.returncode == 1
     for name in FILES:
-        assert f"{sent / name}: its content differs" in result.stdout
+        assert f"  {sent / name}: " in result.stdout
+
+
+@pytest.mark.full
+def test_a_listed_file_that_the_copy_lacks_is_not_taken_from_the_original(sent):
+    (sent / "data/absolute.txt").unlink()
+    result = verify(sent / "outputs/demo/latest")
+    assert (result.returncode, "absolute.txt: removed" in result.stdout) == (1, True)
 
 
 @pytest.mark.full
@@ -62,11 +76,16 @@ def test_a_manifest_without_its_folder_has_it_from_a_notebook(project):
     assert trace_move(run, json.loads(json.dumps(about))).origin == str(run)
 
 
+def copy_of(move, file, inputs=(), links=None):
+    return find_own_copies(move, list(map(str, inputs)), [str(file)], links or {})
+
+
 def test_a_run_from_windows_finds_its_files(tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/a.c3d").touch()
     move = Move(tmp_path / "outputs/demo/run", r"C:\Users\ann\study\outputs\demo\run")
-    assert move.find(r"C:\Users\ann\study\data\a.c3d") == str(tmp_path / "data/a.c3d")
+    recorded = r"C:\Users\ann\study\data\a.c3d"
+    assert copy_of(move, recorded) == {recorded: str(tmp_path / "data/a.c3d")}
     assert move.carried_along(r"D:\data\a.c3d") is None
 
 
@@ -76,12 +95,25 @@ def test_a_repacked_folder_is_preferred_to_its_original_even_for_a_file_that_it_
         folder.mkdir(parents=True)
     (original / "a.csv").touch()
     move = Move(tmp_path / "zip/run", str(tmp_path / "home/ann/outputs/demo/run"))
-    assert move.find(str(original)) == str(repacked)
-    copies = find_own_copies(move, [str(original / "a.csv")], {str(original): str(repacked)})
-    assert copies[str(original / "a.csv")] == str(repacked / "a.csv")
+    assert copy_of(move, original, [original / "a.csv"]) == {
+        str(original): str(repacked),
+        str(original / "a.csv"): str(repacked / "a.csv"),
+    }
+
+
+def test_a_linked_folder_is_found_where_an_archive_put_it_in_place_of_its_link(
+    project, tmp_path_factory
+):
+    store, sent = tmp_path_factory.mktemp("store"), tmp_path_factory.mktemp("sent")
+    (project / "data").symlink_to(store)
+    (sent / "data").mkdir()
+    config = configure_run(runs.read_request(only="01", parameters={"source": "data"}))
+    move = Move(sent / "outputs/demo/run", str(project / "outputs/demo/run"))
+    copies = copy_of(move, config.parameters["source"], [store / "a.csv"], config.links)
+    assert copies[str(store / "a.csv")] == str(sent / "data/a.csv")
 
 
 def test_a_run_in_place_ignores_a_namesake_beside_it(tmp_path):
     (tmp_path / "trials.csv").touch()
     run = tmp_path / "outputs/demo/run"
-    assert Move(run, str(run)).find("/lab/trials.csv") == "/lab/trials.csv"
+    assert copy_of(Move(run, str(run)), "/lab/trials.csv") == {}

@@ -71,3 +71,20 @@ def test_what_is_not_a_finished_run(project):
     lookwalk("run", "--only", "02", "-p", "factor", "13")
     result = verify(*project.glob("outputs/demo/*"))
     assert (result.returncode, "did not finish" in result.stderr) == (2, True)
+
+
+@pytest.mark.full
+def test_a_finding_that_the_same_software_does_not_repeat_fails(project):
+    write_notebook(project, "04_claims", cells=["step.finding(str(time.time_ns()))"])
+    result = verify(runs.run(only="04"))
+    assert result.returncode == 1
+    assert "Result differences:\n  04_claims: only the first says" in result.stdout
+
+
+@pytest.mark.full
+def test_a_parameter_that_names_what_a_cell_writes_is_no_input(project):
+    cell = "Path(export).write_text('a'), Path(folder, 'b.txt').write_text('b')"
+    write_notebook(project, "04_exports", 'export: Path = ""\nfolder: Path = ""', [cell])
+    (project / "a.txt").touch()
+    run = runs.run(only="04", parameters={"export": "a.txt", "folder": "."})
+    assert manifest(run)["steps"]["04_exports"]["inputs"] == {}

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from lookwalk._core.ledger import SYSTEM_FILE
 from lookwalk._io import (
     declare_input,
     find_columns,
@@ -36,18 +37,17 @@ LIST_COLUMNS = {
 REQUIRED_LIST_COLUMNS = ("file", "participant", "action")
 # A heading with one of these in it was probably meant to change how its row's file is read.
 TELLTALE_WORDS = {
-    **dict.fromkeys(["yaw pos", "yaw sign", "yaw dir", "mirror"], "imu_yaw_positive"),
+    **dict.fromkeys(["yaw", "positive", "mirror"], "imu_yaw_positive"),
     **dict.fromkeys(["sample rate", "sampling rate", "sampling freq"], "imu_rate_hz"),
     **dict.fromkeys(["coordinate frame", "coordinate system"], "imu_frame"),
     "time unit": "imu_time_unit",
     "gyro unit": "imu_gyro_unit",
-    "angle unit": "imu_angle_unit",
+    **dict.fromkeys(["angle unit", "units"], "imu_angle_unit"),
 }
 WANTED_LIST_HEADER = (
     "file, participant, action and session (recordings takes a folder or such a list; "
     "to look at a single export, use lookwalk inspect)"
 )
-SYSTEM_FILE = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE)
 RUN_FOLDER = re.compile(r"\d{8}T\d{6}Z-\w+")
 
 

@@ -1,6 +1,6 @@
 """The side file: lifts, door forces, locks, handrails, entrances and signs, which models lack."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -92,6 +92,8 @@ def add_to_scene(scene: Scene, file: str | Path) -> Scene:
     filled_sections = {name: section for name, section in sections.items() if section != ""}
     additions = read_record(Additions, filled_sections, str(path))
     try:
+        for section in ("waypoints", "lifts", "signs", "people"):
+            _require_no_near_twin(section, getattr(additions, section), getattr(scene, section))
         amended = _amend(scene, additions)
         lifts = _read_entries(LiftSpec, additions.lifts, "lifts")
         signs = _read_entries(SignSpec, additions.signs, "signs")
@@ -101,6 +103,18 @@ def add_to_scene(scene: Scene, file: str | Path) -> Scene:
     furnished = furnish(amended, lifts, signs, people, str(path))
     furnished.memo.inherit(scene.memo)
     return furnished
+
+
+def _require_no_near_twin(section: str, added: Iterable[str], existing: Collection[str]) -> None:
+    """Refuse a name that differs from another only in case, and so may be meant to replace it."""
+    spellings = {name.casefold(): name for name in existing}
+    for name in added:
+        twin = spellings.setdefault(name.casefold(), name)
+        if twin != name and name not in existing:
+            raise InputError(
+                f"{section}: is {name!r} the same as {twin!r}? If so, spell them alike. "
+                "If not, rename one."
+            )
 
 
 def _read_entries(spec: type[Spec], entries: Mapping[str, Any], section: str) -> dict[str, Spec]:
@@ -132,12 +146,17 @@ def _amend(scene: Scene, additions: Additions) -> Scene:
 def _changed_doors(scene: Scene, entries: Mapping[str, Any]) -> dict[str, Door]:
     """The scene's doors after the entry for all of them, and then those for single ones."""
     doors = dict(scene.doors)
+    entry_of_door: dict[str, str] = {}
     for name in sorted(entries, key=lambda name: name != ALL_DOORS):
         entry = read_record(DoorChanges, entries[name], f"doors {name}")
         changes = entry.model_dump(exclude_none=True)
         if entry.force_n is not None:
             changes["is_force_assumed"] = False
         chosen = list(doors) if name == ALL_DOORS else [scene.element_named(name, doors, "door")]
+        if name != ALL_DOORS and entry_of_door.setdefault(chosen[0], name) != name:
+            raise InputError(
+                f"doors: {entry_of_door[chosen[0]]!r} and {name!r} are one door. Join the two."
+            )
         for door in chosen:
             doors[door] = replace(doors[door], **changes)
     return doors

@@ -228,7 +228,7 @@ def _load_notebook(path: Path) -> Notebook:
         upstream=tuple(upstream),
         declared=declared,
         committed_defaults=metadata.get("defaults", {}),
-        dependences=tuple(Dependence(**entry) for entry in metadata.get("used_only_if", [])),
+        dependences=_read_dependences(metadata.get("used_only_if", []), path),
         sha256=hash_json([cells, upstream]),
         code=(
             *(f"{parameter.name}: {parameter.type}" for parameter in declared.values()),
@@ -237,6 +237,17 @@ def _load_notebook(path: Path) -> Notebook:
         ),
         content=content,
     )
+
+
+def _read_dependences(entries: Any, path: Path) -> tuple[Dependence, ...]:
+    """The `used_only_if` of a notebook's metadata."""
+    try:
+        return tuple(Dependence(**entry) for entry in entries)
+    except TypeError:
+        raise InputError(
+            f"{path}: each entry of used_only_if in its metadata has names, when, and optionally "
+            "refuse."
+        ) from None
 
 
 def _step_files(folder: Path) -> list[Path]:

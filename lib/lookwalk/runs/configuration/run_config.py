@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lookwalk._core.ledger import noting_links
 from lookwalk._io import user_path
 from lookwalk.errors import InputError, valid_choices, warn
 from lookwalk.runs.configuration.notebooks import (
@@ -68,6 +69,8 @@ class RunConfig:
         The steps to run, by name and in order.
     parameters
         The values of all their parameters, and the seed.
+    links
+        Where each of their paths led, of those that were given through a link.
     own_copies
         As in `RunRequest`.
     """
@@ -76,6 +79,7 @@ class RunConfig:
     out: Path
     notebooks: dict[str, Notebook]
     parameters: dict[str, Any]
+    links: dict[str, str]
     own_copies: dict[str, str]
 
     def upstream(self, step: str) -> list[str]:
@@ -191,18 +195,22 @@ def configure_run(request: RunRequest) -> RunConfig:
     to_run = {step: notebooks[step] for step in with_upstream(notebooks, request.steps)}
     cell_values, edits = _read_cells(to_run.values(), request.overrides)
 
-    shipped = _convert_all(cell_values | request.study.built_in_values, settable)
-    values, precedence = dict(shipped), dict.fromkeys(shipped, Precedence.SHIPPED)
     layers = {
         Precedence.STUDY: request.study.values,
         Precedence.EDITED_CELL: edits,
         Precedence.OVERRIDE: request.overrides,
     }
-    for level, layer in layers.items():
-        for name, value in _convert_all(layer, settable).items():
-            values[name] = value
-            is_the_users = name in edits or value != shipped.get(name)
-            precedence[name] = level if is_the_users else Precedence.SHIPPED
+    built_in = request.study.built_in_values
+    with noting_links() as links:
+        shipped = _convert_all(cell_values | built_in, settable)
+        converted = {level: _convert_all(layer, settable) for level, layer in layers.items()}
+    values, precedence = dict(shipped), dict.fromkeys(shipped, Precedence.SHIPPED)
+    for level, layer in converted.items():
+        for name, value in layer.items():
+            if level == Precedence.STUDY and name in built_in:
+                continue
+            is_restated = name not in edits and value == shipped.get(name)
+            values[name], precedence[name] = value, Precedence.RESTATED if is_restated else level
     for name in request.overrides.keys() - cell_values.keys():
         step = next(step for step, notebook in notebooks.items() if name in notebook.declared)
         warn(f"{name} has no effect: it belongs to {step}, which is not being run.")
@@ -210,7 +218,7 @@ def configure_run(request: RunRequest) -> RunConfig:
     if not request.is_repeat:
         dependences = [entry for notebook in to_run.values() for entry in notebook.dependences]
         check_all_are_used(dependences, parameters, precedence)
-    return RunConfig(request.study, request.out, to_run, parameters, request.own_copies)
+    return RunConfig(request.study, request.out, to_run, parameters, links, request.own_copies)
 
 
 def _only_one(name: str, argument: str | Path | None, parameter: Any, unset: str) -> Any:

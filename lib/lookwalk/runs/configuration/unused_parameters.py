@@ -13,9 +13,10 @@ class Precedence(IntEnum):
     """Where a value came from. A higher one wins."""
 
     SHIPPED = 0  # a default, or a built-in study
-    STUDY = 1
-    EDITED_CELL = 2
-    OVERRIDE = 3
+    RESTATED = 1  # the user gave the shipped value, as a script that passes every parameter does
+    STUDY = 2
+    EDITED_CELL = 3
+    OVERRIDE = 4
 
 
 class Dependence(NamedTuple):
@@ -70,19 +71,21 @@ def check_all_are_used(
     values
         The final value of each parameter.
     precedence
-        Where each came from. A value that equals the shipped one counts as shipped.
+        Where each came from.
     """
     for dependence in dependences:
         unmet = [
             name for name, needed in dependence.when.items() if not _holds(values, name, needed)
         ]
         for name in dependence.names:
-            if not unmet or not precedence.get(name) or values[name] in ("", []):
+            least_noticed = Precedence.RESTATED if dependence.refuse else Precedence.STUDY
+            is_set = precedence.get(name, Precedence.SHIPPED) >= least_noticed
+            if not unmet or not is_set or values[name] in ("", []):
                 continue
             rival = unmet[0]
             message = f"{name} is used only if {describe_condition(rival, dependence.when[rival])}"
             # To override a study's choice with -p is to say which of the two is meant.
-            if dependence.refuse and precedence[name] >= precedence[rival]:
+            if dependence.refuse and precedence[name] >= max(precedence[rival], Precedence.STUDY):
                 raise InputError(f"{message}, but it is {values[rival]!r}. Change one of the two.")
             warn(f"{message}, so it has no effect on this run.")
 

@@ -17,7 +17,7 @@ from types import FrameType
 from typing import Any
 
 from lookwalk._core.bundled import PACKAGE
-from lookwalk._core.ledger import Ledger, declare_input, is_folder, plain_path, watch
+from lookwalk._core.ledger import SYSTEM_FILE, Ledger, declare_input, is_folder, plain_path, watch
 from lookwalk.runs.configuration.run_config import LOCATION_PARAMETERS
 
 # Reading these makes nothing an input.
@@ -29,7 +29,7 @@ HEARD_EVENTS = frozenset({"open", "tempfile.mkdtemp", *LISTING_EVENTS})
 # Text in a cell that could be a path: it has a letter, and it is one line.
 POSSIBLE_PATH = re.compile(r"(?=.*[^\W\d_])[^\n\0]{1,260}")
 FILE_NAME = re.compile(r".*\w\.[a-zA-Z]\w{0,7}")
-LOCATION_ASSIGNMENTS = tuple(name + sign for name in LOCATION_PARAMETERS for sign in (":", " = '"))
+PLACEHOLDER = re.compile(r"[{%*?]")  # where a format or a glob starts to vary
 
 
 class CellReads:
@@ -48,6 +48,7 @@ class CellReads:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._software = tuple(f"{folder}{os.sep}" for folder in _software_folders())
+        self._unread_parameters: set[Path] = set()
         self._seen_modules: set[str] = set()
         sys.addaudithook(self._on_audit_event)
 
@@ -68,25 +69,25 @@ class CellReads:
             path = plain_path(Path(os.path.expanduser(text)))  # noqa: PTH111 (never raises)
             # A file that is not there counts too, since a cell may test whether it is.
             if os.path.lexists(path) or FILE_NAME.fullmatch(text):
-                self.watch_with_contents(path)
+                self._watch_with_contents(path)
+            # The text may be only the start of a name, as in f"tables/mass_{person}.nc".
+            fixed_part = PLACEHOLDER.split(os.path.expanduser(text))[0]  # noqa: PTH111
+            folder, start = os.path.split(fixed_part)
+            if fixed_part.strip("./\\") and not os.path.lexists(path):
+                self._watch_files_in(Path(folder).absolute(), start)
         return cell
 
-    def watch_with_contents(self, path: Path) -> None:
-        """Watch a file, or a folder and the files directly in it.
+    def note_parameter(self, path: Path) -> None:
+        """Count a `Path` parameter as read, as it may be by compiled code, unless a cell writes it.
 
         Parameters
         ----------
         path
-            An absolute path.
+            Its value.
         """
-        if self._is_software(path):
-            return
-        watch(path)
-        if is_folder(path) and os.access(path, os.R_OK):
-            for entry in path.iterdir():
-                # JupyterLab saves notebooks all the time, and no compiled library reads them.
-                if not entry.name.startswith((".", "__pycache__")) and entry.suffix != ".ipynb":
-                    watch(entry)
+        self._watch_with_contents(path)
+        if os.path.isfile(path):  # noqa: PTH113 (never raises)
+            self._unread_parameters.add(declare_input(path))
 
     def declare_modules(self) -> None:
         """Declare the user's own modules, whose source Python may never have opened."""
@@ -96,6 +97,22 @@ class CellReads:
             source = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
             if isinstance(source, str) and not source.startswith(self._software):
                 declare_input(source)
+
+    def _watch_with_contents(self, path: Path) -> None:
+        """Watch a file, or a folder and the files directly in it."""
+        if not self._is_software(path):
+            watch(path)
+            self._watch_files_in(path)
+
+    def _watch_files_in(self, folder: Path, start: str = "") -> None:
+        """Watch the files directly in a folder whose names start so, if there is such a folder."""
+        if not is_folder(folder) or not os.access(folder, os.R_OK) or self._is_software(folder):
+            return
+        for entry in folder.iterdir():
+            # JupyterLab saves notebooks all the time, and no compiled library reads them.
+            is_data = not SYSTEM_FILE.fullmatch(entry.name) and entry.suffix != ".ipynb"
+            if is_data and entry.name.startswith(start):
+                watch(entry)
 
     def _on_audit_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Record a file that the notebook's own code opens or makes, or a folder that it lists."""
@@ -109,10 +126,14 @@ class CellReads:
         flags = arguments[2] if event == "open" else 0
         if event == "tempfile.mkdtemp" or flags & (os.O_TRUNC | os.O_EXCL):
             self._ledger.made_here.add(path)
-        elif not flags & os.O_WRONLY:
-            declare_input(path)
+            if path in self._unread_parameters:
+                self._ledger.inputs.pop(str(path), None)
+        elif flags & os.O_WRONLY:  # such as a log that grows
+            self._ledger.watched.pop(str(path), None)
+        else:
+            self._unread_parameters.discard(declare_input(path))
             if event in LISTING_EVENTS:
-                self.watch_with_contents(path)
+                self._watch_with_contents(path)
 
     def _is_notebook_code(self, frame: FrameType | None) -> bool:
         """Whether the nearest caller outside other people's packages is neither us nor `import`."""
@@ -137,7 +158,8 @@ class CellReads:
 def _texts(cell: ast.Module) -> Iterator[str]:
     """A cell's strings, but for the study's file and the folder of runs, which are no inputs."""
     for statement in cell.body:
-        if ast.unparse(statement).startswith(LOCATION_ASSIGNMENTS):
+        assigned = re.match(r"(\w+)(: \w+)? = '", ast.unparse(statement))
+        if assigned and assigned[1] in LOCATION_PARAMETERS:
             continue
         for node in ast.walk(statement):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):

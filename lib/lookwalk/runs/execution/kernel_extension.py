@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from lookwalk._core.ledger import declare_input, open_ledger
+from lookwalk._core.ledger import open_ledger
 from lookwalk._io import write_json
 from lookwalk.runs.execution.cell_reads import CellReads
 from lookwalk.runs.execution.compiled_output import spool_compiled_output
@@ -23,7 +23,7 @@ def load_ipython_extension(shell: Any) -> None:
     ledger = open_ledger([folder, *map(Path, job.upstream)], job.own_copies)
     cell_reads = CellReads(ledger)
     for path in job.input_paths:
-        cell_reads.watch_with_contents(declare_input(path))
+        cell_reads.note_parameter(Path(path))
 
     def save_ledger(_result: object) -> None:
         cell_reads.declare_modules()

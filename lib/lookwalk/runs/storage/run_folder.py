@@ -222,6 +222,7 @@ def _start_run(config: RunConfig, kind: RunKind) -> tuple[Path, Manifest]:
         "started": now.isoformat(timespec="seconds"),
         "seed": config.parameters["seed"],
         "parameters": config.parameters,
+        "links": config.links,
         "steps": {},
         "platform": platform.platform(),
         **installed_software(),

@@ -54,25 +54,19 @@ class Move:
         copy = self.run.parents[levels_up - 1].joinpath(*file[shared:])
         return copy if copy.exists() else None
 
-    def find(self, recorded: str) -> str:
-        """Find the value of a parameter that names a file, preferring a copy to the original.
+    def repacked(self, recorded: str) -> Path | None:
+        """Find a file near the run whose path ends as a recorded one does.
 
         Parameters
         ----------
         recorded
-            Its value in the manifest.
+            An absolute path in the manifest.
 
         Returns
         -------
-        str
-            The path of the copy, or else the recorded one. Hashes will show if it is the same.
+        Path or None
+            The one with the longest such ending. Hashes will show whether it is the same file.
         """
-        if not self.has_happened:
-            return recorded
-        return str(self.carried_along(recorded) or self._nearby(recorded) or recorded)
-
-    def _nearby(self, recorded: str) -> Path | None:
-        """A file near the run whose path ends as the recorded one does, if it was repacked."""
         original = Path(recorded)
         roots = list(self.run.parents[:PARENTS_SEARCHED])
         if original.exists():
@@ -105,8 +99,14 @@ def trace_move(run: Path, manifest: Manifest) -> Move:
     return Move(run.resolve(), manifest.get("folder") or _origin_from_notebook(run, manifest))
 
 
-def find_own_copies(move: Move, inputs: list[str], parameters: dict[str, str]) -> dict[str, str]:
-    """Pair a run's recorded inputs with their copies.
+def find_own_copies(
+    move: Move, inputs: list[str], parameters: list[str], links: dict[str, str]
+) -> dict[str, str]:
+    """Pair a run's recorded files with their copies.
+
+    The files that parameters and links name are looked for first. Each that is found shows which
+    folder was copied, and any other input in that folder must be in its copy. An input outside
+    those folders has a copy only if one is where it would be.
 
     Parameters
     ----------
@@ -115,25 +115,43 @@ def find_own_copies(move: Move, inputs: list[str], parameters: dict[str, str]) -
     inputs
         The paths that it read.
     parameters
-        What `Move.find` gave for each recorded value of a parameter.
+        The paths that its parameters name.
+    links
+        Where paths led when it was made. An archive often holds the file in place of its link.
 
     Returns
     -------
     dict
-        The path of each copy, by that of its original. It may be missing from a copied folder.
+        The path of each copy, by that of its original. A copy may be missing.
     """
-    copies = {name: str(moved) for name in inputs if (moved := move.carried_along(name))}
-    for original, copy in parameters.items():
-        # A list's or a scenario's own files lie beside it.
-        is_file = Path(copy).is_file()
-        folder = _parts(original)[:-1] if is_file else _parts(original)
-        new_folder = Path(copy).parent if is_file else Path(copy)
-        for name in inputs:
-            if copy != original and _parts(name)[: len(folder)] == folder:
-                sibling = new_folder.joinpath(*_parts(name)[len(folder) :])
-                if sibling.exists() or not is_file:
-                    copies.setdefault(name, str(sibling))
-    return {original: copy for original, copy in (copies | parameters).items() if copy != original}
+    if not move.has_happened:
+        return {}
+    named = {target: move.carried_along(link) for link, target in links.items()}
+    for file in parameters:
+        named[file] = named.get(file) or move.carried_along(file) or move.repacked(file)
+    # A link that was copied as a link may still lead to the original.
+    resolved = {file: copy.resolve() for file, copy in named.items() if copy}
+    found = {file: copy for file, copy in resolved.items() if str(copy) != file}
+
+    copies = {name: move.carried_along(name) for name in inputs}
+    others = [name for name in inputs if name not in parameters]
+    for file in sorted(found, key=len):  # so that the innermost folder decides
+        copies |= _copies_around(file, found[file], others)
+    return {
+        name: str(copy) for name, copy in (copies | found).items() if copy and str(copy) != name
+    }
+
+
+def _copies_around(original: str, copy: Path, inputs: list[str]) -> dict[str, Path]:
+    """Where the inputs in a copied folder must be, or those beside a copied list or scenario."""
+    is_folder = copy.is_dir()
+    old_folder = _parts(original) if is_folder else _parts(original)[:-1]
+    new_folder = copy if is_folder else copy.parent
+    depth = len(old_folder)
+    inside = [name for name in inputs if _parts(name)[:depth] == old_folder]
+    copies = {name: new_folder.joinpath(*_parts(name)[depth:]) for name in inside}
+    # Beside a file, a whole subfolder may have been left behind on purpose.
+    return {name: path for name, path in copies.items() if is_folder or path.parent.is_dir()}
 
 
 def _origin_from_notebook(run: Path, manifest: Manifest) -> str:

@@ -4,6 +4,9 @@ import os
 from pathlib import Path
 from typing import Any
 
+from lookwalk._core.bundled import bundled
+from lookwalk._core.ledger import MISSING
+from lookwalk.datasets import data_folder
 from lookwalk.errors import InputError, LookwalkError, listing
 from lookwalk.runs.configuration.notebooks import Notebook, project_folder
 from lookwalk.runs.configuration.parameters import named_files
@@ -31,6 +34,8 @@ from lookwalk.runs.sweeps.tidy_tables import DrawSweep
 from lookwalk.runs.verification.alterations import altered_files, altered_results
 from lookwalk.runs.verification.notebook_trust import choose_notebooks
 from lookwalk.runs.verification.own_copies import Move, find_own_copies, trace_move
+
+STEP_KEYS = ("step", "notebook", "notebook_sha256", "parameters", "results")
 
 
 def verify_run(
@@ -61,7 +66,13 @@ def verify_run(
         )
     if manifest["status"] != RunStatus.FINISHED:
         raise InputError(f"{run} did not finish, so there is nothing to verify.")
-    request = _request_from_manifest(run, manifest, trust=trust)
+    for folder, record in manifest["steps"].items():
+        if missing := [key for key in STEP_KEYS if key not in record]:
+            raise InputError(
+                f"{run / MANIFEST_FILE} is damaged: {folder} has no {listing(missing)}."
+            )
+    move = trace_move(run, manifest)
+    request = _request_from_manifest(run, manifest, move, trust=trust)
     alterations = altered_results(run, manifest)
     try:
         repeat = _repeat(run, manifest, request, draw, jobs)
@@ -75,7 +86,14 @@ def verify_run(
             Difference(DifferenceKind.RESULT, f"it no longer runs: {error}"),
         ]
     print_progress(f"Repeated in {repeat}")
-    return compare_runs(run, repeat, request.own_copies) + alterations
+    repeated = read_manifest(repeat)
+    if move.has_happened:
+        _tell_of_originals(repeated, manifest, request.own_copies)
+    return [
+        *compare_runs(run, repeat, request.own_copies),
+        *_unread_copies(manifest, repeated, request.own_copies),
+        *alterations,
+    ]
 
 
 def _repeat(
@@ -91,14 +109,13 @@ def _repeat(
     return sweep.folder
 
 
-def _request_from_manifest(run: Path, manifest: Manifest, *, trust: bool) -> RunRequest:
+def _request_from_manifest(run: Path, manifest: Manifest, move: Move, *, trust: bool) -> RunRequest:
     """From the manifest alone: the study file may have changed, or be gone."""
     study_name = study_folder_name(manifest["study"])
     study = Study(study_name, str(manifest.get("study_source", "demo")), values={}, grid={})
     is_in_place = run.parent.name == study.name and os.access(run.parent, os.W_OK)
     out = run.parents[1] if is_in_place else project_folder() / "outputs"
 
-    move = trace_move(run, manifest)
     records = {record["step"]: record for record in manifest["steps"].values()}
     notebooks = choose_notebooks(records, move, trust=trust)
     own_copies = _own_copies(manifest, notebooks, move)
@@ -107,20 +124,47 @@ def _request_from_manifest(run: Path, manifest: Manifest, *, trust: bool) -> Run
 
 
 def _own_copies(manifest: Manifest, notebooks: dict[str, Notebook], move: Move) -> dict[str, str]:
-    """The copy of each file that moved with the run. The user is told of those that did not."""
-    if not move.has_happened:
-        return {}
-    files = {
-        file: move.find(file)
-        for record in manifest["steps"].values()
+    """The copy of each file that moved with the run."""
+    records = manifest["steps"].values()
+    files = [
+        file
+        for record in records
         for name, parameter in notebooks[record["step"]].declared.items()
         for file in named_files(parameter, record["parameters"].get(name))
+    ]
+    links = dict(manifest.get("links", {}))
+    for record in records:
+        lookups = record.get("lookups", {}).items()
+        links |= {
+            typed: led for typed, led in lookups if led not in (MISSING, os.path.normpath(typed))
+        }
+    return find_own_copies(move, list(input_hashes(manifest)), files, links)
+
+
+def _unread_copies(
+    manifest: Manifest, repeat: Manifest, own_copies: dict[str, str]
+) -> list[Difference]:
+    """How the copies differ whose originals the repeat read, as a cell with a fixed path does."""
+    recorded, read_again = input_hashes(manifest), input_hashes(repeat)
+    unread = {
+        copy: recorded[original]
+        for original, copy in own_copies.items()
+        if original in recorded and original in read_again and not _is_ours(original)
     }
-    if left_behind := [file for file, copy in files.items() if copy == file]:
-        print_progress(
-            f"No copy came with the run, so it is checked against {listing(left_behind)}"
-        )
-    return find_own_copies(move, list(input_hashes(manifest)), files)
+    files = {copy: sha256 for copy, sha256 in unread.items() if not Path(copy).is_dir()}
+    return altered_files(DifferenceKind.INPUT, Path(), files)
+
+
+def _tell_of_originals(repeat: Manifest, manifest: Manifest, own_copies: dict[str, str]) -> None:
+    """Name the user's files that did not come with a moved run, and were read where they were."""
+    originals = input_hashes(repeat).keys() & input_hashes(manifest).keys() - own_copies.keys()
+    if files := sorted(name for name in originals if Path(name).is_file() and not _is_ours(name)):
+        print_progress(f"No copy came with the run, so it was checked against {listing(files)}")
+
+
+def _is_ours(name: str) -> bool:
+    """Whether a file is shipped or public data, which nobody needs to send."""
+    return any(Path(name).is_relative_to(folder) for folder in (bundled("data"), data_folder()))
 
 
 def _as_raw_values(

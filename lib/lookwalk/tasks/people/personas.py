@@ -85,10 +85,12 @@ def load_personas(files: Iterable[str | Path]) -> list[Person]:
     people = [load_persona(file) for file in dict.fromkeys(files)]
     if not people:
         raise InputError(f"Name at least one persona, such as {listing(PERSONAS)}.")
-    names = [person.name for person in people]
-    for name in names:
-        if names.count(name) > 1:
-            raise InputError(f"Two personas are called {name}. Rename one's file, or set its name.")
+    names = [person.name.casefold() for person in people]
+    for person in people:
+        if names.count(person.name.casefold()) > 1:
+            raise InputError(
+                f"Two personas are called {person.name}. Rename one's file, or set its name."
+            )
     return people
 
 
