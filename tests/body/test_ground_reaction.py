@@ -31,6 +31,12 @@ def test_in_standing_each_foot_bears_half_and_nothing_is_left_at_the_root():
     assert abs(root.to_dataarray()).max() < 1e-8
 
 
+def test_feet_that_land_and_leave_almost_together_share_the_load_at_once():
+    jump = contacts_during(("left", 1.0, 1.4), ("right", 1.02, 1.42))
+    force = body.estimate_ground_force(ADULT, STILL, jump, all_forces_known=True)["force"]
+    assert force.sel(time=slice(1.04, 1.38), space="z").to_numpy() == pytest.approx(35 * G)
+
+
 def test_a_known_force_is_balanced_by_the_nearer_foot():
     bag = body.apply_force(STILL, "left_hand", [0, 0, -100])
     left, right = body.estimate_ground_force(ADULT, STILL, STANDING, bag)["force"][0, :, 2]

@@ -79,7 +79,7 @@ def leg_angles(motion: xr.Dataset, raw: xr.Dataset, *, has_spines: bool = True) 
         The same from `fit_body`, which shows the rotations that no markers measured.
     has_spines
         Whether the iliac spines have markers. If not, the pelvis follows the trunk: its tilt is
-        unknown, and the hip's flexion is from the trunk.
+        unknown, and the hip's flexion assumes the usual tilt of the pelvis under the trunk.
 
     Returns
     -------
@@ -87,7 +87,7 @@ def leg_angles(motion: xr.Dataset, raw: xr.Dataset, *, has_spines: bool = True) 
         In degrees, by time, side and quantity. An angle that the markers do not determine is NaN.
     """
     rotation = segment_poses(motion).rotation.copy()
-    standing_tilt = rotations.from_axis_angle(Y, PELVIC_TILT_RAD if has_spines else 0.0)
+    standing_tilt = rotations.from_axis_angle(Y, PELVIC_TILT_RAD)
     rotation[:, ROOT] = rotations.multiply(rotation[:, ROOT], standing_tilt)
     angles = joint_angles(motion.assign(rotation=motion["rotation"].copy(data=rotation)))
     forward_z, left_z, up_z = rotate(rotations.invert(rotation[:, ROOT]), Z).T

@@ -15,6 +15,8 @@ DEFAULT_DOUBLE_SUPPORT_S = 0.16
 # A step is one of a walk if its double support lasts from the second to the third of these times.
 # Below the first it is a run's, and beyond the last it is standing.
 WALKING_DOUBLE_SUPPORT_S = (0.02, 0.06, 0.5, 0.7)
+# In a jump, unlike a step, the feet land and leave within this time of each other.
+MIN_STEP_S = 0.1
 # It is level up to the first of these rises, in body heights, and a stair's from the second.
 LEVEL_RISE_PER_HEIGHT = (0.04, 0.06)
 # A walk is over when a single support has lasted this long. It fades out over the second time.
@@ -33,6 +35,9 @@ class DoubleSupport(NamedTuple):
         The left foot's share of the load just before and after it: 0 or 1.
     rise_m
         The difference in height between the two feet's ground.
+    alone_before_s, alone_after_s
+        How long one foot has borne the body before it, and goes on to after it. Infinite where
+        the motion's start or end cuts that short.
     """
 
     start_s: float
@@ -40,6 +45,8 @@ class DoubleSupport(NamedTuple):
     left_share_before: int
     left_share_after: int
     rise_m: float
+    alone_before_s: float
+    alone_after_s: float
 
 
 def find_double_supports(
@@ -73,6 +80,8 @@ def find_double_supports(
                 left_share_before=int(left_start_s < right_start_s),
                 left_share_after=int(left_end_s > right_end_s),
                 rise_m=abs(left_z_m - right_z_m),
+                alone_before_s=_time_apart_s(left_start_s, right_start_s, time_s),
+                alone_after_s=_time_apart_s(left_end_s, right_end_s, time_s),
             )
             for right_start_s, right_end_s, right_z_m in right[first:stop].tolist()
         ]
@@ -84,6 +93,12 @@ def find_double_supports(
     ]
     typical_s = float(np.median(whole_durations_s or [DEFAULT_DOUBLE_SUPPORT_S]))
     return [_completed(overlap, time_s, typical_s) for overlap in overlaps]
+
+
+def _time_apart_s(first_s: float, second_s: float, time_s: np.ndarray) -> float:
+    """The time between two events, or infinity if either is only the motion's start or end."""
+    are_seen = time_s[0] < min(first_s, second_s) and max(first_s, second_s) < time_s[-1]
+    return abs(first_s - second_s) if are_seen else np.inf
 
 
 def _completed(support: DoubleSupport, time_s: np.ndarray, typical_s: float) -> DoubleSupport:
@@ -131,9 +146,12 @@ def load_shares(
     left_share = np.where(is_stance.all(axis=1), lever_share, is_stance[:, 0])
     for support in double_supports:
         frames = _frames_of(support, time_s)
-        ramp_s = max(min(support.end_s - support.start_s, MAX_WEIGHT_TRANSFER_S), 1e-9)
-        weight_before = np.maximum(0, 1 - (time_s[frames] - support.start_s) / ramp_s)
-        weight_after = np.maximum(0, 1 - (support.end_s - time_s[frames]) / ramp_s)
+        ramp_s = min(support.end_s - support.start_s, MAX_WEIGHT_TRANSFER_S)
+        # Feet that land or leave almost together, as in a jump, have no load to pass on.
+        landing_s = max(min(ramp_s, support.alone_before_s), 1e-9)
+        leaving_s = max(min(ramp_s, support.alone_after_s), 1e-9)
+        weight_before = np.maximum(0, 1 - (time_s[frames] - support.start_s) / landing_s)
+        weight_after = np.maximum(0, 1 - (support.end_s - time_s[frames]) / leaving_s)
         towards_before = (support.left_share_before - left_share[frames]) * weight_before
         towards_after = (support.left_share_after - left_share[frames]) * weight_after
         left_share[frames] += towards_before + towards_after
@@ -185,8 +203,8 @@ def level_walking(
     """
     if not double_supports:
         return np.zeros(len(time_s))
-    start_s, end_s, left_before, left_after, rise_m = np.array(double_supports).T
-    is_step = left_before != left_after
+    start_s, end_s, left_before, left_after, rise_m, *alone_s = np.array(double_supports).T
+    is_step = (left_before != left_after) & (np.minimum(*alone_s) > MIN_STEP_S)
     by_duration = np.interp(end_s - start_s, WALKING_DOUBLE_SUPPORT_S, (0, 1, 1, 0))
     by_rise = np.interp(rise_m / height_m, LEVEL_RISE_PER_HEIGHT, (1, 0))
     events_s = np.stack([start_s, end_s], axis=1).ravel().clip(time_s[0], time_s[-1])

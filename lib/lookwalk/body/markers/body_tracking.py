@@ -112,7 +112,7 @@ def track_body(raw: Trajectories, max_gap_s: float) -> TrackedBody:
     if not has_iliac_spines(markers):
         warn(
             f"{markers.name}: no markers on the iliac spines. The pelvis is taken to tilt with the "
-            "trunk, so the hip's flexion is the thigh's angle to the trunk."
+            "trunk, so the hip's flexion may be off by about 5°."
         )
     segments = {"pelvis": pelvis_rotation} | upper_body.rotations
     for side, leg in legs.items():

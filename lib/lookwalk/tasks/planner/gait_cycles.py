@@ -1,14 +1,11 @@
 """A planned motion's gait cycle, and published curves and peaks to compare it with."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 import xarray as xr
 
-from lookwalk import datasets
 from lookwalk._core.bundled import bundled
-from lookwalk.body import GRAVITY_M_S2, LEG_JOINTS
+from lookwalk.body import GRAVITY_M_S2, LEG_JOINTS, load_normal_gait
 from lookwalk.errors import InputError, require_choice
 from lookwalk.tasks.planner.planned_motion import Plan
 
@@ -17,28 +14,17 @@ CYCLE_PERCENT = pd.Index(np.arange(101), name="cycle_pct")
 CYCLE_FORCES = {"vertical_bw": "ground_force", "net_bw": "knee_net", "contact_bw": "knee_contact"}
 
 
-class _BoviCurve(NamedTuple):
-    """Where a quantity is in the workbook of Bovi 2011, and how far its zero is from ours."""
-
-    sheet: str
-    label: str
-    offset: float = 0.0
-
-
-BOVI_CURVES = {
-    "hip_deg": _BoviCurve("Joint Rotations", "Hip Flex/Extension"),
-    "knee_deg": _BoviCurve("Joint Rotations", "Knee Flex/Extension"),
-    "ankle_deg": _BoviCurve("Joint Rotations", "Ankle Dorsi/Plantarflexion", offset=-22.0),
-    "hip_nm_per_kg": _BoviCurve("Joint Moments", "Hip Ext/Flexion"),
-    "knee_nm_per_kg": _BoviCurve("Joint Moments", "Knee Ext/Flexion"),
-    "ankle_nm_per_kg": _BoviCurve("Joint Moments", "Ankle Dorsi/Plantarflexion"),
-    # The workbook swaps the labels of the vertical and the mediolateral force.
-    "vertical_bw": _BoviCurve("Ground Reaction Forces", "Medio/Lateral"),
+# What a gait study calls the planner's quantities and scenarios.
+MEASURED_QUANTITIES = {
+    "hip_deg": "hip_flexion_deg",
+    "knee_deg": "knee_flexion_deg",
+    "ankle_deg": "ankle_dorsiflexion_deg",
+    "hip_nm_per_kg": "hip_extension_nm_per_kg",
+    "knee_nm_per_kg": "knee_extension_nm_per_kg",
+    "ankle_nm_per_kg": "ankle_extension_nm_per_kg",
+    "vertical_bw": "ground_vertical_bw",
 }
-# The column of a sheet that has the adults' mean. The one before has the mean less one SD.
-BOVI_MEAN_COLUMNS = {"level": 30, "ascent": 51, "descent": 54}
-# Bovi's people stepped on or off a short flight, so only this much of a cycle is on stairs.
-BOVI_STAIR_PERCENT = 60
+SCENARIO_OF_ACTIVITY = {"level": "level", "stairs_up": "ascent", "stairs_down": "descent"}
 
 
 def middle_cycle(plan: Plan, loads: xr.Dataset) -> pd.DataFrame:
@@ -108,22 +94,13 @@ def load_norms() -> pd.DataFrame:
     ----------
     Bovi et al. 2011, the workbook of its supplement.
     """
-    import xlrd
-
-    workbook = xlrd.open_workbook(datasets.fetch("norms") / "bovi2011_mmc3.xls")
-    tables = []
-    for quantity, curve in BOVI_CURVES.items():
-        rows = [row for row in workbook.sheet_by_name(curve.sheet) if row[0].value == curve.label]
-        for scenario, column in BOVI_MEAN_COLUMNS.items():
-            mean = np.array([row[column].value for row in rows], float)
-            mean_less_sd = np.array([row[column - 1].value for row in rows], float)
-            table = pd.DataFrame(
-                {"mean": mean - curve.offset, "sd": np.abs(mean - mean_less_sd)}, CYCLE_PERCENT
-            )
-            if scenario != "level":
-                table = table.loc[:BOVI_STAIR_PERCENT]
-            tables.append(table.reset_index().assign(scenario=scenario, quantity=quantity))
-    return pd.concat(tables, ignore_index=True)[["scenario", "quantity", "cycle_pct", "mean", "sd"]]
+    bands = load_normal_gait().rename(columns={"activity": "scenario"})
+    bands["scenario"] = bands["scenario"].map(SCENARIO_OF_ACTIVITY)
+    tables = [
+        bands[bands["quantity"] == measured].assign(quantity=planned)
+        for planned, measured in MEASURED_QUANTITIES.items()
+    ]
+    return pd.concat(tables).dropna(subset="scenario").reset_index(drop=True)
 
 
 def published_table(number: int) -> pd.DataFrame:
