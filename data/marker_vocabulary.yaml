@@ -15,6 +15,8 @@ aspects:
 positions: [lateral, lat, l, anterior, ant, a, front, f, posterior, post, upper, lower, superior,
             sup, inferior, inf, proximal, prox, distal, dist, mid, cluster]
 suffixes: [study, marker, mkr]
+# French labels of two letters, such as GD for genou droit: one of these, and then G or D.
+initials: {b: asis, f: cuisse, g: genou, j: jambe, c: cheville, p: forefoot, e: epaule}
 
 # `level` is where a site may lie along a straight leg: 0 at the foot and 1 at the pelvis.
 # `words` leave the aspect open, and those under `lateral`, `medial` and `centre` state it.
@@ -32,7 +34,7 @@ sites:
     midline: true
     level: [0.8, 1.25]
     words: [sacrum, sacral, sacr, sacro, sac, vsacral, vsacrum, vsacr, vsac, midpsis, mpsis, psis,
-            s2, s1, waistback]
+            s2, s1, ss, waistback]
   hip:
     level: [0.75, 1.1]
     words: [hip]
@@ -43,8 +45,8 @@ sites:
     level: [0.37, 0.63]
     words: [knee, kne, kn, femoralepicondyle, epicondyle, femoralcondyle, condyle, femepi, femcon,
             cond, con, epic, epi, ep, fe, fc, kj, genou]
-    lateral: [fle, lek, kl, lk, le, kneelatepicondyle, femlatcond]
-    medial: [fme, mek, km, mk, me, kni, kneemedepicondyle, femmedcond]
+    lateral: [fle, lek, kl, lk, le, kneelatepicondyle, femlatcond, cde]
+    medial: [fme, mek, km, mk, me, kni, kneemedepicondyle, femmedcond, cdi]
     centre: [kjc]
   ankle:
     level: [-0.08, 0.16]
@@ -56,7 +58,7 @@ sites:
   heel:
     level: [-0.15, 0.12]
     words: [heel, hee, calcaneus, calcaneous, calc, cal, fcc, ca, hl, heelback, heelpost,
-            postheel, heelbottom, heelinf, heeltop, heelsup, talon]
+            postheel, heelbottom, heelinf, heeltop, heelsup, talon, tln]
   # The heads of the metatarsals: the fifth is lateral, the first medial and the second central.
   # Davis's "met" is the fifth.
   forefoot:
@@ -84,11 +86,11 @@ sites:
   thigh_cluster:
     level: [0.45, 0.86]
     words: [t]
-    stems: [th, femur, upperleg, wand, bar]
+    stems: [th, femur, upperleg, cuisse, css, wand, bar]
   shank_cluster:
     level: [0.03, 0.55]
     words: [s, tt, ttc, fax, hf, fh]
-    stems: [sh, sk, ti, tb, tub, fib, calf, lowerleg, leg, wand, bar]
+    stems: [sh, sk, ti, tb, tub, fib, calf, lowerleg, leg, jambe, wand, bar]
   foot_cluster:
     level: [-0.2, 0.15]
     stems: [foo, ft, midfoot, hindfoot, rearfoot, latfoot, lateralfoot, mf, cun, nav, heel, cal]
@@ -105,16 +107,16 @@ sites:
   shoulder:
     level: [0.9, 2.2]
     words: [shoulder, shouldertop, should, shou, sho, acromion, acromium, acrom, acro, acr, ac, saj, sae, sat,
-            shl, sh, a]
+            shl, sh, a, epaule, epl]
   elbow:
     level: [0.65, 2.5]
-    words: [elbow, elbo, elb, el, cub, epicondyle, epi]
+    words: [elbow, elbo, elb, el, cub, epicondyle, epi, coude]
     lateral: [hle]
     medial: [hme]
     centre: [ejc]
   wrist:
     level: [0.3, 3.0]
-    words: [wrist, wris, wri, wr]
+    words: [wrist, wris, wri, wr, poignet, pgt]
     lateral: [wra, wrr, rsp, radius, faradius, wristradius, wristrad, radial, rad]
     medial: [wrb, wru, usp, uhe, ulna, faulna, wristulna, wristuln, ulnar, uln]
     centre: [wjc]

@@ -10,7 +10,6 @@ import xarray as xr
 from lookwalk.body.force_plates.plate_assignment import assign_plates
 from lookwalk.body.gait_events import classify_activity, find_contacts
 from lookwalk.body.io.capture import Capture
-from lookwalk.body.io.lab_axes import axis_name
 from lookwalk.body.io.motion_formats import FORCE_SUFFIXES, read_capture, read_plates
 from lookwalk.body.io.trial_assembly import assemble_trial
 from lookwalk.body.markers.body_fitting import fit_body
@@ -74,8 +73,6 @@ def _describe_capture(capture: Capture) -> dict[str, Any]:
     }
     for name, value in capture.person.items():
         summary[name] = round(value, 3) if isinstance(value, float) else value
-    if capture.plates:
-        summary["up"] = axis_name(np.nansum(capture.plates.force, axis=(0, 1)))
     return summary
 
 
@@ -100,6 +97,7 @@ def _describe_tracking(trial: xr.Dataset) -> dict[str, Any]:
     return {
         "mass_kg": round(skeleton.mass_kg, 1),
         "mass_from": skeleton.mass_from,
+        "load_kg": round(skeleton.load_kg, 1),
         "height_m": round(skeleton.height_m, 3),
         "height_from": skeleton.height_from,
         "activity": classify_activity(skeleton, motion, contacts),

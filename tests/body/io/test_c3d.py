@@ -1,3 +1,4 @@
+import ezc3d
 import numpy as np
 import pytest
 
@@ -34,3 +35,12 @@ def test_real_encodings_agree_and_sgi_is_refused(public_data):
     with pytest.raises(InputError, match="SGI"):
         body.read_trial(folder / "sgi_int.c3d")
     assert body.read_trial(folder / "FP_Type3.c3d").marker_set == "four_marker_clusters"
+
+
+def test_a_person_may_be_listed_as_names_and_values(tmp_path):
+    path = write_c3d(tmp_path / "a.c3d", mass_kg=0)
+    content = ezc3d.c3d(str(path))
+    content.add_parameter("SUBJECT", "LABELS", ["age", "weight"])
+    content.add_parameter("SUBJECT", "VALUES", [30.0, 67.0])
+    content.write(str(path))
+    assert read_capture(path).person["mass_kg"] == 67

@@ -179,3 +179,9 @@ def test_real_plates_agree_with_ezc3ds_own_computation(public_data, name):
     assert ours.force[:, 0] == pytest.approx(theirs["force"].T, abs=1)
     cop_m = theirs["center_of_pressure"].T[is_loaded] / 1000
     assert ours.point[is_loaded, 0] == pytest.approx(cop_m, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["TYPE", "CHANNEL", "CORNERS", "ORIGIN"])
+def test_a_parameter_may_have_a_spare_index(name):
+    group = parameters(2, wrench())
+    assert_footfall(resolve(group | {name: np.array(group[name])[..., None]}, wrench()))

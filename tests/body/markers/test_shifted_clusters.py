@@ -62,3 +62,30 @@ def test_a_leg_that_turns_out_as_a_whole_is_no_shift(trc, static):
     trial = body.read_trial(write_trc(trc, points), static=static)
     angles = body.joint_angles(body.fit_body(trial, mass_kg=MASS_KG)[1])
     assert angles["external_rotation"].sel(joint="left_hip")[0] == pytest.approx(30, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("cluster", "sites", "offset_m", "bone"),
+    [
+        ("Pelvis", ("LASI", "RASI", "LPSI", "RPSI"), [-0.15, 0, 0], "pelvis"),
+        ("LFoot", ("LHEE", "LTOE"), [0.04, 0, 0], "left foot"),
+    ],
+)
+def test_a_cluster_that_has_tipped_on_the_pelvis_or_a_foot_is_refused(
+    tmp_path, trc, cluster, sites, offset_m, bone
+):
+    standing = {label: track[0] for label, track in markers_with_clusters().items()}
+    del standing["LFEP"], standing["RFEP"]
+    middle = np.mean([standing[site] for site in sites], axis=0) + offset_m
+    corners = np.array([[0, 0.04, 0], [0, -0.04, 0], [0, 0, 0.04]])
+
+    def write(path, tip_deg, taken_off):
+        places = middle + Rotation.from_euler("y", tip_deg, degrees=True).apply(corners)
+        pose = standing | {f"{cluster}{number}": place for number, place in enumerate(places, 1)}
+        worn = {label: np.tile(pose[label], (60, 1)) for label in pose if label not in taken_off}
+        return write_trc(path, worn)
+
+    static = write(tmp_path / "static.trc", 0, ())
+    body.fit_body(body.read_trial(write(trc, 4, sites), static=static), mass_kg=MASS_KG)
+    with pytest.raises(InputError, match=f"cluster on the {bone} has shifted"):
+        body.fit_body(body.read_trial(write(trc, 15, sites), static=static), mass_kg=MASS_KG)

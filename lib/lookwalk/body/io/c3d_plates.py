@@ -153,11 +153,11 @@ def resolve_plates(
 def _of_plate(group: dict[str, Any], name: str, plate: int, dimensions: int) -> np.ndarray:
     """One plate's part of a parameter, whose last index counts the plates; empty if it has none."""
     values = np.asarray(group.get(name, []))
-    if values.dtype.kind not in "iuf" or values.ndim < dimensions:
+    if values.dtype.kind not in "iuf" or values.ndim < dimensions or not values.size:
         return np.empty((0,) * dimensions)
-    # A file with one plate may leave that index out.
-    by_plate = values if values.ndim > dimensions else values[..., None]
-    if by_plate.ndim > dimensions + 1 or plate >= by_plate.shape[-1]:
+    # A file with one plate may leave that index out, and some files add one of length 1.
+    by_plate = values.reshape(*values.shape[:dimensions], -1, order="F")
+    if plate >= by_plate.shape[-1]:
         return np.empty((0,) * dimensions)
     return by_plate[..., plate].astype(float)
 
@@ -183,10 +183,10 @@ def _geometry(group: dict[str, Any], plate: int, point_unit: str) -> _Geometry:
 
 def _measure(group: dict[str, Any], plate: int, analogs: Analogs, geometry: _Geometry) -> _Load:
     """The load on a plate of any type."""
-    number = _of_plate(group, "TYPE", plate, 0).item()
+    number = np.ravel(group["TYPE"])[plate].item()
     if number not in PLATE_TYPES:
         raise InputError(
-            f"its type is {number:g}, and only types {listing(PLATE_TYPES)} are read. Export its "
+            f"its type is {number}, and only types {listing(PLATE_TYPES)} are read. Export its "
             "forces as a MOT file"
         )
     plate_type = PLATE_TYPES[number]

@@ -21,11 +21,14 @@ class MatchedMarkers:
         By the set's own labels, in the file's axes and unit. Shape (time, 3).
     repeated
         Those labels that several of the file's markers have. The fullest of them was taken.
+    carried
+        Those labels that only the static trial has, and whose trajectories come from a cluster.
     """
 
     marker_set: MarkerSet
     trajectories: dict[str, np.ndarray]
     repeated: tuple[str, ...] = ()
+    carried: tuple[str, ...] = ()
 
     def labels(self, *landmarks: str) -> list[str]:
         """List the set's labels for some landmarks, whether the file has them or not.

@@ -149,7 +149,7 @@ def restore_markers(moving: MatchedMarkers, standing: dict[str, np.ndarray]) -> 
                 point[-1] = standing[label] / metres
                 restored[label] = carry_point(cluster, point)[MOVING]
     seen = {label: points for label, points in restored.items() if is_seen(points).any()}
-    return MatchedMarkers(moving.marker_set, moving.trajectories | seen)
+    return MatchedMarkers(moving.marker_set, moving.trajectories | seen, carried=tuple(seen))
 
 
 def _metres_per_unit(cluster: np.ndarray, standing_m: np.ndarray) -> float:

@@ -53,6 +53,8 @@ def read_trial(
 
         - `markers(time, marker, space)` and `static(marker, space)`, with NaN where unseen.
         - `member(landmark, marker)`: which markers make up each landmark.
+        - `is_carried(marker)`: the static trial's markers that a cluster on the pelvis or a foot
+          carries into the motion.
         - With plates: `plate_force`, the centre of pressure `plate_point` and the free moment
           `plate_torque`, by plate_time, plate and space.
         - With moments: `reference(time, joint)`, whose attributes give its `units` and `source`.
@@ -134,6 +136,7 @@ def _marker_dataset(capture: Capture, markers: ChosenMarkers, axes: LabAxes) -> 
         {
             "markers": (("time", "marker", "space"), axes.to_world(moving), {"units": "m"}),
             "static": (("marker", "space"), static, {"units": "m"}),
+            "is_carried": ("marker", [label in markers.moving.carried for label in labels]),
             "member": (("landmark", "marker"), member),
         },
         coords={

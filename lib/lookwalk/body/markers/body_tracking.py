@@ -21,7 +21,11 @@ from lookwalk.body.markers.joint_centres import (
     track_pelvis,
 )
 from lookwalk.body.markers.label_checks import check_labels, frames_with_true_bones
-from lookwalk.body.markers.shifted_clusters import find_shifted_clusters, without_calibration
+from lookwalk.body.markers.shifted_clusters import (
+    check_pelvis_and_foot_clusters,
+    find_shifted_clusters,
+    without_calibration,
+)
 from lookwalk.body.markers.stray_markers import blank_spikes, drop_upper_body_strays, steady_stretch
 from lookwalk.body.markers.trajectories import MOVING, Trajectories, is_seen
 from lookwalk.body.markers.upper_body import track_upper_body
@@ -84,6 +88,7 @@ def track_body(raw: Trajectories, max_gap_s: float) -> TrackedBody:
 
     pelvis = track_pelvis(markers)
     legs = {side: track_leg(markers, side, pelvis) for side in SIDES}
+    check_pelvis_and_foot_clusters(markers, legs)
     shifted = find_shifted_clusters(markers, pelvis, legs)
     if shifted:
         markers = without_calibration(markers, shifted)

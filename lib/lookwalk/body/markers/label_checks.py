@@ -339,6 +339,9 @@ def _check_cluster_matches_static(markers: Trajectories, bone: str) -> None:
 def _check_bones_match_static(markers: Trajectories) -> None:
     """Each bone's length in the static trial lies within its range in motion."""
     for upper, lower in FIXED_DISTANCES:
+        # A cluster that carries a landmark has a check of its own.
+        if not markers.carried_columns.isdisjoint(markers.columns(lower)):
+            continue
         distance_m = norm(markers.point(upper) - markers.point(lower))
         moving_m, static_m = distance_m[MOVING], distance_m[STATIC]
         shortest_m = seen_quantile(moving_m, 0.05) - MAX_STATIC_BONE_MISFIT_M

@@ -3,16 +3,19 @@
 A cluster carries the static trial's joint markers, and takes them along when it shifts. A limb
 that really turns takes the foot with it, and a foot that turns out leaves the limb behind. Only a
 cluster that has slipped turns against both the pelvis and the foot.
+
+A cluster on the pelvis or a foot has a neighbour on one side only. Its shift shows where the two
+meet: the hip no longer lies a thigh's length from the knee, or the foot parts from the ankle.
 """
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
 from lookwalk._core.rotations import dot, norm, unit
 from lookwalk.body.markers.joint_centres import Leg, Pelvis
-from lookwalk.body.markers.rigid_clusters import carry_direction
+from lookwalk.body.markers.rigid_clusters import carry_direction, carry_point
 from lookwalk.body.markers.trajectories import (
     MOVING,
     STATIC,
@@ -27,6 +30,8 @@ from lookwalk.errors import InputError, warn
 # Skin moves a cluster by up to about half of these.
 MAX_TURN_DEG = 15.0
 MAX_SLIDE_M = 0.035
+MAX_HIP_SHIFT_M = 0.025
+MAX_ANKLE_SHIFT_M = 0.02
 # For each bone, the joints whose markers its cluster carries, with the one at its far end last.
 CARRIED_JOINTS = {"thigh": ("knee",), "shank": ("knee", "ankle")}
 
@@ -121,6 +126,65 @@ def without_calibration(markers: Trajectories, shifts: list[ClusterShift]) -> Tr
     return replace(markers, points=points)
 
 
+def check_pelvis_and_foot_clusters(markers: Trajectories, legs: dict[str, Leg]) -> None:
+    """Check that a cluster which carries the pelvis's or a foot's landmarks has not shifted.
+
+    Parameters
+    ----------
+    markers
+        The trial's markers.
+    legs
+        By side, as tracked.
+
+    Raises
+    ------
+    InputError
+        If one has, since nothing else shows where those landmarks are.
+    """
+
+    def is_carried(*landmarks: str) -> bool:
+        return not markers.carried_columns.isdisjoint(markers.columns(*landmarks))
+
+    for side, leg in legs.items():
+        forefoot = f"{side}_{markers.forefoot_landmark(side)}"
+        if is_carried(f"{side}_asis") and (shift_m := _hip_shift_m(leg)) > MAX_HIP_SHIFT_M:
+            _refuse_shift(markers, "pelvis", f"{side} hip", shift_m)
+        if is_carried(f"{side}_heel", forefoot):
+            foot = markers.cluster(f"{side}_foot_cluster", f"{side}_heel", forefoot)
+            if (shift_m := _ankle_shift_m(leg, foot)) > MAX_ANKLE_SHIFT_M:
+                _refuse_shift(markers, f"{side} foot", "ankle", shift_m)
+
+
+def _hip_shift_m(leg: Leg) -> float:
+    """How far the hip has moved along the thigh, towards the knee or away from it."""
+    thigh_m = norm(leg.hip - leg.knee)
+    return abs(seen_median(thigh_m[MOVING][_is_straighter(leg)]) - thigh_m[STATIC])
+
+
+def _ankle_shift_m(leg: Leg, foot: np.ndarray) -> float:
+    """How far the ankle lies from where the foot's markers would carry the static trial's."""
+    standing_ankle = np.full_like(leg.ankle, np.nan)
+    standing_ankle[STATIC] = leg.ankle[STATIC]
+    # Skin moves to and fro, so the ankle's mean place on the foot is compared.
+    mean_ankle = np.where(is_seen(standing_ankle)[:, None], np.nan, leg.ankle)
+    return seen_median(norm(carry_point(foot, standing_ankle) - carry_point(foot, mean_ankle)))
+
+
+def _refuse_shift(markers: Trajectories, bone: str, joint: str, shift_m: float) -> NoReturn:
+    """Stop because a cluster no longer puts a joint where its other bone does."""
+    raise InputError(
+        f"{markers.file}: the cluster on the {bone} has shifted since the static trial, which "
+        f"moves the {joint} by {shift_m * 1000:.0f} mm. Give a static trial that was recorded with "
+        "the cluster where it is now."
+    )
+
+
+def _is_straighter(leg: Leg) -> np.ndarray:
+    """Whether each frame is in the half in which the leg is straightest."""
+    reach_m = norm(leg.hip - leg.ankle)[MOVING]
+    return reach_m >= seen_quantile(reach_m, 0.5)
+
+
 def _carries_markers(markers: Trajectories, side: str, bone: str) -> bool:
     """Whether a bone has a cluster, and a joint's marker that only the static trial has."""
     landmarks = [
@@ -137,8 +201,7 @@ def _measure_shift(
     markers: Trajectories, pelvis: Pelvis, leg: Leg, side: str, bone: str
 ) -> ClusterShift:
     """A cluster's median shift over the half of the frames in which the leg is straightest."""
-    reach_m = norm(leg.hip - leg.ankle)[MOVING]
-    is_straighter = reach_m >= seen_quantile(reach_m, 0.5)
+    is_straighter = _is_straighter(leg)
 
     def since_static(measure: np.ndarray) -> np.ndarray:
         return measure[MOVING][is_straighter] - measure[STATIC]

@@ -45,6 +45,8 @@ class Trajectories:
         In metres. Shape (time + 1, marker, 3), with the static pose last.
     landmark_columns
         For each landmark, the indices of its markers.
+    carried_columns
+        The indices of the static trial's markers that a cluster on the pelvis or a foot carries.
     """
 
     file: str
@@ -52,6 +54,7 @@ class Trajectories:
     labels: list[str]
     points: np.ndarray
     landmark_columns: dict[str, list[int]]
+    carried_columns: frozenset[int] = frozenset()
 
     @property
     def name(self) -> str:
@@ -240,6 +243,7 @@ def trajectories_of(trial: xr.Dataset) -> Trajectories:
         labels=trial["marker"].to_numpy().tolist(),
         points=np.concatenate([moving, [static]]),
         landmark_columns=landmark_columns,
+        carried_columns=frozenset(np.flatnonzero(trial.get("is_carried", False)).tolist()),
     )
 
 

@@ -17,6 +17,9 @@ from lookwalk.body.markers.recognition.label_words import read_label, subject_pr
         ("L5MT", ("left", "forefoot", "lateral")),
         ("left_foot_index", ("left", "toe_tip", "")),
         ("ThighL2", ("left", "thigh_cluster", "")),
+        ("GD", ("right", "knee", "")),
+        ("CG", ("left", "ankle", "")),
+        ("CDIG", ("left", "knee", "medial")),
         ("V.Sacral", ("", "sacrum", "")),
     ],
 )

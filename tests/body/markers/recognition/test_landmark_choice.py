@@ -17,7 +17,7 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore:.*(no markers on|cannot balance):lookwalk.InputWarning"),
 ]
 SITES = ("ASI", "PSI", "KNE", "KNM", "ANK", "MED", "HEE", "TOE")
-# {S} is L or R, and {side} is left or right.
+# {S} is L or R, {F} is G or D, and {side} is left or right.
 DIALECTS = {
     "IOR": "{S}_IAS {S}_IPS {S}_FLE {S}_FME {S}_FAL {S}_TAM {S}_FCC {S}_FM2",
     "Helen Hayes": "{S}.ASIS {S}.PSIS {S}.Knee {S}.Knee.Medial {S}.Ankle {S}.Ankle.Medial "
@@ -27,6 +27,7 @@ DIALECTS = {
     "Rajagopal": "{S}ASI {S}PSI {S}LFC {S}MFC {S}LMAL {S}MMAL {S}CAL {S}TOE",
     "OpenCap": "{S}.ASIS_study {S}.PSIS_study {S}_knee_study {S}_mknee_study {S}_ankle_study "
     "{S}_mankle_study {S}_calc_study {S}_toe_study",
+    "French": "B{F} EIPS{F} CDE{F} CDI{F} MalExt{F} MalInt{F} TLN{F} P{F}",
     "side last": "asis_{side} psis_{side} knee_lat_{side} knee_med_{side} mal_lat_{side} "
     "mal_med_{side} heel_{side} mt2_{side}",
 }
@@ -50,7 +51,10 @@ def relabelled(sites, spellings):
     """Pairs of a new label and a trajectory, since labels may repeat."""
     points = squat_sites()
     return [
-        (spelling.format(S=side[0].upper(), side=side), points[side[0].upper() + site])
+        (
+            spelling.format(S=side[0].upper(), F="DG"[side == "left"], side=side),
+            points[side[0].upper() + site],
+        )
         for side in ("left", "right")
         for site, spelling in zip(sites, spellings.split(), strict=True)
     ]

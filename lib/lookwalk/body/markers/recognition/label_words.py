@@ -12,6 +12,7 @@ from lookwalk._io import normalize_name, read_yaml
 ASPECTS = ("lateral", "medial", "centre")
 # LS1 is on the left shank, and not on the sacrum.
 SIDELESS_SITES = ("sacrum", "neck")
+FRENCH_INITIALS = re.compile(r"(?P<site>[a-z])(?P<side>[gd])")
 SEPARATOR = re.compile(r"[\W_]+")
 # A separator, or the start of a capitalised word, as in WaistLFront.
 WORD_BOUNDARY = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -87,6 +88,9 @@ def read_label(label: str) -> tuple[Reading, ...]:
     >>> [reading.site for reading in read_label("L_SH")]
     ['shank_cluster', 'shoulder']
     """
+    initials = FRENCH_INITIALS.fullmatch(normalize_name(label))
+    if initials and initials["site"] in _vocabulary()["initials"]:
+        label = f"{_vocabulary()['initials'][initials['site']]}_{initials['side']}"
     suffix = next((end for end in _vocabulary()["suffixes"] if label.lower().endswith(end)), "")
     splits = _split_off_side(label[: len(label) - len(suffix)])
     for equally_sure in splits:
