@@ -29,7 +29,8 @@ sites:
   psis:
     level: [0.8, 1.25]
     words: [psis, psi, ips, sips, eips, postsupiliacspine, posteriorsuperioriliacspine,
-            bwt, backwaist, waistback, pelvisback, backpelvis]
+            bwt, backwaist, waistback, pelvisback, backpelvis,
+            backasis, asisback, postasis, rearasis]
   sacrum:
     midline: true
     level: [0.8, 1.25]
@@ -58,12 +59,12 @@ sites:
   heel:
     level: [-0.15, 0.12]
     words: [heel, hee, calcaneus, calcaneous, calc, cal, fcc, ca, hl, heelback, heelpost,
-            postheel, heelbottom, heelinf, heeltop, heelsup, talon, tln]
+            postheel, heelbottom, heelinf, heeltop, heelsup, talon, tln, he]
   # The heads of the metatarsals: the fifth is lateral, the first medial and the second central.
   # Davis's "met" is the fifth.
   forefoot:
     level: [-0.2, 0.15]
-    words: [toe, toes, forefoot, metatarsal, meta, mtp, mth, toebase]
+    words: [toe, toes, forefoot, metatarsal, meta, mtp, mth, toebase, to]
     centre: [mt2, met2, meta2, mth2, mtp2, mh2, fm2, fmt2, m2, 2mt, 2mth, 2mh, 2met, 2meta, smh,
              d2mt, metatarsal2, 2ndmet, 2nd, forefoot2, mt2h, sm, iimh, mt3, met3, meta3]
     lateral: [mt5, met5, meta5, mth5, mtp5, mh5, fm5, fmt5, m5, 5mt, 5mth, 5mtp, 5mh, 5met, 5meta,

@@ -88,4 +88,4 @@ def test_a_cluster_that_has_tipped_on_the_pelvis_or_a_foot_is_refused(
     static = write(tmp_path / "static.trc", 0, ())
     body.fit_body(body.read_trial(write(trc, 4, sites), static=static), mass_kg=MASS_KG)
     with pytest.raises(InputError, match=f"cluster on the {bone} has shifted"):
-        body.fit_body(body.read_trial(write(trc, 15, sites), static=static), mass_kg=MASS_KG)
+        body.fit_body(body.read_trial(write(trc, 18, sites), static=static), mass_kg=MASS_KG)

@@ -6,10 +6,11 @@ A shipped set knows what no vocabulary does, such as Plug-in-Gait's modelled axe
 from collections.abc import Iterable
 from itertools import product
 
+from lookwalk._core.rotations import norm
 from lookwalk._io import normalize_name
 from lookwalk.body.anatomy import SIDES
 from lookwalk.body.io.capture import Capture
-from lookwalk.body.io.matched_markers import match_markers
+from lookwalk.body.io.matched_markers import MatchedMarkers, match_markers
 from lookwalk.body.io.static_trials import uncarried_landmarks
 from lookwalk.body.markers.marker_sets import (
     COPY_MARK,
@@ -19,11 +20,13 @@ from lookwalk.body.markers.marker_sets import (
     shipped_marker_sets,
 )
 from lookwalk.body.markers.recognition.landmark_choice import Recognition
+from lookwalk.body.markers.trajectories import seen_median
 
 # The name of a marker set that was made from a trial's own labels.
 RECOGNISED = "recognised"
 # It wins a tie.
 COMMONEST_MARKER_SET = "plug_in_gait"
+MIN_THIGH_PER_SHANK = 0.5
 # If a file has one of these under a label that a shipped set lacks, it is not of that set.
 _MAIN_LANDMARKS = {f"{side}_{name}" for side in SIDES for name in ("asis", "heel", "toe")}
 _JOINT_SIDES = {
@@ -73,7 +76,17 @@ def prefer_shipped_set(recognition: Recognition, captures: list[Capture]) -> tup
         or _disagree_on_joints(present, recognised)
     ):
         return RECOGNISED, recognised
-    return name, _extended(moving.marker_set, present, recognised)
+    shipped = dict(moving.marker_set)
+    for side in SIDES:
+        if _is_hip_near_knee(moving, side):
+            del shipped[f"{side}_hip"], present[f"{side}_hip"]
+    return name, _extended(shipped, present, recognised)
+
+
+def _is_hip_near_knee(moving: MatchedMarkers, side: str) -> bool:
+    """Some models' FEP is not the hip, but a point a few centimetres up the femur's axis."""
+    hip, knee, ankle = (moving.landmark(f"{side}_{joint}") for joint in ("hip", "knee", "ankle"))
+    return seen_median(norm(hip - knee)) < MIN_THIGH_PER_SHANK * seen_median(norm(knee - ankle))
 
 
 def _spelled_alike(labels: Iterable[str]) -> set[str]:

@@ -11,6 +11,11 @@ from lookwalk.errors import InputError, warn
 # With no static trial, a foot is taken to be flat in this share of the frames, its stillest.
 FLAT_FOOT_SHARE = 0.1
 STILLNESS_WINDOW_FRAMES = 5
+# A swinging foot also stops turning and rising for a moment. It is told by its speed against the
+# hip's in a body that travels, and otherwise, as on a treadmill, by its height over the other foot.
+MIN_TRAVEL_SPEED_M_S = 0.5
+MAX_STANCE_PER_HIP_SPEED = 0.5
+MAX_ABOVE_OTHER_FOOT_M = 0.05
 # Our assumptions for how steeply a flat foot's line can fall towards the toe: from a marker on
 # the heel, and from the ankle's centre.
 MAX_FALL_FROM_HEEL_RAD = np.radians(25)
@@ -41,7 +46,7 @@ def foot_rotations(
     InputError
         If neither foot is ever flat, and there is no static trial.
     """
-    slopes_rad = {side: _flat_slope_rad(markers, side, leg, frames) for side, leg in legs.items()}
+    slopes_rad = {side: _flat_slope_rad(markers, side, legs, frames) for side in legs}
     known_rad = [slope for slope in slopes_rad.values() if np.isfinite(slope)]
     if not known_rad:
         raise InputError(
@@ -63,23 +68,44 @@ def foot_rotations(
     return feet
 
 
-def _flat_slope_rad(markers: Trajectories, side: str, leg: Leg, frames: slice) -> float:
+def _flat_slope_rad(markers: Trajectories, side: str, legs: dict[str, Leg], frames: slice) -> float:
     """The rise of a flat foot's line from heel to toe, or NaN if the foot is never flat."""
+    leg = legs[side]
     forward = unit(leg.toe - leg.heel)
     if is_seen(forward[STATIC]):
         return np.arcsin(forward[STATIC, 2])
-    is_stillest = _is_stillest(leg.heel[frames], leg.toe[frames])
+    may_be_down = _may_be_down(legs, side, frames, markers.step_s)
+    if may_be_down.mean() < FLAT_FOOT_SHARE:
+        return np.nan
+    is_stillest = _is_stillest(leg.heel[frames], leg.toe[frames], may_be_down)
     slope_rad = np.arcsin(np.median(forward[frames][is_stillest, 2]))
     has_heel = markers.is_worn(f"{side}_heel")
     max_fall_rad = MAX_FALL_FROM_HEEL_RAD if has_heel else MAX_FALL_FROM_ANKLE_RAD
     return slope_rad if slope_rad > -max_fall_rad else np.nan
 
 
-def _is_stillest(heel: np.ndarray, toe: np.ndarray) -> np.ndarray:
-    """Whether each frame is among those in which the foot turns and rises least."""
+def _may_be_down(legs: dict[str, Leg], side: str, frames: slice, step_s: float) -> np.ndarray:
+    """Whether a foot may be on the ground in each frame, and is not plainly in swing."""
+    from scipy.ndimage import uniform_filter1d
+
+    def speed_m_s(point: np.ndarray) -> np.ndarray:
+        velocity = np.gradient(point[frames, :2], step_s, axis=0)
+        return norm(uniform_filter1d(velocity, STILLNESS_WINDOW_FRAMES, axis=0))
+
+    middles = {name: (leg.heel + leg.toe) / 2 for name, leg in legs.items()}
+    hip_speed_m_s = np.median(speed_m_s(legs[side].hip))
+    if hip_speed_m_s > MIN_TRAVEL_SPEED_M_S:
+        return speed_m_s(middles[side]) < MAX_STANCE_PER_HIP_SPEED * hip_speed_m_s
+    lower_foot_m = np.min([middle[frames, 2] for middle in middles.values()], axis=0)
+    return middles[side][frames, 2] < lower_foot_m + MAX_ABOVE_OTHER_FOOT_M
+
+
+def _is_stillest(heel: np.ndarray, toe: np.ndarray, may_be_down: np.ndarray) -> np.ndarray:
+    """Whether each frame is among those on the ground in which the foot turns and rises least."""
     from scipy.ndimage import uniform_filter1d
 
     heel_step, toe_step = np.gradient(heel, axis=0), np.gradient(toe, axis=0)
     unrest_m = norm(heel_step - toe_step) + np.abs(heel_step[:, 2]) + np.abs(toe_step[:, 2])
     unrest_m = uniform_filter1d(unrest_m, STILLNESS_WINDOW_FRAMES)
-    return unrest_m <= np.quantile(unrest_m, FLAT_FOOT_SHARE)
+    share_of_down = FLAT_FOOT_SHARE / may_be_down.mean()
+    return may_be_down & (unrest_m <= np.quantile(unrest_m[may_be_down], share_of_down))

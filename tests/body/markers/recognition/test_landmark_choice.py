@@ -209,3 +209,25 @@ def test_other_foot_markers_of_a_real_walk_give_its_ankle_angle(public_data, foo
 
     error_deg = ankle_deg(foot) - ankle_deg({"HEE": "HEE", "TOE": "TOE"})
     assert 0 < np.sqrt((error_deg**2).mean()) < max_rms_deg
+
+
+def test_a_point_on_the_femurs_axis_is_not_taken_for_the_hip(trc):
+    points = squat_sites()
+    for side in "LR":
+        hip, knee = points[side + "FEP"], points[side + "KJC"]
+        points |= {side + "HJC": hip, side + "FEP": knee + (hip - knee) / 10}
+        points |= {side + "FEO": points.pop(side + "KJC"), side + "TIO": points.pop(side + "AJC")}
+    trial = trial_of(points.items(), trc)
+    assert trial.marker_set == "plug_in_gait"
+    assert joint_error_m(trial, ("FEP", "KJC", "AJC")) < 1e-6
+
+
+def test_wide_knees_are_found_between_trochanters_and_ankles(trc):
+    sites = ("GTR", "KNE", "KNM", "ANK", "MED", "TOE")
+    spellings = "{S}_hip {S}_lat_knee {S}_med_knee {S}_lat_ankle {S}_med_ankle {S}_toe"
+    points = dict(relabelled(sites, spellings))
+    for side, inward_m in (("L", [0, -0.025, 0]), ("R", [0, 0.025, 0])):
+        for label in (f"{side}_lat_knee", f"{side}_med_knee"):
+            points[label] = points[label] + inward_m
+    trial = trial_of(points.items(), trc)
+    assert trial["member"].sel(landmark="left_knee_medial", marker="L_med_knee")

@@ -45,6 +45,8 @@ MAX_LEVEL_DIFFERENCE = 0.05
 MIN_LATERAL_KNEE_OFFSET = -0.05
 # If a joint's middle is farther inside that line, one of its markers is on the other leg.
 MIN_JOINT_CENTRE_OFFSET = -0.085
+# A line that starts at the trochanter passes the knee this much farther out than from the ASIS.
+TROCHANTER_LINE_OFFSET = 0.04
 MIN_FOREFOOT_WIDTH = 0.06
 # The metatarsal heads lie at least this far ahead of the ankle.
 MIN_FOREFOOT_LEAD = 0.085
@@ -258,7 +260,10 @@ def joint_aspects(
         middle = (innermost + outermost) / 2
     else:
         middle = outward[stated["centre"]] if "centre" in stated else innermost
-    if geometry.outward_of_leg(best, side) + middle < MIN_JOINT_CENTRE_OFFSET:
+    middle_offset = geometry.outward_of_leg(best, side) + middle
+    if joint == "knee" and geometry.distance(*geometry.top.values()) > MIN_TROCHANTER_SPACING:
+        middle_offset += TROCHANTER_LINE_OFFSET
+    if middle_offset < MIN_JOINT_CENTRE_OFFSET:
         return {}
     margin = max(outermost - middle, middle - innermost) / 2
     for label, offset in reversed(outward.items()):
