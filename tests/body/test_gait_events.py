@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from lookwalk import body
+from lookwalk.body.gait_events import belt_velocity
 
 ADULT = body.build_skeleton(mass_kg=70, height_m=1.75)
 TIME = np.arange(301) / 100
@@ -34,3 +35,10 @@ def test_a_walk_has_the_same_events_and_forces_on_a_belt_and_facing_any_way(chil
         for walk in ((moved, on_belt), (motion, contacts))
     )
     assert ours @ turn.as_matrix() == pytest.approx(theirs, abs=1.0)
+
+
+def test_a_body_that_travels_fast_runs_over_ground_however_still_its_feet_are():
+    motion = body.pose(ADULT, TIME).copy(deep=True)
+    motion["position"][:] += np.multiply.outer(TIME, [3.5, 0, 0])[:, None]
+    assert not belt_velocity(ADULT, motion).any()
+    assert body.classify_activity(ADULT, motion, body.find_contacts(ADULT, motion)) == "running"

@@ -30,10 +30,13 @@ TOE_OFF_SPEED_RATIO = 0.8
 WALKING_SPEED_WINDOW_S = 1.0
 # Keeps the thresholds above the noise while a person stands.
 MIN_WALKING_SPEED_M_S = 0.5
+# Our assumption, well over the 2 m/s or so at which people break into a run.
+MAX_WALKING_SPEED_M_S = 2.7
 MIN_PHASE_S = 0.08
 # The share of all samples in which a foot is taken to rest flat on the ground.
 FOOT_FLAT_SHARE = 0.15
 MIN_BELT_SPEED_M_S = 0.15
+MAX_TRAVEL_ON_BELT_M_S = 1.5
 MIN_CLIMB_M = 0.12
 MIN_TURN_DEG = 45.0
 
@@ -106,7 +109,8 @@ def classify_activity(skeleton: xr.Dataset, motion: xr.Dataset, contacts: pd.Dat
     -------
     str
         The first that applies of running, in_place, treadmill, stairs_up, stairs_down, turn and
-        level. In running, most steps have a flight from one foot to the other.
+        level. In running, most steps have a flight from one foot to the other, or the body
+        travels faster than people walk.
 
     Examples
     --------
@@ -117,7 +121,10 @@ def classify_activity(skeleton: xr.Dataset, motion: xr.Dataset, contacts: pd.Dat
     'in_place'
     """
     stances = pd.concat(contacts_by_foot(contacts)).sort_values("start_s")
-    if _is_running(stances):
+    # A short trial of running may hold too few stances to show a flight.
+    pelvis, time_s = segment_poses(motion).position[:, ROOT], motion["time"].to_numpy()
+    is_fast = norm(pelvis[-1] - pelvis[0]) > MAX_WALKING_SPEED_M_S * np.ptp(time_s)
+    if is_fast or _is_running(stances):
         return "running"
     if len(stances) <= len(FEET):
         return "in_place"
@@ -274,6 +281,10 @@ def follow_foot_points(poses: SegmentPoses, offsets: np.ndarray) -> np.ndarray:
 
 def _belt_velocity(soles: np.ndarray, step_s: float) -> np.ndarray:
     """The ground's own velocity, which is that of a foot while it neither turns nor rises."""
+    # A runner's foot may be stillest in swing, but feet that get somewhere are not on a belt.
+    travel_m = norm((soles[-1, :, BALL] - soles[0, :, BALL]).mean(axis=0))
+    if travel_m > MAX_TRAVEL_ON_BELT_M_S * step_s * len(soles):
+        return np.zeros(3)
     heel_velocity = np.gradient(soles[:, :, HEEL], step_s, axis=0)
     ball_velocity = np.gradient(soles[:, :, BALL], step_s, axis=0)
     turning_m_s = norm(heel_velocity - ball_velocity)
