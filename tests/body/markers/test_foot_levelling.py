@@ -56,3 +56,15 @@ def test_a_foot_that_holds_its_angle_in_swing_is_not_taken_to_be_flat(belt_m_s):
         feet = foot_rotations(trial, legs, MOVING)
     cosine = abs(feet["left_foot"][0] @ feet["right_foot"][0])
     assert np.degrees(2 * np.arccos(cosine)) == pytest.approx(20)
+
+
+def test_a_foot_that_is_only_seen_pushing_off_is_levelled_like_the_other(trc):
+    points = {label: np.tile(track[0], (35, 1)) for label, track in markers().items()}
+    rising = Rotation.from_euler("y", np.linspace(5, 50, 35)[:, None], degrees=True)
+    ankle = (points["LANK"] + points["LMED"]) / 2
+    for label in ("LHEE", "LTOE"):
+        points[label] = ankle + rising.apply(points[label] - ankle)
+    with pytest.warns(InputWarning, match="left foot is never flat"):
+        motion = body.fit_body(body.read_trial(write_trc(trc, points)), mass_kg=MASS_KG)[1]
+    ankle_deg = body.joint_angles(motion)["flexion"].sel(joint="left_ankle")
+    assert ankle_deg[0] == pytest.approx(-5, abs=0.1)

@@ -16,6 +16,10 @@ STILLNESS_WINDOW_FRAMES = 5
 MIN_TRAVEL_SPEED_M_S = 0.5
 MAX_STANCE_PER_HIP_SPEED = 0.5
 MAX_ABOVE_OTHER_FOOT_M = 0.05
+# A foot is only seen landing or pushing off if, at its stillest, it turns faster than this and
+# this many times as fast as the other. A sprinter's feet both keep turning.
+MAX_FLAT_TURNING_RAD_S = np.radians(100)
+MAX_TURNING_RATIO = 3
 # Our assumptions for how steeply a flat foot's line can fall towards the toe: from a marker on
 # the heel, and from the ankle's centre.
 MAX_FALL_FROM_HEEL_RAD = np.radians(25)
@@ -46,7 +50,13 @@ def foot_rotations(
     InputError
         If neither foot is ever flat, and there is no static trial.
     """
-    slopes_rad = {side: _flat_slope_rad(markers, side, legs, frames) for side in legs}
+    stillest = {side: _at_stillest(markers, side, legs, frames) for side in legs}
+    slowest_rad_s = min(turning_rad_s for _, turning_rad_s in stillest.values())
+    max_turning_rad_s = max(MAX_FLAT_TURNING_RAD_S, MAX_TURNING_RATIO * slowest_rad_s)
+    slopes_rad = {
+        side: slope_rad if turning_rad_s <= max_turning_rad_s else np.nan
+        for side, (slope_rad, turning_rad_s) in stillest.items()
+    }
     known_rad = [slope for slope in slopes_rad.values() if np.isfinite(slope)]
     if not known_rad:
         raise InputError(
@@ -68,20 +78,25 @@ def foot_rotations(
     return feet
 
 
-def _flat_slope_rad(markers: Trajectories, side: str, legs: dict[str, Leg], frames: slice) -> float:
-    """The rise of a flat foot's line from heel to toe, or NaN if the foot is never flat."""
+def _at_stillest(
+    markers: Trajectories, side: str, legs: dict[str, Leg], frames: slice
+) -> tuple[float, float]:
+    """The rise of a flat foot's line from heel to toe, NaN if it is never flat, and its rate."""
     leg = legs[side]
     forward = unit(leg.toe - leg.heel)
     if is_seen(forward[STATIC]):
-        return np.arcsin(forward[STATIC, 2])
+        return np.arcsin(forward[STATIC, 2]), 0.0
     may_be_down = _may_be_down(legs, side, frames, markers.step_s)
     if may_be_down.mean() < FLAT_FOOT_SHARE:
-        return np.nan
+        return np.nan, np.inf
     is_stillest = _is_stillest(leg.heel[frames], leg.toe[frames], may_be_down)
     slope_rad = np.arcsin(np.median(forward[frames][is_stillest, 2]))
     has_heel = markers.is_worn(f"{side}_heel")
     max_fall_rad = MAX_FALL_FROM_HEEL_RAD if has_heel else MAX_FALL_FROM_ANKLE_RAD
-    return slope_rad if slope_rad > -max_fall_rad else np.nan
+    if not slope_rad > -max_fall_rad:
+        return np.nan, np.inf
+    turning_rad_s = np.gradient(np.arcsin(forward[frames, 2]), markers.step_s)
+    return slope_rad, abs(np.median(turning_rad_s[is_stillest]))
 
 
 def _may_be_down(legs: dict[str, Leg], side: str, frames: slice, step_s: float) -> np.ndarray:
