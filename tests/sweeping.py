@@ -12,11 +12,12 @@ GRID = ["--only", "02", "--grid", "size=1,2.5", "--grid", "factor=2,3"]
 PRODUCTS = [[1, 2, 2], [1, 3, 3], [2.5, 2, 5], [2.5, 3, 7.5]]
 
 
-# Records its process, and waits for as long as the file `hold` exists.
+# Records its process, and waits for as long as the file `hold` exists. The cell spells out
+# neither path, since a step depends on the files that it names.
 HELD = """
-Path(f'../pid{level}').write_text(str(os.getpid()))
+Path.cwd().with_name(f'pid{level}').write_text(str(os.getpid()))
 deadline = time.monotonic() + 90
-while level == 3 and Path('../hold').exists() and time.monotonic() < deadline:
+while level == 3 and Path.cwd().with_name('hold').exists() and time.monotonic() < deadline:
     time.sleep(0.05)
 (step.folder / 'level.csv').write_text(f'square\\n{level**2}\\n')
 """

@@ -19,7 +19,8 @@ def test_build_run_scrub_and_save_a_scenario_that_run_accepts(browser, tmp_path)
     write_house(tmp_path / "my house.ifc")
     # The notebook's own last cell, without the assessment above it.
     notebook = nbformat.read(ROOT / "notebooks/09_accessibility_assessment.ipynb", 4)
-    given = "from lookwalk import views\nbuilding = additions = ''\npersonas, criteria = [], None"
+    given = "from lookwalk import views\nbuilding = additions = ''\npersonas = []"
+    given += "\ntask = criteria = None"
     notebook.cells = [nbformat.v4.new_code_cell(given), notebook.cells[-1]]
     nbformat.write(notebook, tmp_path / "builder.ipynb")
     with (

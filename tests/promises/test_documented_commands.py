@@ -18,8 +18,8 @@ import pytest
 from gltf_files import write_rig
 from ifc_files import write_house
 from manual import code_blocks, page_texts
-from motion_files import write_c3d, write_mot, write_trc
-from support import ROOT, command, write_export
+from motion_files import MASS_KG, write_c3d, write_mot, write_trc
+from support import ROOT, command, edit, write_export
 
 # The tests of the installed package and of the public study run what these run.
 ELSEWHERE = {"make", "make public"}
@@ -56,6 +56,8 @@ def desk(tmp_path_factory):
     texts |= {"signs.yaml": "yaml signs", "my_errand.yaml": "yaml scenario"}
     for name, language in texts.items():
         (folder / name).write_text(next(iter(code_blocks(language))), encoding="utf-8")
+    # Bob's stated mass must be the one that his plates read.
+    edit(folder / "trials.csv", ",82,", f",{MASS_KG},")
     return folder
 
 
