@@ -27,16 +27,12 @@ lab: $(READY)
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --ip 127.0.0.1 --allow-root \
 		--config binder/jupyter_config.json $(LAB_FLAGS)
 
+BENCHMARKS := head_pipeline head_crowd dynamics planner buildings gaze_crowd compendium explorers limits
+
+# One that is too slow fails the target, but does not stop the others.
 bench: $(READY)
-	$(BIN)/python benchmarks/head_pipeline.py
-	$(BIN)/python benchmarks/head_crowd.py
-	$(BIN)/python benchmarks/dynamics.py
-	$(BIN)/python benchmarks/planner.py
-	$(BIN)/python benchmarks/buildings.py
-	$(BIN)/python benchmarks/gaze_crowd.py
-	$(BIN)/python benchmarks/compendium.py
-	$(BIN)/python benchmarks/explorers.py
-	$(BIN)/python benchmarks/limits.py
+	status=0; for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || status=1; done; \
+		exit $$status
 
 # Before a commit: clear outputs, and record the parameters cells as the committed defaults.
 notebooks: $(READY)
