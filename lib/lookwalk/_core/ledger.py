@@ -123,9 +123,24 @@ def noting_links() -> Iterator[dict[str, str]]:
     try:
         yield links
     finally:
-        for typed, target in _open_ledgers.pop().lookups.items():
-            if target not in (MISSING, CHANGED, os.path.normpath(typed)):
-                links[os.path.normpath(typed)] = target
+        links |= links_among(_open_ledgers.pop().lookups)
+
+
+def links_among(lookups: Mapping[str, str]) -> dict[str, str]:
+    """Pick out the lookups that led through a link.
+
+    Parameters
+    ----------
+    lookups
+        As in `Ledger`.
+
+    Returns
+    -------
+    dict
+        Where each led, by the typed path without its dots.
+    """
+    plain = {os.path.normpath(typed): target for typed, target in lookups.items()}
+    return {typed: led for typed, led in plain.items() if led not in (MISSING, CHANGED, typed)}
 
 
 def declare_input(file: str | Path) -> Path:

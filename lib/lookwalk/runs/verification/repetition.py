@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lookwalk._core.bundled import bundled
-from lookwalk._core.ledger import MISSING
+from lookwalk._core.ledger import links_among
 from lookwalk.datasets import data_folder
 from lookwalk.errors import InputError, LookwalkError, listing
 from lookwalk.runs.configuration.notebooks import Notebook, project_folder
@@ -134,10 +134,7 @@ def _own_copies(manifest: Manifest, notebooks: dict[str, Notebook], move: Move) 
     ]
     links = dict(manifest.get("links", {}))
     for record in records:
-        lookups = record.get("lookups", {}).items()
-        links |= {
-            typed: led for typed, led in lookups if led not in (MISSING, os.path.normpath(typed))
-        }
+        links |= links_among(record.get("lookups", {}))
     return find_own_copies(move, list(input_hashes(manifest)), files, links)
 
 
